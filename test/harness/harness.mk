@@ -1,0 +1,31 @@
+# Targets that set the machine up first. Each starts a second make, which finds the PGXS that the
+# first may have lacked.
+#
+# Another test/*/*.mk adds a suite by appending to TESTS (make test) or SLOW_TESTS (make test-all)
+# a program that prints TAP. If there is a rule for the program, it is built first.
+
+HARNESS = test/harness
+CORES := $(shell getconf _NPROCESSORS_ONLN)
+SUBMAKE_FLAGS = --no-print-directory --silent $(if $(filter -j%,$(MAKEFLAGS)),,-j$(CORES))
+export PG_CONFIG
+
+TESTS += $(REGRESS:%=test/sql/%.sql) $(ISOLATION:%=test/specs/%.spec) \
+	$(sort $(wildcard test/t/*.pl test/oracle/test_*.py)) $(UNIT_TESTS)
+SLOW_TESTS += $(sort $(wildcard test/slow/*.pl))
+
+# ONLY="name ..." picks tests, slow ones too, by base name; the test_ of a pytest file is optional.
+named = $(strip $(foreach test,$(TESTS) $(SLOW_TESTS), \
+	$(if $(filter $(1) test_$(1),$(basename $(notdir $(test)))),$(test))))
+CHOSEN_TESTS = $(if $(ONLY), \
+	$(foreach name,$(ONLY),$(or $(call named,$(name)),$(error no test is named "$(name)"))), \
+	$(TESTS))
+
+test:
+	@$(HARNESS)/get-packages test
+	@$(MAKE) $(SUBMAKE_FLAGS) run-tests
+
+run-tests:
+	@$(MAKE) $(SUBMAKE_FLAGS) programs $(CHOSEN_TESTS)
+	+@METACAN_SETTINGS="fsync = off" $(HARNESS)/with-server $(HARNESS)/run-tests $(CHOSEN_TESTS)
+
+.PHONY: test run-tests
