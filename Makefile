@@ -11,7 +11,9 @@ names = $(sort $(basename $(notdir $(wildcard $(1)))))
 CORE_OBJS = $(call objects,src/core)
 CORE_LIBS = -ljson-c -lm
 LOADER_OBJS = $(call objects,src/loader)
-LOADER_LIBS = -lpq -lcsv -lz $(if $(filter linux,$(PORTNAME)),,-liconv)
+# iconv is part of the C library, unless PostgreSQL brings its own (conda) or this is macOS.
+LOADER_LIBS = -lpq -lcsv -lz \
+	$(if $(wildcard $(libdir)/libiconv.*)$(filter darwin,$(PORTNAME)),-liconv)
 LOADER = $(if $(LOADER_OBJS),$(BUILD)/bin/metacan-load)
 GENERATOR_OBJS = $(call objects,test/generator)
 GENERATOR = $(if $(GENERATOR_OBJS),$(BUILD)/bin/metacan-generate)
@@ -42,6 +44,8 @@ PG_CONFIG ?= pg_config
 PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
 ifneq ($(PGXS),)
 include $(PGXS)
+# A binary distribution may name a compiler that only its own build machine had.
+CC := $(if $(shell command -v $(firstword $(CC))),$(CC),cc)
 else
 # "make demo" and "make test" must still work, since they install what is missing.
 all install installcheck:

@@ -15,17 +15,28 @@ SLOW_TESTS += $(sort $(wildcard test/slow/*.pl))
 
 # ONLY="name ..." picks tests, slow ones too, by base name; the test_ of a pytest file is optional.
 named = $(strip $(foreach test,$(TESTS) $(SLOW_TESTS), \
-	$(if $(filter $(1) test_$(1),$(basename $(notdir $(test)))),$(test))))
-CHOSEN_TESTS = $(if $(ONLY), \
-	$(foreach name,$(ONLY),$(or $(call named,$(name)),$(error no test is named "$(name)"))), \
-	$(TESTS))
+	$(if $(filter $(1) $(1:%=test_%),$(basename $(notdir $(test)))),$(test))))
+check_names = $(foreach name,$(1),$(if $(call named,$(name)),,$(error no test is named "$(name)")))
+CHOSEN_TESTS = $(if $(ONLY),$(call check_names,$(ONLY))$(call named,$(ONLY)),$(TESTS))
 
 test:
 	@$(HARNESS)/get-packages test
 	@$(MAKE) $(SUBMAKE_FLAGS) run-tests
 
-run-tests:
+run-slow-tests: CHOSEN_TESTS = $(SLOW_TESTS)
+run-tests run-slow-tests:
 	@$(MAKE) $(SUBMAKE_FLAGS) programs $(CHOSEN_TESTS)
 	+@METACAN_SETTINGS="fsync = off" $(HARNESS)/with-server $(HARNESS)/run-tests $(CHOSEN_TESTS)
 
-.PHONY: test run-tests
+test-all:
+	@$(HARNESS)/get-packages test deb
+	+@$(HARNESS)/test-all
+
+lint:
+	@$(HARNESS)/get-packages lint
+	@$(MAKE) $(SUBMAKE_FLAGS) run-lint
+
+run-lint:
+	@TIDY_FLAGS='$(subst -I/,-isystem /,$(subst ',,$(CPPFLAGS)))' $(HARNESS)/lint $(FILES)
+
+.PHONY: test run-tests test-all run-slow-tests lint run-lint

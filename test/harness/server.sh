@@ -16,6 +16,13 @@ die() {
 	exit 1
 }
 
+# Copies the project's sources to $1.
+copy_project() {
+	mkdir -p "$1"
+	tar -C "$project" --exclude=./.git --exclude=./.build --exclude=./metacan.so -cf - . |
+		tar -C "$1" -xf -
+}
+
 # Prints the path of a new folder that belongs to the account that runs the server.
 new_server_dir() {
 	local dir

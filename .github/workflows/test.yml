@@ -1,0 +1,39 @@
+name: test
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    name: PostgreSQL ${{ matrix.postgresql }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        postgresql: [15, 16, 17, 18]
+    env:
+      PG_CONFIG: /usr/lib/postgresql/${{ matrix.postgresql }}/bin/pg_config
+    steps:
+      - uses: actions/checkout@v4
+      - name: Enable the PostgreSQL project's packages
+        run: sudo /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh -y
+      - run: make test WERROR=1
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with:
+          name: logs-${{ matrix.postgresql }}
+          path: .build/log
+          include-hidden-files: true
+
+  lint:
+    runs-on: ubuntu-24.04
+    # Linters change their minds between versions, so these are pinned to one distribution's.
+    container: debian:12
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+      - run: test/harness/get-packages test lint
+      - run: make lint
