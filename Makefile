@@ -44,8 +44,11 @@ PG_CONFIG ?= pg_config
 PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
 ifneq ($(PGXS),)
 include $(PGXS)
-# A binary distribution may name a compiler that only its own build machine had.
-CC := $(if $(shell command -v $(firstword $(CC))),$(CC),cc)
+# A binary distribution (conda's) may name a compiler, and flags, that only its build machine had.
+ifeq ($(shell command -v $(firstword $(CC))),)
+CC = cc
+override CFLAGS := $(filter-out -Wmissing-variable-declarations,$(CFLAGS))
+endif
 else
 # "make demo" and "make test" must still work, since they install what is missing.
 all install installcheck:

@@ -46,19 +46,31 @@ link_missing() {
 	ln -s "${links[@]}" "$2"
 }
 
+# Usage: move_conda_programs PREFIX ROOT PROGRAM...
+#
+# conda writes its prefix into programs, over a longer placeholder, and that defeats PostgreSQL's
+# own relocation. Put ROOT before the prefix in the same way, using up the padding that is left.
+move_conda_programs() {
+	PREFIX=$1 ROOT=$2 perl -0777 -pi -e '
+		my $padding = length $ENV{ROOT};
+		s{(\Q$ENV{PREFIX}\E/(?:bin|lib|share)\0)\0{$padding}}{$ENV{ROOT}$1}g' "${@:3}"
+}
+
 # Completes the files staged in $1/root to a whole installation. PostgreSQL finds its libraries
 # and extensions relative to the real path of its programs, so those few are copies.
 complete_installation() (
-	local root=$1/root bindir sharedir dir
+	local root=$1/root copies=(postgres initdb pg_ctl pg_config) bindir sharedir dir
 	umask 022
 	bindir=$("$PG_CONFIG" --bindir)
 	sharedir=$("$PG_CONFIG" --sharedir)
 	mkdir -p "$root$bindir"
-	cp "$bindir"/{postgres,initdb,pg_ctl,pg_config} "$root$bindir"
+	cp "${copies[@]/#/$bindir/}" "$root$bindir"
 	for dir in "$bindir" "$sharedir/extension" "$sharedir" "$("$PG_CONFIG" --pkglibdir)"; do
 		link_missing "$dir" "$root$dir"
 	done
 	ln -s "root$bindir" "$1/bin"
+	[[ $("$1/bin/pg_config" --sharedir) -ef $root$sharedir ]] ||
+		move_conda_programs "${bindir%/bin}" "$root" "${copies[@]/#/$1/bin/}"
 )
 
 # Builds the checkout and installs it, with the generator, in $1.

@@ -1,0 +1,17 @@
+# make deb and make dist leave their products in .build/.
+
+DIST_VERSION = $(shell sed -n 's/^  "version": "\(.*\)",$$/\1/p' META.json)
+DIST = $(EXTENSION)-$(DIST_VERSION)
+
+SLOW_TESTS += test/package/packages.sh
+
+deb:
+	@test/harness/get-packages deb
+	@test/package/build-deb $(DIST_VERSION)
+
+# The archive for PGXN holds what is committed.
+dist:
+	mkdir -p $(BUILD)
+	git archive --prefix=$(DIST)/ --output=$(BUILD)/$(DIST).zip HEAD
+
+.PHONY: deb dist
