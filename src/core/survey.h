@@ -1,0 +1,57 @@
+/*
+ * Estimates and 95% intervals from a stratified sample drawn without replacement.  docs/audit.md
+ * has the formulas.
+ */
+#ifndef MC_SURVEY_H
+#define MC_SURVEY_H
+
+/* Sampled units of one stratum that have the same two values. */
+typedef struct McObservation
+{
+	int stratum;
+	double count;
+	double numerator;
+	double denominator;
+} McObservation;
+
+typedef struct McRatio
+{
+	double estimate; /* NAN if the denominator is 0 */
+	double se;		 /* NAN too if a stratum has one observation and is larger */
+} McRatio;
+
+/* The yes/no answers from one stratum.  Unless the stratum is empty, there is at least one. */
+typedef struct McSample
+{
+	double population;
+	double answers;
+	double yes;
+} McSample;
+
+typedef struct McInterval
+{
+	double low;
+	double high;
+} McInterval;
+
+typedef struct McMoments
+{
+	double mean;
+	double variance;
+} McMoments;
+
+/* How many units are yes in some strata. */
+typedef struct McCount
+{
+	double estimate;
+	McInterval interval;
+} McCount;
+
+extern McRatio mc_stratified_ratio(const double *populations, int n_strata,
+								   const McObservation *observations, int n_observations);
+extern McInterval mc_fay_feuer(McMoments events, McMoments heaviest_event);
+extern McCount mc_gamma_count(const McSample *strata, int n_strata);
+extern McCount mc_beta_count(const McSample *strata, int n_strata);
+extern McInterval mc_share_interval(McCount part, McCount rest);
+
+#endif
