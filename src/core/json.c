@@ -143,9 +143,8 @@ mc_prediction_from_tree(json_object *blob, McPredictionSpace *space, McError *er
 	McPacker packer;
 	json_object_iter member;
 
-	if (mc_json_kind(blob) != MC_OBJECT)
-		return MC_FAIL(error, MC_INVALID, "\"prediction\" is %s, expected an object",
-					   mc_value_kind_name(mc_json_kind(blob)));
+	if (!mc_check_blob_kind(mc_json_kind(blob), error))
+		return false;
 
 	mc_packer_start(&packer, space, error);
 	json_object_object_foreachC (blob, member)

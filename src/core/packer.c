@@ -30,6 +30,19 @@ mc_set_older_blob(McError *error)
 	mc_set_hint(error, "Download the works again; a current blob has \"model_version\".");
 }
 
+/* Refuse a blob that is not an object. */
+bool
+mc_check_blob_kind(McValueKind kind, McError *error)
+{
+	if (kind == MC_OBJECT)
+		return true;
+	mc_set_error(error, MC_INVALID, "\"prediction\" is %s, expected an object",
+				 mc_value_kind_name(kind));
+	if (kind == MC_NULL)
+		mc_set_hint(error, "Some works have no prediction; try_prediction() gives NULL for them.");
+	return false;
+}
+
 /* Refuse a blob that is past the limit. */
 bool
 mc_check_blob_size(size_t size, McError *error)

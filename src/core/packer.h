@@ -41,6 +41,7 @@ typedef struct McPacker
 
 extern const char *mc_value_kind_name(McValueKind kind);
 extern void mc_set_older_blob(McError *error);
+extern bool mc_check_blob_kind(McValueKind kind, McError *error);
 extern bool mc_check_blob_size(size_t size, McError *error);
 
 extern void mc_packer_start(McPacker *packer, McPredictionSpace *space, McError *error);

@@ -1,0 +1,77 @@
+-- The store's tables.  Those with a row for each work have its id in their key, and neither
+-- triggers nor foreign keys, so that they load fast and can be sharded.
+
+COMMENT ON SCHEMA metacan_store IS 'private tables of metacan; read them through schema metacan';
+
+CREATE TABLE metacan_store.version (version integer PRIMARY KEY);
+INSERT INTO metacan_store.version VALUES (metacan_internal.store_version());
+
+-- What grant_access() grants.  Each file of the store adds the rules for its own objects.
+CREATE TABLE metacan_store.access_rules (
+    level text CHECK (level IN ('reader', 'loader', 'coder')),
+    privilege text,
+    kind text CHECK (kind IN ('SCHEMA', 'TABLE', 'ROUTINE')),
+    name text,
+    PRIMARY KEY (level, privilege, kind, name)
+);
+
+-- A row for each transaction that changed the data since the summaries were refreshed.
+CREATE TABLE metacan_store.changes (transaction_id xid8 PRIMARY KEY);
+
+CREATE TABLE metacan_store.releases (
+    release_id smallint PRIMARY KEY,
+    model_version text NOT NULL UNIQUE,
+    is_current boolean NOT NULL,
+    first_loaded_at timestamptz NOT NULL DEFAULT now()
+);
+CREATE UNIQUE INDEX releases_one_current ON metacan_store.releases (is_current) WHERE is_current;
+
+CREATE TABLE metacan_store.works (LIKE metacan_internal.work, PRIMARY KEY (work_id));
+
+-- The table without any column that a user adds, so that a row converts to metacan_internal.work.
+CREATE VIEW metacan_store.work_rows AS SELECT * FROM metacan_store.works;
+
+-- year and field are copies from works, so that one index can rank within them.
+CREATE TABLE metacan_store.predictions (
+    release_id smallint,
+    conflicts smallint,
+    conflict_score real,
+    year integer,
+    prediction metacan.prediction NOT NULL,
+    work_id text COLLATE "C",
+    field text,
+    PRIMARY KEY (work_id, release_id)
+);
+CREATE INDEX predictions_labels ON metacan_store.predictions USING gin (prediction);
+CREATE INDEX predictions_ranking
+    ON metacan_store.predictions (release_id, conflict_score DESC, work_id)
+    WHERE metacan_internal.is_ranked(conflicts);
+CREATE INDEX predictions_ranking_within
+    ON metacan_store.predictions (release_id, year, field, conflict_score DESC, work_id)
+    WHERE metacan_internal.is_ranked(conflicts);
+CREATE INDEX predictions_disagreement ON metacan_store.predictions
+    (release_id, metacan_internal.real_field(prediction, 'teacher_disagreement_score'));
+CREATE INDEX predictions_uncertainty ON metacan_store.predictions
+    (release_id, metacan_internal.real_field(prediction, 'threshold_uncertainty_score'));
+
+-- A scalar subquery, since a join would lose the order of the indexes.
+CREATE VIEW metacan_store.current_predictions AS
+SELECT p.*,
+       metacan.field(p.prediction, 'model_version') AS model_version,
+       metacan.field(p.prediction, 'prediction_status') AS prediction_status,
+       metacan_internal.real_field(p.prediction, 'teacher_disagreement_score')
+           AS teacher_disagreement_score,
+       metacan_internal.real_field(p.prediction, 'threshold_uncertainty_score')
+           AS threshold_uncertainty_score
+FROM metacan_store.predictions AS p
+WHERE p.release_id = (SELECT release_id FROM metacan_store.releases WHERE is_current);
+
+-- Loading runs with the loader's own rights, since metacan-load copies straight into the tables.
+INSERT INTO metacan_store.access_rules VALUES
+    ('loader', 'USAGE', 'SCHEMA', 'metacan_store'),
+    ('loader', 'SELECT', 'TABLE', 'metacan_store.version'),
+    ('loader', 'INSERT', 'TABLE', 'metacan_store.changes'),
+    ('loader', 'SELECT, INSERT, UPDATE', 'TABLE', 'metacan_store.releases'),
+    ('loader', 'SELECT, INSERT', 'TABLE', 'metacan_store.works'),
+    ('loader', 'SELECT, INSERT, UPDATE', 'TABLE', 'metacan_store.work_rows'),
+    ('loader', 'SELECT, INSERT, UPDATE', 'TABLE', 'metacan_store.predictions');

@@ -1,0 +1,170 @@
+/* The policies of releases: those built in, and those that users registered. */
+#include "postgres.h"
+
+#include "executor/spi.h"
+#include "utils/memutils.h"
+#include "utils/snapmgr.h"
+
+#include "pg/glue.h"
+
+PG_FUNCTION_INFO_V1(metacan_known_policies);
+PG_FUNCTION_INFO_V1(metacan_check_policy);
+PG_FUNCTION_INFO_V1(metacan_is_known_policy);
+
+/*
+ * PL/pgSQL keeps fn_extra for a whole transaction, longer than a query.  So the registry
+ * records the snapshot that it was read under, and is read again under another.
+ */
+typedef struct Registry
+{
+	TransactionId xmax;
+	uint32 running;
+	CommandId command;
+	int count;
+	McPolicy policies[FLEXIBLE_ARRAY_MEMBER];
+} Registry;
+
+static void
+parse_policy(const char *json, McPolicy *policy)
+{
+	McError error;
+
+	metacan_require_utf8(json, strlen(json));
+	if (!mc_policy_from_json(json, strlen(json), policy, &error))
+		metacan_raise("release", &error);
+}
+
+static Registry *
+read_registry(MemoryContext context, Snapshot snapshot)
+{
+	Registry *registry;
+
+	SPI_connect();
+	if (SPI_execute("SELECT definition FROM metacan_internal.registered_releases", true, 0) !=
+		SPI_OK_SELECT)
+		elog(ERROR, "could not read the registered releases");
+
+	registry = MemoryContextAlloc(context,
+								  offsetof(Registry, policies) + sizeof(McPolicy) * SPI_processed);
+	registry->xmax = snapshot->xmax;
+	registry->running = snapshot->xcnt;
+	registry->command = snapshot->curcid;
+	registry->count = (int) SPI_processed;
+	for (int i = 0; i < registry->count; i++)
+		parse_policy(SPI_getvalue(SPI_tuptable->vals[i], SPI_tuptable->tupdesc, 1),
+					 &registry->policies[i]);
+	SPI_finish();
+	return registry;
+}
+
+static const Registry *
+registry_for(FunctionCallInfo fcinfo)
+{
+	Registry *registry = fcinfo->flinfo->fn_extra;
+	Snapshot snapshot = GetActiveSnapshot();
+
+	if (registry == NULL || registry->xmax != snapshot->xmax ||
+		registry->running != snapshot->xcnt || registry->command != snapshot->curcid)
+	{
+		fcinfo->flinfo->fn_extra = read_registry(fcinfo->flinfo->fn_mcxt, snapshot);
+		if (registry != NULL)
+			pfree(registry);
+	}
+	return fcinfo->flinfo->fn_extra;
+}
+
+/* The registered policy of that name, or NULL. */
+const McPolicy *
+metacan_registered_policy(FunctionCallInfo fcinfo, const char *name)
+{
+	const Registry *registry = registry_for(fcinfo);
+
+	return mc_find_policy(name, registry->policies, registry->count);
+}
+
+static const McPolicy *
+built_in_policy(const char *name)
+{
+	return mc_find_policy(name, mc_built_in_policies, MC_BUILT_IN_POLICIES);
+}
+
+static NullableDatum
+threshold_of(const McPolicy *policy, int teacher, int head)
+{
+	float threshold = mc_is_yes_no(head) ? policy->thresholds[teacher][head] : 0;
+
+	return metacan_value_if(threshold > 0, Float4GetDatum(threshold));
+}
+
+static void
+put_policy(FunctionCallInfo fcinfo, const McPolicy *policy, bool is_built_in)
+{
+	for (int head = 0; head < MC_HEADS; head++)
+	{
+		NullableDatum row[] = {
+			metacan_text_or_null(policy->model_version),
+			metacan_text_or_null(mc_rule_names[policy->rule]),
+			metacan_text_or_null(mc_head_name(head)),
+			threshold_of(policy, MC_CODEX, head),
+			threshold_of(policy, MC_GEMMA, head),
+			metacan_value(BoolGetDatum(mc_is_assessable(policy, head))),
+			metacan_value(BoolGetDatum(is_built_in)),
+		};
+
+		metacan_put_row(fcinfo, row);
+	}
+}
+
+/* A row for each known release and head. */
+Datum
+metacan_known_policies(PG_FUNCTION_ARGS)
+{
+	const Registry *registry = registry_for(fcinfo);
+
+	InitMaterializedSRF(fcinfo, 0);
+	for (int i = 0; i < MC_BUILT_IN_POLICIES; i++)
+		put_policy(fcinfo, &mc_built_in_policies[i], true);
+
+	/* A later version may build in what a user had registered. */
+	for (int i = 0; i < registry->count; i++)
+		if (built_in_policy(registry->policies[i].model_version) == NULL)
+			put_policy(fcinfo, &registry->policies[i], false);
+	return (Datum) 0;
+}
+
+static void
+policy_argument(FunctionCallInfo fcinfo, McPolicy *policy)
+{
+	Jsonb *definition = PG_GETARG_JSONB_P(0);
+
+	parse_policy(JsonbToCString(NULL, &definition->root, (int) VARSIZE(definition)), policy);
+}
+
+/* True for a valid definition, and an error for any other. */
+Datum
+metacan_check_policy(PG_FUNCTION_ARGS)
+{
+	McPolicy policy;
+
+	policy_argument(fcinfo, &policy);
+	PG_RETURN_BOOL(true);
+}
+
+/* Whether a definition is already known; an error if its release is known otherwise. */
+Datum
+metacan_is_known_policy(PG_FUNCTION_ARGS)
+{
+	McPolicy policy;
+	const McPolicy *known;
+
+	policy_argument(fcinfo, &policy);
+	known = built_in_policy(policy.model_version);
+	if (known == NULL)
+		known = metacan_registered_policy(fcinfo, policy.model_version);
+	if (known != NULL && !mc_same_policy(known, &policy))
+		ereport(ERROR, (errcode(ERRCODE_DUPLICATE_OBJECT),
+						errmsg("release \"%s\" is already known, and cannot be redefined",
+							   policy.model_version),
+						errhint("The view metacan.releases shows its rule and thresholds.")));
+	PG_RETURN_BOOL(known != NULL);
+}

@@ -1,0 +1,62 @@
+/* Equality, order and hashing of predictions, all by their bytes.  The order has no meaning. */
+#include "postgres.h"
+
+#include "common/hashfn.h"
+
+#include "pg/glue.h"
+
+PG_FUNCTION_INFO_V1(metacan_prediction_cmp);
+PG_FUNCTION_INFO_V1(metacan_prediction_hash);
+PG_FUNCTION_INFO_V1(metacan_prediction_hash_extended);
+
+static int
+compare_arguments(FunctionCallInfo fcinfo)
+{
+	const McPrediction *a = PG_GETARG_PREDICTION(0);
+	const McPrediction *b = PG_GETARG_PREDICTION(1);
+
+	if (VARSIZE(a) != VARSIZE(b))
+		return VARSIZE(a) < VARSIZE(b) ? -1 : 1;
+	return memcmp(VARDATA(a), VARDATA(b), VARSIZE(a) - VARHDRSZ);
+}
+
+#define COMPARISON(name, operator)                                                                 \
+	PG_FUNCTION_INFO_V1(name);                                                                     \
+	Datum name(PG_FUNCTION_ARGS)                                                                   \
+	{                                                                                              \
+		PG_RETURN_BOOL(compare_arguments(fcinfo) operator0);                                       \
+	}                                                                                              \
+	extern int no_such_variable
+
+COMPARISON(metacan_prediction_eq, ==);
+COMPARISON(metacan_prediction_ne, !=);
+COMPARISON(metacan_prediction_lt, <);
+COMPARISON(metacan_prediction_le, <=);
+COMPARISON(metacan_prediction_gt, >);
+COMPARISON(metacan_prediction_ge, >=);
+
+/* B-tree support. */
+Datum
+metacan_prediction_cmp(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_INT32(compare_arguments(fcinfo));
+}
+
+/* Hash support. */
+Datum
+metacan_prediction_hash(PG_FUNCTION_ARGS)
+{
+	const McPrediction *prediction = PG_GETARG_PREDICTION(0);
+
+	return hash_any(&prediction->format, (int) (VARSIZE(prediction) - VARHDRSZ));
+}
+
+/* Hash support with a seed, which hash partitioning needs. */
+Datum
+metacan_prediction_hash_extended(PG_FUNCTION_ARGS)
+{
+	const McPrediction *prediction = PG_GETARG_PREDICTION(0);
+
+	return hash_any_extended(&prediction->format, (int) (VARSIZE(prediction) - VARHDRSZ),
+							 PG_GETARG_INT64(1));
+}

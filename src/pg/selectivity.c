@@ -1,0 +1,188 @@
+/*
+ * Statistics and selectivity for @> and @~.
+ *
+ * Labels are far from independent: a domain goes with metaresearch, and two genres never go
+ * together.  So ANALYZE keeps each distinct set of labels in its sample, with its frequency,
+ * and an estimate adds up the sets that contain the query.
+ */
+#include "postgres.h"
+
+#include "access/htup_details.h"
+#include "catalog/pg_statistic.h"
+#include "catalog/pg_type.h"
+#include "commands/vacuum.h"
+#include "miscadmin.h"
+#include "utils/lsyscache.h"
+#include "utils/selfuncs.h"
+
+#include "pg/glue.h"
+
+/* Slot kinds from the range for private use.  The last number is the floor of an estimate. */
+#define KIND_CONSENSUS_SETS 17301
+#define KIND_CANDIDATE_SETS 17302
+
+/* Without statistics or a constant: most labels that people ask for are rare. */
+#define DEFAULT_SELECTIVITY 0.01
+
+PG_FUNCTION_INFO_V1(metacan_prediction_typanalyze);
+PG_FUNCTION_INFO_V1(metacan_consensus_selectivity);
+PG_FUNCTION_INFO_V1(metacan_candidate_selectivity);
+
+/* What std_typanalyze chose, for = and ordering. */
+typedef struct StandardAnalysis
+{
+	AnalyzeAttrComputeStatsFunc compute_stats;
+	void *extra_data;
+} StandardAnalysis;
+
+static int
+compare_sets(const void *a, const void *b)
+{
+	McLabelSet left = *(const McLabelSet *) a;
+	McLabelSet right = *(const McLabelSet *) b;
+
+	return (left > right) - (left < right);
+}
+
+/* Put the distinct sets and their frequencies in the first free slot. */
+static void
+fill_slot(VacAttrStats *stats, int16 kind, McLabelSet *sets, int count, int sample_rows)
+{
+	MemoryContext caller;
+	Datum *values;
+	float4 *frequencies;
+	int distinct = 0;
+	int slot = 0;
+
+	while (slot < STATISTIC_NUM_SLOTS && stats->stakind[slot] != 0)
+		slot++;
+	if (slot == STATISTIC_NUM_SLOTS || count == 0)
+		return;
+
+	qsort(sets, count, sizeof(*sets), compare_sets);
+	caller = MemoryContextSwitchTo(stats->anl_context);
+	values = palloc(sizeof(Datum) * count);
+	frequencies = palloc(sizeof(float4) * (count + 1));
+	for (int first = 0, next = 1; first < count; first = next++)
+	{
+		while (next < count && sets[next] == sets[first])
+			next++;
+		values[distinct] = Int64GetDatum((int64) sets[first]);
+		frequencies[distinct++] = (float4) (next - first) / (float4) sample_rows;
+	}
+	frequencies[distinct] = 0.5F / (float4) sample_rows;
+	MemoryContextSwitchTo(caller);
+
+	stats->stakind[slot] = kind;
+	stats->stavalues[slot] = values;
+	stats->numvalues[slot] = distinct;
+	stats->stanumbers[slot] = frequencies;
+	stats->numnumbers[slot] = distinct + 1;
+	stats->statypid[slot] = INT8OID;
+	get_typlenbyvalalign(INT8OID, &stats->statyplen[slot], &stats->statypbyval[slot],
+						 &stats->statypalign[slot]);
+}
+
+static void
+compute_stats(VacAttrStats *stats, AnalyzeAttrFetchFunc fetch, int sample_rows, double total_rows)
+{
+	StandardAnalysis *standard = stats->extra_data;
+	McLabelSet *consensus = palloc(sizeof(McLabelSet) * sample_rows);
+	McLabelSet *candidates = palloc(sizeof(McLabelSet) * sample_rows);
+	int count = 0;
+
+	stats->extra_data = standard->extra_data;
+	standard->compute_stats(stats, fetch, sample_rows, total_rows);
+	stats->extra_data = standard;
+
+	for (int row = 0; row < sample_rows; row++)
+	{
+		bool is_null;
+		Datum value = fetch(stats, row, &is_null);
+
+		CHECK_FOR_INTERRUPTS();
+		if (is_null)
+			continue;
+		consensus[count] = mc_consensus_labels(DatumGetPrediction(value));
+		candidates[count++] = mc_candidate_labels(DatumGetPrediction(value));
+	}
+	fill_slot(stats, KIND_CONSENSUS_SETS, consensus, count, sample_rows);
+	fill_slot(stats, KIND_CANDIDATE_SETS, candidates, count, sample_rows);
+}
+
+/* Add our two slots to the standard three. */
+Datum
+metacan_prediction_typanalyze(PG_FUNCTION_ARGS)
+{
+	VacAttrStats *stats = (VacAttrStats *) PG_GETARG_POINTER(0);
+	StandardAnalysis *standard = palloc(sizeof(*standard));
+
+	if (!std_typanalyze(stats))
+		PG_RETURN_BOOL(false);
+	*standard = (StandardAnalysis){stats->compute_stats, stats->extra_data};
+	stats->compute_stats = compute_stats;
+	stats->extra_data = standard;
+	PG_RETURN_BOOL(true);
+}
+
+static double
+share_with_labels(HeapTuple statistics, int kind, McLabelSet labels)
+{
+	AttStatsSlot slot;
+	double share = 0;
+
+	if (!HeapTupleIsValid(statistics) ||
+		!get_attstatsslot(&slot, statistics, kind, InvalidOid,
+						  ATTSTATSSLOT_VALUES | ATTSTATSSLOT_NUMBERS))
+		return labels == 0 ? 1 : DEFAULT_SELECTIVITY;
+
+	if (slot.valuetype == INT8OID && slot.nnumbers == slot.nvalues + 1)
+	{
+		for (int i = 0; i < slot.nvalues; i++)
+			if ((labels & ~(McLabelSet) DatumGetInt64(slot.values[i])) == 0)
+				share += slot.numbers[i];
+		share = Max(share, slot.numbers[slot.nvalues]);
+	}
+	free_attstatsslot(&slot);
+	return Min(share, 1);
+}
+
+static Datum
+estimate(FunctionCallInfo fcinfo, int kind)
+{
+	PlannerInfo *root = (PlannerInfo *) PG_GETARG_POINTER(0);
+	List *arguments = (List *) PG_GETARG_POINTER(2);
+	double share = DEFAULT_SELECTIVITY;
+	VariableStatData column;
+	Node *other;
+	bool column_on_left;
+
+	if (!get_restriction_variable(root, arguments, PG_GETARG_INT32(3), &column, &other,
+								  &column_on_left))
+		PG_RETURN_FLOAT8(share);
+
+	if (column_on_left && IsA(other, Const))
+	{
+		const Const *labels = (const Const *) other;
+
+		share = labels->constisnull
+					? 0
+					: share_with_labels(column.statsTuple, kind, DatumGetInt64(labels->constvalue));
+	}
+	ReleaseVariableStats(column);
+	PG_RETURN_FLOAT8(share);
+}
+
+/* The restriction estimator of @>. */
+Datum
+metacan_consensus_selectivity(PG_FUNCTION_ARGS)
+{
+	return estimate(fcinfo, KIND_CONSENSUS_SETS);
+}
+
+/* The restriction estimator of @~. */
+Datum
+metacan_candidate_selectivity(PG_FUNCTION_ARGS)
+{
+	return estimate(fcinfo, KIND_CANDIDATE_SETS);
+}
