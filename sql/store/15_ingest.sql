@@ -10,7 +10,7 @@ BEGIN ATOMIC
 END;
 
 -- Merges a batch whose releases have been admitted, and rewrites only the rows that change.
--- A caller that holds the store alone needs no row locks.
+-- metacan-load holds the store alone and copies new works in itself, so it skips the first part.
 CREATE FUNCTION metacan_store.merge_records(records metacan_internal.incoming[], alone boolean,
                                             OUT added text[], OUT changed text[])
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off

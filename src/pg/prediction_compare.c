@@ -20,11 +20,11 @@ compare_arguments(FunctionCallInfo fcinfo)
 	return memcmp(VARDATA(a), VARDATA(b), VARSIZE(a) - VARHDRSZ);
 }
 
-#define COMPARISON(name, operator)                                                                 \
+#define COMPARISON(name, sign)                                                                     \
 	PG_FUNCTION_INFO_V1(name);                                                                     \
 	Datum name(PG_FUNCTION_ARGS)                                                                   \
 	{                                                                                              \
-		PG_RETURN_BOOL(compare_arguments(fcinfo) operator0);                                       \
+		PG_RETURN_BOOL(compare_arguments(fcinfo) sign 0);                                          \
 	}                                                                                              \
 	extern int no_such_variable
 
