@@ -106,10 +106,15 @@ start_server() {
 	}
 }
 
-# Stops the server in $1, if it runs, and deletes the folder.
+# Stops the servers that keep their data under $1, and deletes the folder.
 remove_server() {
-	if [[ -e $1/data/postmaster.pid ]]; then
-		(cd "$1" && "$harness/as-server-user" bin/pg_ctl stop --silent -D data -m immediate) || true
-	fi
+	local pid_file lines
+	while IFS= read -r pid_file; do
+		# After a reboot the file may name some other process, so ask its socket first.
+		mapfile -t lines <"$pid_file"
+		[[ ${lines[4]:-} == /* ]] || continue
+		"$1/bin/pg_isready" -q -h "${lines[4]}" -p "${lines[3]}" -U postgres || (($? == 1)) || continue
+		(cd "$1" && "$harness/as-server-user" bin/pg_ctl stop -s -D "${pid_file%/*}" -m immediate) || true
+	done < <(find "$1" -name postmaster.pid 2>/dev/null)
 	rm -rf "$1"
 }
