@@ -62,6 +62,7 @@ metacan_policy_for(FunctionCallInfo fcinfo, const McPrediction *prediction)
 extern Datum metacan_return_text(FunctionCallInfo fcinfo, const char *string);
 extern TupleDesc metacan_result_type(FunctionCallInfo fcinfo, int columns);
 extern NullableDatum metacan_text_or_null(const char *string);
+extern void metacan_begin_rows(FunctionCallInfo fcinfo);
 extern void metacan_put_row(FunctionCallInfo fcinfo, const NullableDatum *columns);
 
 static inline NullableDatum

@@ -12,7 +12,7 @@ PG_FUNCTION_INFO_V1(metacan_scores);
 Datum
 metacan_vocabulary(PG_FUNCTION_ARGS)
 {
-	InitMaterializedSRF(fcinfo, 0);
+	metacan_begin_rows(fcinfo);
 	for (int label = 0; label < MC_LABELS; label++)
 	{
 		int head = mc_head_of_label(label);
@@ -89,7 +89,7 @@ metacan_scores(PG_FUNCTION_ARGS)
 {
 	const McPrediction *prediction = PG_GETARG_PREDICTION(0);
 
-	InitMaterializedSRF(fcinfo, 0);
+	metacan_begin_rows(fcinfo);
 	for (int label = 0; label < MC_LABELS; label++)
 	{
 		NullableDatum row[] = {

@@ -1,6 +1,7 @@
 /* The policies of releases: those built in, and those that users registered. */
 #include "postgres.h"
 
+#include "access/xact.h"
 #include "executor/spi.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
@@ -13,13 +14,19 @@ PG_FUNCTION_INFO_V1(metacan_is_known_policy);
 
 /*
  * PL/pgSQL keeps fn_extra for a whole transaction, longer than a query.  So the registry
- * records the snapshot that it was read under, and is read again under another.
+ * records what was visible when it was read, and is read again when that changes.
  */
-typedef struct Registry
+typedef struct Visibility
 {
 	TransactionId xmax;
-	uint32 running;
+	uint32 running; /* for one xmax, this only falls */
 	CommandId command;
+	SubTransactionId subtransaction; /* a rollback need not change the snapshot */
+} Visibility;
+
+typedef struct Registry
+{
+	Visibility visibility;
 	int count;
 	McPolicy policies[FLEXIBLE_ARRAY_MEMBER];
 } Registry;
@@ -35,7 +42,7 @@ parse_policy(const char *json, McPolicy *policy)
 }
 
 static Registry *
-read_registry(MemoryContext context, Snapshot snapshot)
+read_registry(MemoryContext context, Visibility visibility)
 {
 	Registry *registry;
 
@@ -46,9 +53,7 @@ read_registry(MemoryContext context, Snapshot snapshot)
 
 	registry = MemoryContextAlloc(context,
 								  offsetof(Registry, policies) + sizeof(McPolicy) * SPI_processed);
-	registry->xmax = snapshot->xmax;
-	registry->running = snapshot->xcnt;
-	registry->command = snapshot->curcid;
+	registry->visibility = visibility;
 	registry->count = (int) SPI_processed;
 	for (int i = 0; i < registry->count; i++)
 		parse_policy(SPI_getvalue(SPI_tuptable->vals[i], SPI_tuptable->tupdesc, 1),
@@ -63,10 +68,14 @@ registry_for(FunctionCallInfo fcinfo)
 	Registry *registry = fcinfo->flinfo->fn_extra;
 	Snapshot snapshot = GetActiveSnapshot();
 
-	if (registry == NULL || registry->xmax != snapshot->xmax ||
-		registry->running != snapshot->xcnt || registry->command != snapshot->curcid)
+	/* A standby lists all running transactions as subtransactions. */
+	Visibility now = {snapshot->xmax,
+					  snapshot->takenDuringRecovery ? snapshot->subxcnt : snapshot->xcnt,
+					  snapshot->curcid, GetCurrentSubTransactionId()};
+
+	if (registry == NULL || memcmp(&registry->visibility, &now, sizeof(now)) != 0)
 	{
-		fcinfo->flinfo->fn_extra = read_registry(fcinfo->flinfo->fn_mcxt, snapshot);
+		fcinfo->flinfo->fn_extra = read_registry(fcinfo->flinfo->fn_mcxt, now);
 		if (registry != NULL)
 			pfree(registry);
 	}
@@ -121,7 +130,7 @@ metacan_known_policies(PG_FUNCTION_ARGS)
 {
 	const Registry *registry = registry_for(fcinfo);
 
-	InitMaterializedSRF(fcinfo, 0);
+	metacan_begin_rows(fcinfo);
 	for (int i = 0; i < MC_BUILT_IN_POLICIES; i++)
 		put_policy(fcinfo, &mc_built_in_policies[i], true);
 

@@ -42,7 +42,17 @@ metacan_result_type(FunctionCallInfo fcinfo, int columns)
 	return fcinfo->flinfo->fn_extra;
 }
 
-/* Add a row to the result that InitMaterializedSRF set up. */
+/*
+ * Begin a set of rows.  The caller's descriptor is used, since building one from the OUT
+ * parameters would leak into the query's memory on every call.
+ */
+void
+metacan_begin_rows(FunctionCallInfo fcinfo)
+{
+	InitMaterializedSRF(fcinfo, MAT_SRF_USE_EXPECTED_DESC);
+}
+
+/* Add a row to that set. */
 void
 metacan_put_row(FunctionCallInfo fcinfo, const NullableDatum *columns)
 {

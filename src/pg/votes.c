@@ -23,7 +23,7 @@ metacan_votes(PG_FUNCTION_ARGS)
 	const McPrediction *prediction = PG_GETARG_PREDICTION(0);
 	const McPolicy *policy = metacan_policy_for(fcinfo, prediction);
 
-	InitMaterializedSRF(fcinfo, 0);
+	metacan_begin_rows(fcinfo);
 	for (int head = 0; head < MC_HEADS; head++)
 	{
 		McVotes votes = mc_votes(prediction, policy, head);
@@ -185,7 +185,7 @@ metacan_verify(PG_FUNCTION_ARGS)
 	McFindings findings;
 
 	mc_verify(prediction, metacan_policy_for(fcinfo, prediction), &findings);
-	InitMaterializedSRF(fcinfo, 0);
+	metacan_begin_rows(fcinfo);
 	for (int i = 0; i < findings.count; i++)
 	{
 		const McFinding *finding = &findings.items[i];

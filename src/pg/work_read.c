@@ -144,7 +144,7 @@ metacan_read_records(PG_FUNCTION_ARGS)
 	TupleDesc result_type;
 	JsonbValue root;
 
-	InitMaterializedSRF(fcinfo, 0);
+	metacan_begin_rows(fcinfo);
 	result_type = ((ReturnSetInfo *) fcinfo->resultinfo)->setDesc;
 	reading.work_type = lookup_rowtype_tupdesc_copy(TupleDescAttr(result_type, 0)->atttypid, -1);
 	for (int i = 0; i < MC_WORK_COLUMNS; i++)
