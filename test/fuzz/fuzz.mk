@@ -1,0 +1,29 @@
+# make fuzz [SECONDS=60] [TARGETS="name ..."] runs each libFuzzer target in test/fuzz/targets.
+
+FUZZ = $(BUILD)/fuzz
+FUZZ_CC = clang
+FUZZ_CFLAGS = -g -O1 -Wno-gnu -D_GNU_SOURCE -Isrc \
+	-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+FUZZ_NAMES = $(call names,test/fuzz/targets/*.c)
+FUZZ_PROGRAMS = $(FUZZ_NAMES:%=$(FUZZ)/test/fuzz/targets/%)
+FUZZ_SOURCES = $(wildcard src/core/*.c test/fuzz/*.c)
+
+TESTS += test/fuzz/fuzz
+
+$(FUZZ)/%.o: %.c
+	@mkdir -p $(@D)
+	$(FUZZ_CC) $(FUZZ_CFLAGS) -MMD -MP -c -o $@ $<
+
+-include $(wildcard $(FUZZ)/src/*/*.d $(FUZZ)/test/fuzz/*.d $(FUZZ)/test/fuzz/*/*.d)
+
+$(FUZZ_PROGRAMS): %: %.o $(FUZZ_SOURCES:%.c=$(FUZZ)/%.o)
+	$(FUZZ_CC) $(FUZZ_CFLAGS) $^ $(CORE_LIBS) -o $@
+
+test/fuzz/fuzz: $(FUZZ_PROGRAMS) $(GENERATOR)
+
+fuzz:
+	@test/harness/get-packages test
+	@$(MAKE) $(SUBMAKE_FLAGS) test/fuzz/fuzz
+	@test/fuzz/fuzz $(or $(SECONDS),60) $(TARGETS)
+
+.PHONY: fuzz test/fuzz/fuzz
