@@ -13,9 +13,9 @@
 	"label_models,label_agreement,label_categories_union,labels_json"
 #define CSV_34_COLUMNS                                                                             \
 	CSV_27_COLUMNS                                                                                 \
-		",prediction_model_version,prediction_candidate_categories,"                               \
-		"prediction_consensus_categories,prediction_status,prediction_teacher_disagreement_score," \
-		"prediction_threshold_uncertainty_score,prediction_json"
+	",prediction_model_version,prediction_candidate_categories,"                                   \
+	"prediction_consensus_categories,prediction_status,prediction_teacher_disagreement_score,"     \
+	"prediction_threshold_uncertainty_score,prediction_json"
 
 static const char *const route_keys[ROUTES] = {"ca_aff", "ca_fund", "ca_venue", "about_ca"};
 static const char *const flat_route_keys[ROUTES] = {"route_ca_aff", "route_ca_fund",

@@ -109,7 +109,8 @@ draw_distribution(Decimal *scores, Random *random, int head, int top, int rival)
 {
 	const Choice *choice = &choices[head];
 	bool off_topic = head == DOMAIN_HEAD && top == NOT_METARESEARCH && rival == top;
-	double weights[MAX_LABELS];
+	double usual_lead = rival == top ? 6 : 1.5;
+	double weights[MAX_LABELS] = {0};
 	double second = 0;
 	double sum = 0;
 
@@ -123,10 +124,7 @@ draw_distribution(Decimal *scores, Random *random, int head, int top, int rival)
 		if (label != top && weights[label] > second)
 			second = weights[label];
 	}
-	weights[top] = second * (1.001 + (off_topic		 ? 3000
-									  : rival == top ? 6
-													 : 1.5) *
-										 random_factor(random, 1.3));
+	weights[top] = second * (1.001 + (off_topic ? 3000 : usual_lead) * random_factor(random, 1.3));
 	for (int label = 0; label < choice->count; label++)
 		sum += weights[label];
 	for (int label = 0; label < choice->count; label++)

@@ -28,7 +28,7 @@ CHOICES = {
 
 # MétaCan's thresholds in the order of FLAGS, cut to 7 digits; 0 where there is none.
 CODEX_QUOTA = [.1890871, 0, 0, 0, 0, 0, 0, 0, .2989239, .1378257, .5029274]
-THRESHOLDS = {
+THRESHOLDS: dict[str, tuple[list[float], list[float]]] = {
     "hybrid": (CODEX_QUOTA, [0] * 11),
     "quota": (CODEX_QUOTA, [.1650851, 0, 0, 0, 0, 0, 0, 0, .3195745, .1846579, .3994767]),
     "v1": ([.0288532, .001275193, .01462887, .01120712, .001300172, .001037019, .005381363,
@@ -257,7 +257,7 @@ def test_envelopes_carry_the_same_values(shape):
 def test_csv_carries_the_values_of_the_export(shape, columns):
     options = ("--works", 1000, "--gaps", "--shape")
     rows = csv.DictReader(io.StringIO(generate(*options, shape)))
-    assert len(rows.fieldnames) == columns
+    assert len(rows.fieldnames or []) == columns
     for row, result in zip(rows, json.loads(generate(*options, "export"))["results"], strict=True):
         assert None not in row and None not in row.values()
         for column, cell in row.items():

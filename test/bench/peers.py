@@ -1,0 +1,299 @@
+"""The ways of holding the same works: how each is loaded, asked and refreshed."""
+import contextlib
+import functools
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ContextManager
+
+from engines import (BenchError, DuckDB, Postgres, Script, backends, literal, peak_memory,
+                     restart_server, server_dir)
+from results import Results, timing
+
+REPEATS = 5
+SLOW_REPEATS = 3
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    section: str = ""  # of the peer's SQL, if not the same as the name
+    filter: str = "true"
+    ranked: bool = False
+
+
+def ranking_within(size: str, field: str, year: int) -> Question:
+    return Question(f"ranking_{size}", "ranking", f"field = '{field}' AND year = {year}", True)
+
+
+SCANS = [Question("consensus_count"), Question("design_confusion"),
+         Question("top_by_scan", ranked=True)]
+# Each plan for a filtered ranking is at its worst for some size of cell, so there are three.
+RANKINGS = [Question("ranking", ranked=True), ranking_within("large", "Medicine", 2024),
+            ranking_within("middling", "Computer Science", 2020),
+            ranking_within("small", "Veterinary", 2001)]
+DASHBOARDS = [Question("category_dashboard"), Question("agreement_dashboard")]
+SUMMARIES = ["category_summary", "institution_summary", "funder_summary", "route_coverage",
+             "teacher_confusion", "teacher_agreement", "top_disagreements"]
+
+
+def input_path(works: int) -> Path:
+    return server_dir() / f"works-{works}.jsonl"
+
+
+def input_file(works: int) -> Path:
+    """The first so many works as JSON Lines, in the page cache as far as they fit."""
+    path = input_path(works)
+    if path.exists():
+        subprocess.run(["cat", path], stdout=subprocess.DEVNULL, check=True)
+    else:
+        partial = path.with_suffix(".partial")
+        with partial.open("wb") as file:
+            subprocess.run(["metacan-generate", f"--works={works}"], stdout=file, check=True)
+        partial.rename(path)
+    return path
+
+
+class Peer:
+    """So many works in a PostgreSQL database of their own."""
+
+    name = ""
+    files: tuple[str, ...] = ()
+    questions = SCANS
+
+    def __init__(self, results: Results, works: int) -> None:
+        self.results = results
+        self.works = works
+        self.database = f"{self.name}_{works}"
+        self.sql = Script(*self.files)
+
+    def figure(self, what: str) -> str:
+        return f"{self.name}@{self.works}/{what}"
+
+    def connect(self) -> Postgres | DuckDB:
+        return Postgres(self.database)
+
+    def session(self) -> ContextManager[Postgres | DuckDB]:
+        db = self.connect()
+        if "session" in self.sql.sections:
+            db.rows(self.sql("session"))
+        return contextlib.closing(db)
+
+    def drop(self) -> None:
+        with contextlib.closing(Postgres("postgres")) as db:
+            db.rows(f"DROP DATABASE IF EXISTS {self.database}")
+
+    def create(self, **values: str) -> None:
+        """Start from an empty database, on a quiet machine."""
+        self.drop()
+        with contextlib.closing(Postgres("postgres")) as admin:
+            admin.rows(f"CREATE DATABASE {self.database}")
+        with self.session() as db:
+            db.rows(self.sql("schema", **values))
+        restart_server()
+
+    def load_with_sql(self, **values: str) -> None:
+        self.create(**values)
+        with self.session() as db:
+            self.results.time(self.figure("load"), lambda: db.rows(self.sql("load", **values)))
+        self.settle()
+
+    def settle(self) -> None:
+        """After a load: make sure that every work is there, and measure the size."""
+        with self.session() as db:
+            db.rows("VACUUM ANALYZE;")
+            if db.value(self.sql("works")) != self.works:
+                raise BenchError(f"{self.database} does not hold {self.works} works")
+        self.results.record(self.figure("size"), self.size(), "bytes")
+
+    def size(self) -> int:
+        with self.session() as db:
+            return int(db.value(self.sql("size")))
+
+    def ask(self, db: Postgres | DuckDB, question: Question, **details: str) -> None:
+        """Run a query once to warm the cache and get its answer, then time it.
+
+        Where a peer has several ways to write it, the fastest counts.
+        """
+        timings: list[dict[str, Any]] = []
+        for section in self.sql.wordings(question.section or question.name):
+            sql = self.sql(section, filter=question.filter)
+            plan = db.prepare(sql, self.works)
+            rows = db.rows(sql)
+            if question in RANKINGS and not all(row.pop() for row in rows):
+                raise BenchError("a ranked work has no explanation")  # their text differs
+            self.results.answer(f"{question.name}@{self.works}",
+                                self.name + "".join(section.partition("/")[1:]), rows,
+                                question.ranked)
+            timings.append({**timing(functools.partial(db.rows, sql), REPEATS), "query": section,
+                            **plan, **details})
+        self.results.record(self.figure(question.name), **min(timings, key=lambda t: t["value"]))
+
+    def queries(self) -> None:
+        restart_server()
+        with self.session() as db:
+            for question in self.questions:
+                self.ask(db, question)
+
+    def check_summaries(self, db: Postgres | DuckDB, name: str) -> None:
+        for summary in SUMMARIES:
+            self.results.answer(f"{summary}@{self.works}", name, db.rows(self.sql(summary)))
+
+
+class Metacan(Peer):
+    name = "metacan"
+    files = ("metacan", "summaries")
+
+    def loader(self, source: Path | str) -> list[str]:
+        return ["metacan-load", "-d", self.database, "--no-refresh", "--quiet", str(source)]
+
+    def load(self) -> None:
+        command = self.loader(input_file(self.works))
+        self.create()
+        with peak_memory(backends, "RssAnon") as memory:
+            self.results.time(self.figure("load"), lambda: subprocess.run(command, check=True))
+        self.results.record(self.figure("load_memory"), max(memory, default=0), "bytes")
+        self.settle()
+
+    def refresh(self, repeats: int, check: bool) -> None:
+        """Filling empty summaries is another job than replacing them, so it has its own figure."""
+        restart_server()
+        with self.session() as db:
+            refresh = functools.partial(db.rows, self.sql("refresh"))
+            with peak_memory(backends, "RssAnon") as memory:
+                self.results.time(self.figure("first_refresh"), refresh)
+                size = db.value(self.sql("summaries_size"))
+                self.results.time(self.figure("refresh"), refresh, repeats)
+            self.results.record(self.figure("refresh_memory"), max(memory, default=0), "bytes")
+            self.results.record(self.figure("summaries_size"), size, "bytes")
+            self.results.time(self.figure("idle_refresh"),
+                              functools.partial(db.rows, self.sql("idle_refresh")), REPEATS)
+            if check:
+                db.rows("SET search_path = metacan")
+                self.check_summaries(db, self.name)
+
+    def queries(self) -> None:
+        restart_server()
+        with self.session() as db:
+            db.rows("SET enable_indexscan = off; SET enable_bitmapscan = off")
+            for question in SCANS:
+                self.ask(db, question)
+            db.rows("RESET ALL")
+            self.ask(db, Question("indexed_count", "consensus_count"))
+            for question in RANKINGS:
+                self.ask(db, question)
+            for question in DASHBOARDS:
+                self.ask(db, question, source="summary")
+
+
+class Export(Metacan):
+    """A store that is there only to see how much memory the loader needs for one long line."""
+
+    name = "export"
+
+    def load(self) -> None:
+        self.create()
+        with subprocess.Popen(["metacan-generate", f"--works={self.works}", "--shape=export"],
+                              stdout=subprocess.PIPE) as generator:
+            loader = subprocess.Popen(self.loader("-"), stdin=generator.stdout)
+            with peak_memory(lambda: [loader.pid], "VmHWM") as memory:
+                loader.wait()
+        with self.session() as db:
+            if loader.returncode != 0 or db.value(self.sql("works")) != self.works:
+                raise BenchError("the export did not load")
+        self.results.record(self.figure("loader_memory"), max(memory, default=0), "bytes")
+        self.drop()
+
+
+class Jsonb(Peer):
+    name = "jsonb"
+    files = ("jsonb", "jsonb_summaries", "summaries")
+    column = {"compression": "default", "storage": "EXTENDED"}
+
+    def load(self) -> None:
+        self.load_with_sql(input=literal(input_file(self.works)), **self.column)
+
+    def refresh(self) -> None:
+        """Build the summaries straight from the documents, then by way of a narrow table."""
+        restart_server()
+        with self.session() as db:
+            db.prepare(self.sql("consensus_count"), self.works)
+            db.rows(self.sql("consensus_count"))
+            for way in ("refresh", "staged_refresh"):
+                db.rows(self.sql("drop_summaries"))
+                self.results.time(self.figure(way), functools.partial(db.rows, self.sql(way)))
+                self.check_summaries(db, f"{self.name}/{way}")
+
+
+class JsonbLz4(Jsonb):
+    """The same column with the faster compression, and kept in the row."""
+
+    name = "jsonb_lz4"
+    column = {"compression": "lz4", "storage": "MAIN"}
+
+
+class Duck(Peer):
+    name = "duckdb"
+    files = ("duckdb",)
+    questions = SCANS + RANKINGS + DASHBOARDS
+
+    def __init__(self, results: Results, works: int, program: str) -> None:
+        super().__init__(results, works)
+        self.program = program
+        self.file = server_dir() / f"{self.database}.duckdb"
+
+    def connect(self) -> DuckDB:
+        return DuckDB(self.program, self.file)
+
+    def create(self, **values: str) -> None:
+        self.file.unlink(missing_ok=True)
+        restart_server()  # to free its shared buffers
+
+    def load(self) -> None:
+        self.load_with_sql(input=literal(input_file(self.works)))
+
+    def size(self) -> int:
+        return self.file.stat().st_size
+
+    def export(self, **files: str) -> None:
+        """Write the works and their predictions as CSV that PostgreSQL can read."""
+        cells = [f"postgres_array({name})" if kind.endswith("[]") else name
+                 for name, kind in map(str.split, self.sql("blob_columns").split(","))]
+        with self.session() as db:
+            db.rows(self.sql("export", blob_cells=", ".join(cells), **files))
+
+
+class Typed(Peer):
+    name = "typed"
+    files = ("typed",)
+
+    def load(self, source: Duck) -> None:
+        """Only the COPY and the keys are timed, not the flattening of the JSON."""
+        paths = {name: server_dir() / f"{name}.csv" for name in ("works_file", "predictions_file")}
+        files = {name: literal(path) for name, path in paths.items()}
+        try:
+            source.export(**files)
+            self.load_with_sql(**files)
+        finally:
+            for path in paths.values():
+                path.unlink(missing_ok=True)
+
+
+class Blobs(Peer):
+    """Bare blobs in a jsonb column, to be decoded by metacan and by PostgreSQL."""
+
+    name = "blobs"
+    files = ("decode",)
+
+    def decode(self) -> None:
+        self.create(input=literal(input_file(self.works)))
+        with self.session() as db:
+            db.rows("VACUUM ANALYZE")
+            if db.value(self.sql("differences")) != 0:
+                raise BenchError("decode() and jsonb_populate_record() give different records")
+            for way in ("decode", "populate"):
+                self.results.time(self.figure(way), functools.partial(db.rows, self.sql(way)),
+                                  SLOW_REPEATS, source="scan")
+            for way, size in zip(("packed_size", "jsonb_size"), db.rows(self.sql("sizes"))[0]):
+                self.results.record(self.figure(way), size, "bytes")
+        self.drop()

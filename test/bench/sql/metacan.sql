@@ -1,0 +1,44 @@
+-- metacan, through its public names only.
+
+-- name: schema
+CREATE EXTENSION metacan;
+CALL metacan.setup();
+
+-- name: size
+SELECT sum(pg_total_relation_size(oid))::bigint FROM pg_class
+WHERE relnamespace = 'metacan_store'::regnamespace AND relkind = 'r';
+
+-- name: summaries_size
+SELECT sum(pg_total_relation_size(oid))::bigint FROM pg_class
+WHERE relnamespace = 'metacan_store'::regnamespace AND relkind = 'm';
+
+-- name: works
+SELECT count(*) FROM metacan.predictions;
+
+-- name: refresh
+CALL metacan.refresh(force => true);
+
+-- name: idle_refresh
+CALL metacan.refresh();
+
+-- name: consensus_count
+SELECT count(*) FROM metacan.predictions WHERE prediction @> 'metaresearch';
+
+-- name: design_confusion
+SELECT prediction ->> 'study_design_codex', prediction ->> 'study_design_gemma', count(*)
+FROM metacan.predictions GROUP BY 1, 2;
+
+-- name: top_by_scan
+SELECT work_id, metacan.conflict_score(prediction) AS conflict_score FROM metacan.predictions
+ORDER BY conflict_score DESC, work_id LIMIT 100;
+
+-- name: ranking
+SELECT work_id, conflict_score, title, explanation FROM metacan.disagreement_ranking
+WHERE $filter LIMIT 100;
+
+-- name: category_dashboard
+SELECT field, year, works, candidates, consensus FROM metacan.category_summary
+WHERE category = 'metaresearch';
+
+-- name: agreement_dashboard
+SELECT head, n, observed, kappa FROM metacan.teacher_agreement WHERE n > 0;
