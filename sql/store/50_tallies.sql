@@ -1,0 +1,102 @@
+-- The materialised views behind the summaries.  A concurrent refresh pays for every row, so these
+-- hold few rows, with arrays that the views in schema metacan spread out.  It also needs a unique
+-- key without NULLs, or it would rewrite rows that have not changed.
+
+-- A row for each year and field.  As integers, the votes are short enough to stay uncompressed.
+CREATE MATERIALIZED VIEW metacan_store.cell_tallies AS
+SELECT format('%s/%s', year, field) COLLATE "C" AS key, year, field,
+       metacan_internal.sum_counts(categories) AS categories,
+       metacan_internal.sum_counts(votes)::integer[] AS votes,
+       array_agg(status ORDER BY status) AS statuses
+FROM (SELECT year, field, prediction_status COLLATE "C" AS status,
+             metacan_internal.category_counts(metacan_internal.category_flags(prediction), 0)
+                 AS categories,
+             metacan_internal.vote_counts(prediction) AS votes
+      FROM metacan_store.current_predictions
+      GROUP BY 1, 2, 3) AS by_status
+GROUP BY year, field;
+CREATE UNIQUE INDEX ON metacan_store.cell_tallies (key);
+
+-- A row for each head.  It also records the release that all the summaries describe.
+CREATE MATERIALIZED VIEW metacan_store.head_tallies AS
+WITH heads AS (
+    SELECT head, head_number, is_subject, is_yes_no,
+           -- On the domain head, not_metaresearch is not assessable, so it is not a class.
+           count(*) FILTER (WHERE label <> 'not_metaresearch')::integer AS labels
+    FROM metacan_internal.vocabulary()
+    GROUP BY 1, 2, 3, 4
+), pairs AS (
+    SELECT head, codex, gemma, outcome IN ('agree', 'conflict') AS is_decided, votes[place] AS works
+    FROM (SELECT metacan_internal.sum_counts(votes) AS votes FROM metacan_store.cell_tallies) AS total,
+         metacan_internal.vote_pairs()
+    WHERE votes IS NOT NULL
+), statuses AS (
+    SELECT DISTINCT unnest(statuses) AS status FROM metacan_store.cell_tallies ORDER BY 1 LIMIT 10
+)
+SELECT h.head, h.head_number, h.is_subject, policy.assessable, r.model_version,
+       (SELECT string_agg(status, '; ' ORDER BY status) FROM statuses) COLLATE "default"
+           AS prediction_status,
+       t.works,
+       -- Of an unknown release, a yes/no head shows its votes only where they agree.
+       CASE WHEN NOT h.is_yes_no THEN t.on_labels
+            WHEN policy.assessable IS NOT NULL THEN t.on_yes END AS agreement
+FROM heads AS h
+JOIN (SELECT head, sum(works)::bigint AS works,
+             metacan.agreement(codex = 'yes', gemma = 'yes', works)
+                 FILTER (WHERE is_decided AND is_yes_no) AS on_yes,
+             metacan.agreement(codex, gemma, works, labels)
+                 FILTER (WHERE is_decided AND NOT is_yes_no) AS on_labels
+      FROM pairs JOIN heads USING (head)
+      GROUP BY head) AS t USING (head)
+JOIN metacan_store.releases AS r ON r.is_current
+LEFT JOIN metacan.releases AS policy USING (model_version, head);
+CREATE UNIQUE INDEX ON metacan_store.head_tallies (head);
+
+-- A row for each institution, funder and combination of routes.  A name may be too long for an
+-- index, so the key is its hash.  OFFSET 0 keeps whole predictions out of the join's hash table;
+-- the release is chosen outside it, where that does not forbid a parallel scan.
+CREATE MATERIALIZED VIEW metacan_store.name_tallies AS
+SELECT kind, sha256(convert_to(coalesce(name, ''), 'UTF8')) AS key, name COLLATE "default", counts
+FROM (SELECT (credit).kind, (credit).name,
+             metacan_internal.category_counts(flags, (credit).shares) AS counts
+      FROM (SELECT p.flags,
+                   metacan_internal.credits(w.ca_institutions, w.funders,
+                                            w.ca_aff, w.ca_fund, w.ca_venue, w.about_ca) AS credit
+            FROM (SELECT work_id, release_id, metacan_internal.category_flags(prediction) AS flags
+                  FROM metacan_store.predictions OFFSET 0) AS p
+            JOIN metacan_store.works AS w USING (work_id)
+            WHERE p.release_id = (SELECT release_id FROM metacan_store.releases WHERE is_current)
+           ) AS credits
+      GROUP BY 1, 2) AS names;
+CREATE UNIQUE INDEX ON metacan_store.name_tallies (kind, key);
+
+CREATE TYPE metacan_store.top_work AS (
+    work_id text COLLATE "C",
+    title text,
+    year integer,
+    field text,
+    prediction metacan.prediction
+);
+
+-- A row for each top list.  Titles are cut far above any real length, so that a list fits a value.
+CREATE MATERIALIZED VIEW metacan_store.top_lists AS
+SELECT scope, coalesce(scope_value, '') AS key, scope_value,
+       ARRAY(SELECT (SELECT ROW(p.work_id, left(w.title, 100000), p.year, p.field, p.prediction)
+                                ::metacan_store.top_work
+                     FROM metacan_store.current_predictions AS p
+                     JOIN metacan_store.works AS w USING (work_id)
+                     WHERE p.work_id = id COLLATE "C")
+             FROM unnest(ids) AS id) AS works
+FROM (SELECT 'overall' AS scope, NULL AS scope_value,
+             ARRAY(SELECT work_id COLLATE "default" FROM metacan.disagreement_ranking LIMIT 1000) AS ids
+      UNION ALL
+      SELECT scope, scope_value, metacan_internal.top_works(work_id, conflict_score) COLLATE "default"
+      FROM metacan_store.current_predictions,
+           LATERAL (VALUES ('head', metacan_internal.top_head(prediction)), ('field', field))
+               AS scopes (scope, scope_value)
+      WHERE conflicts > 0 AND scope_value IS NOT NULL
+      GROUP BY 1, 2) AS lists;
+CREATE UNIQUE INDEX ON metacan_store.top_lists (scope, key);
+
+-- Scores do not compress, and trying takes longer than finding the lists.
+ALTER MATERIALIZED VIEW metacan_store.top_lists ALTER COLUMN works SET STORAGE EXTERNAL;
