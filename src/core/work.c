@@ -61,6 +61,19 @@ mc_find_flat_leaf(const char *key)
 	return NULL;
 }
 
+/* Whether a top-level key has a meaning, and so cannot be kept as an unknown one. */
+bool
+mc_is_reserved_key(const char *key)
+{
+	static const char *const keys[] = {"id", "prediction", "routes", "machine_scores",
+									   "label_agreement"};
+
+	for (int i = 0; i < MC_LENGTHOF(keys); i++)
+		if (strcmp(key, keys[i]) == 0)
+			return true;
+	return mc_find_flat_leaf(key) != NULL;
+}
+
 static void
 skip_prefix(const char **text, const char *end, const char *prefix)
 {

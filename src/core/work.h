@@ -11,6 +11,9 @@
 #include "core/buffer.h"
 #include "core/prediction.h"
 
+/* As metacan_internal.store_version().  It changes whenever the tables do. */
+#define MC_STORE_VERSION 1
+
 /* "W", up to 19 digits, and a NUL. */
 #define MC_WORK_ID_SIZE 21
 
@@ -105,6 +108,7 @@ mc_leaf_key(const McLeaf *leaf)
 
 extern bool mc_normal_work_id(const char *text, size_t length, char *id);
 extern const McLeaf *mc_find_flat_leaf(const char *key);
+extern bool mc_is_reserved_key(const char *key);
 
 /* Both append the row's fields, as binary COPY takes them, and on failure append nothing. */
 extern bool mc_work_from_tree(struct json_object *record, size_t size, McWork *work, McBuffer *row,
