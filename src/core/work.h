@@ -92,8 +92,8 @@ typedef struct McWork
 {
 	char id[MC_WORK_ID_SIZE]; /* empty until it is known; may be set on failure too */
 	bool has_prediction;
-	McPredictionSpace prediction;
 	size_t starts[MC_LEAVES + 1]; /* where each leaf's field lies in the row's buffer */
+	McPredictionSpace prediction;
 } McWork;
 
 struct json_object;
