@@ -95,7 +95,7 @@ CREATE MATERIALIZED VIEW funder_summary (funder) AS
 WITH items AS (SELECT $name_and_share FROM (SELECT funders AS names, * FROM facts) AS lists)
 $counts_by_name;
 
-CREATE MATERIALIZED VIEW route_coverage AS
+CREATE MATERIALIZED VIEW route_coverage (route_ca_aff, route_ca_fund, route_ca_venue, route_about_ca) AS
 SELECT ca_aff, ca_fund, ca_venue, about_ca, head AS category, $category_counts
 FROM (SELECT ca_aff, ca_fund, ca_venue, about_ca, uncovered, candidates, consensus, count(*) AS works
       FROM facts GROUP BY 1, 2, 3, 4, 5, 6, 7) AS groups, flags

@@ -14,7 +14,8 @@ SELECT funder, category, $counts FROM funder_summary WHERE category = 'metaresea
 works, candidates, consensus, works_fractional, candidates_fractional, consensus_fractional
 
 -- name: route_coverage
-SELECT category, ca_aff, ca_fund, ca_venue, about_ca, works, candidates, consensus FROM route_coverage;
+SELECT category, route_ca_aff, route_ca_fund, route_ca_venue, route_about_ca, works, candidates, consensus
+FROM route_coverage;
 
 -- name: teacher_confusion
 SELECT head, codex, gemma, outcome, field, sum(works), sum(works * year)
