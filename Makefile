@@ -24,7 +24,7 @@ STORE_SQL = $(sort $(wildcard sql/store/*.sql))
 MODULE_big = metacan
 OBJS = $(CORE_OBJS) $(call objects,src/pg)
 SHLIB_LINK = $(CORE_LIBS)
-DATA = $(wildcard sql/upgrade/$(EXTENSION)--*--*.sql)
+DATA = $(wildcard sql/upgrade/$(EXTENSION)--*.sql)
 DATA_built = $(BUILD)/$(EXTENSION)--$(EXTVERSION).sql
 SCRIPTS_built := $(LOADER)
 PG_CPPFLAGS = -Isrc -I$(includedir) -DMETACAN_VERSION='"$(EXTVERSION)"'

@@ -17,7 +17,8 @@ LIMIT 5;
 SELECT format(E'%3s. %s  %-11s  %s\n%s\n',
               row_number() OVER (ORDER BY conflict_score DESC, work_id),
               round(conflict_score::numeric, 3), work_id,
-              left(regexp_replace(title, '[\u0001-\u001f\u007f-\u009f]', ' ', 'g'), 74),
+              left(regexp_replace(title, '[\u0001-\u001f\u007f-\u009f]', ' ', 'g'), 71)
+                  || CASE WHEN length(title) > 71 THEN '...' ELSE '' END,
               regexp_replace(replace(explanation, ' (', E'\n('), '^', repeat(' ', 12), 'gn'))
 FROM (SELECT * FROM metacan.disagreement_ranking LIMIT 5) AS top
 ORDER BY conflict_score DESC, work_id;
