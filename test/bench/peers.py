@@ -169,7 +169,6 @@ class Metacan(Peer):
             self.results.time(self.figure("idle_refresh"),
                               functools.partial(db.rows, self.sql("idle_refresh")), REPEATS)
             if check:
-                db.rows("SET search_path = metacan")
                 self.check_summaries(db, self.name)
 
     def queries(self) -> None:
@@ -178,7 +177,7 @@ class Metacan(Peer):
             db.rows("SET enable_indexscan = off; SET enable_bitmapscan = off")
             for question in SCANS:
                 self.ask(db, question)
-            db.rows("RESET ALL")
+            db.rows("RESET enable_indexscan; RESET enable_bitmapscan")
             self.ask(db, Question("indexed_count", "consensus_count"))
             for question in RANKINGS:
                 self.ask(db, question)

@@ -77,6 +77,8 @@ def other_comparisons(sizes: dict[str, int]) -> Iterator[Comparison]:
     yield versus("full refresh", "refresh", "jsonb", small, at_least=10)
     yield Comparison("full refresh", small, f"metacan@{small}/refresh",
                      "jsonb via a narrow table", f"jsonb@{small}/staged_refresh", at_least=10)
+    yield Comparison("first refresh, in which every row is new", small,
+                     f"metacan@{small}/first_refresh", "jsonb", f"jsonb@{small}/refresh")
     yield Comparison("refresh with nothing changed", full, f"metacan@{full}/idle_refresh",
                      "a full refresh", f"metacan@{full}/refresh", at_least=100)
     yield Comparison("decoding jsonb", blobs, f"blobs@{blobs}/decode", "jsonb_populate_record",

@@ -1,5 +1,8 @@
 -- metacan, through its public names only.
 
+-- name: session
+SET search_path = public, metacan;
+
 -- name: schema
 CREATE EXTENSION metacan;
 CALL metacan.setup();
