@@ -2,11 +2,12 @@
 
 FUZZ = $(BUILD)/fuzz
 FUZZ_CC = clang
-FUZZ_CFLAGS = -g -O1 -Wno-gnu -D_GNU_SOURCE -Isrc \
+FUZZ_CFLAGS = -g -O1 -D_GNU_SOURCE -Isrc \
 	-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 FUZZ_NAMES = $(call names,test/fuzz/targets/*.c)
 FUZZ_PROGRAMS = $(FUZZ_NAMES:%=$(FUZZ)/test/fuzz/targets/%)
-FUZZ_SOURCES = $(wildcard src/core/*.c test/fuzz/*.c)
+FUZZ_SOURCES = $(wildcard src/core/*.c test/fuzz/*.c \
+	$(addprefix src/loader/,csv_*.c json_framer.c report.c utf8.c))
 
 TESTS += test/fuzz/fuzz
 
@@ -17,7 +18,7 @@ $(FUZZ)/%.o: %.c
 -include $(wildcard $(FUZZ)/src/*/*.d $(FUZZ)/test/fuzz/*.d $(FUZZ)/test/fuzz/*/*.d)
 
 $(FUZZ_PROGRAMS): %: %.o $(FUZZ_SOURCES:%.c=$(FUZZ)/%.o)
-	$(FUZZ_CC) $(FUZZ_CFLAGS) $^ $(CORE_LIBS) -o $@
+	$(FUZZ_CC) $(FUZZ_CFLAGS) $^ -lcsv $(CORE_LIBS) -o $@
 
 test/fuzz/fuzz: $(FUZZ_PROGRAMS) $(GENERATOR)
 
