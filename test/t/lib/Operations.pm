@@ -1,0 +1,180 @@
+# What the tests of docs/operations.md share: a store with something of everything in it, ways to
+# compare two databases, and the page's own commands.
+package Operations;
+
+use strict;
+use warnings;
+
+use Carp qw(croak);
+use Exporter qw(import);
+use IPC::Run ();
+use MetacanTest qw(generate_works);
+use PostgreSQL::Test::Utils;
+
+our @EXPORT_OK = qw(sql run_in output_of load fill_store code_audit digest_query view_digests schema_of
+  documented run_documented);
+
+# A database is [NODE, NAME]; a node alone means its database "postgres".
+sub database
+{
+	my ($database) = @_;
+	return ref $database eq 'ARRAY' ? @{$database} : ($database, 'postgres');
+}
+
+# sql(DATABASE, STATEMENTS) returns their output, and dies on an error.
+sub sql
+{
+	my ($database, $statements) = @_;
+	my ($node, $name) = database($database);
+
+	return $node->safe_psql($name, $statements);
+}
+
+# run_in(DATABASE, COMMAND...) runs a client program; returns its exit status, stdout and stderr.
+# A reference to a string among the arguments is its stdin.
+sub run_in
+{
+	my ($database, @command) = @_;
+	my ($node, $name) = database($database);
+	my ($stdin) = grep { ref } @command;
+	my ($stdout, $stderr);
+
+	local @ENV{qw(PGHOST PGPORT PGDATABASE)} = ($node->host, $node->port, $name);
+	IPC::Run::run([ grep { !ref } @command ], '<', $stdin // \'', '>', \$stdout, '2>', \$stderr);
+	return ($?, $stdout, $stderr);
+}
+
+# Like run_in, for a command that must succeed; returns its stdout.
+sub output_of
+{
+	my ($database, @command) = @_;
+	my ($status, $stdout, $stderr) = run_in($database, @command);
+
+	croak "$command[0] failed: $stderr" if $status != 0;
+	return $stdout;
+}
+
+# load(DATABASE, arguments of metacan-load)
+sub load
+{
+	my ($database, @arguments) = @_;
+	return output_of($database, 'metacan-load', @arguments);
+}
+
+# code_audit(DATABASE, ROLE, AUDIT, HOW MANY) records verdicts on the head of the role's queue.
+sub code_audit
+{
+	my ($database, $role, $audit, $count) = @_;
+
+	return sql(
+		$database, qq{
+		SET ROLE $role;
+		SELECT metacan.record_verdict(audit, work_id,
+		                              CASE WHEN queue_position % 3 = 0 THEN 'yes' ELSE 'no' END)
+		FROM (SELECT * FROM metacan.audit_queue WHERE audit = '$audit'
+		      ORDER BY queue_position LIMIT $count) AS next});
+}
+
+# fill_store(DATABASE, WORKS) fills a store that has been set up: two releases, of which the
+# current one has a registered policy, a rejected record, a coded audit, and a role at each level.
+sub fill_store
+{
+	my ($database, $works) = @_;
+	my $owner = sql($database,
+		q{SELECT nspowner::regrole FROM pg_namespace WHERE nspname = 'metacan_store'});
+	my $registered = slurp_file(generate_works($works, '--gaps', '--model-version', 'synthetic-v4'));
+
+	$registered .= qq({"id": "W1", "year": "unknown"}\n);
+	load($database, '--no-refresh', '--skip-bad', 'test/data/works', '-', \$registered);
+	sql($database, q{CREATE ROLE analyst LOGIN; CREATE ROLE etl LOGIN; CREATE ROLE ada; CREATE ROLE bo});
+	sql(
+		$database, qq{
+		SET ROLE $owner;
+		CALL metacan.grant_access('analyst', 'reader');
+		CALL metacan.grant_access('etl', 'loader');
+		CALL metacan.grant_access('ada', 'coder');
+		CALL metacan.grant_access('bo', 'coder');
+		SELECT metacan.register_release('{"model_version": "synthetic-v4", "rule": "hybrid",
+		    "codex": {"metaresearch": 0.18908706, "insufficient_payload": 0.29892388,
+		              "about_ca_system": 0.13782568, "about_ca_topic": 0.50292736}}');
+		CALL metacan.use_release('synthetic-v4');
+		SELECT metacan.draw_audit('pilot', 'about_ca_topic', 4, 2026)});
+	code_audit($database, 'ada', 'pilot', 6);
+	code_audit($database, 'bo', 'pilot', 3);
+	sql(
+		$database, qq{
+		SET ROLE $owner;
+		SELECT metacan.adjudicate('pilot', min(work_id), 'unresolved') FROM metacan.audit_history;
+		CALL metacan.refresh()});
+	return;
+}
+
+# digest_query(RELATION [, COLUMNS]) is a query for the count and a digest of the rows.
+sub digest_query
+{
+	my ($relation, $columns) = @_;
+
+	$columns //= '*';
+	return qq{SELECT count(*) || ' ' || md5(coalesce(string_agg(r::text, '' ORDER BY r::text COLLATE "C"), ''))
+	          FROM (SELECT $columns FROM $relation) AS r};
+}
+
+# view_digests(DATABASE, views to leave out) digests each view in schemas metacan and public.
+sub view_digests
+{
+	my ($database, @except) = @_;
+	my %digests = map { $_ => 1 } split /\n/x,
+	  sql($database,
+		q{SELECT schemaname || '.' || viewname FROM pg_views WHERE schemaname IN ('metacan', 'public')});
+
+	delete @digests{ map { "metacan.$_" } @except };
+	@digests{ sort keys %digests } = split /\n/x,
+	  sql($database, join ';', map { digest_query($_) } sort keys %digests);
+	return \%digests;
+}
+
+# schema_of(DATABASE, options of pg_dump) has the definition of each object, by name and kind.
+sub schema_of
+{
+	my ($database, @options) = @_;
+	my $dump = output_of($database, 'pg_dump', '--schema-only', @options);
+	my (undef, @parts) = split /^--[ ]Name:[ ](.*);[ ]Owner:.*$/mx, $dump =~ s/^\\(un)?restrict.*//mgrx;
+	my %schema;
+
+	while (my ($name, $definition) = splice @parts, 0, 2)
+	{
+		$schema{$name} .= $definition =~ s/^(--.*|SET[ ]default_table.*)?\n//mgrx;
+	}
+	return \%schema;
+}
+
+# documented(HEADING) returns the code blocks under a heading of the page, as [LANGUAGE, TEXT].
+sub documented
+{
+	my ($heading) = @_;
+	my ($section) = slurp_file('docs/operations.md') =~ /^\#+[ ]\Q$heading\E\n(.*?)(?=^\#\#|\z)/msx
+	  or croak "docs/operations.md has no heading \"$heading\"";
+	my @blocks;
+
+	push @blocks, [ $1, $2 ] while $section =~ /^```(\w+)\n(.*?)^```/msgx;
+	return @blocks;
+}
+
+# run_documented(DATABASE, BLOCK, HOST => NODE, ...) returns what a block prints, and dies on an
+# error.  Each host that the block names must be given a node to stand for it.
+sub run_documented
+{
+	my ($database, $block, %hosts) = @_;
+	my ($language, $text) = @{$block};
+	my $node_for = sub { $hosts{ $_[0] } or croak "no node stands for host $_[0]" };
+
+	$text =~ s/host=(\w+)/$node_for->($1)->connstr/egx;
+	$text =~ s/host[ ]'(\w+)'/sprintf "host '%s', port '%d'", map { $_->host, $_->port } $node_for->($1)/egx;
+	return sql($database, $text) if $language eq 'sql';
+
+	my ($status, $stdout, $stderr) = run_in($database, 'bash', '-e', '-o', 'pipefail', '-c', $text);
+	croak "$text exited with $status: $stderr" if $status != 0 || $stderr ne '';
+	return $stdout;
+}
+
+1;
