@@ -8,6 +8,7 @@
 
 #include "core/audit.h"
 #include "pg/figures.h"
+#include "pg/glue.h"
 
 PG_FUNCTION_INFO_V1(metacan_estimate_audit);
 
@@ -46,7 +47,7 @@ metacan_estimate_audit(PG_FUNCTION_ARGS)
 	ReturnSetInfo *set = (ReturnSetInfo *) fcinfo->resultinfo;
 	McAudit audit = audit_from(PG_GETARG_ARRAYTYPE_P(0), PG_GETARG_BOOL(1));
 
-	InitMaterializedSRF(fcinfo, 0);
+	metacan_begin_rows(fcinfo);
 	for (int measure = 0; measure < MC_N_MEASURES; measure++)
 	{
 		McEstimate result = mc_audit_estimate(&audit, measure);
