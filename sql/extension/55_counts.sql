@@ -10,6 +10,9 @@ CREATE AGGREGATE metacan_internal.sum_counts(bigint[]) (
     PARALLEL = SAFE
 );
 
+CREATE FUNCTION metacan_internal.has_usual_status(metacan.prediction) RETURNS boolean
+    AS 'MODULE_PATHNAME', 'metacan_has_usual_status' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+
 CREATE FUNCTION metacan_internal.category_flags(metacan.prediction) RETURNS integer
     AS 'MODULE_PATHNAME', 'metacan_category_flags' LANGUAGE C STABLE STRICT PARALLEL SAFE;
 
@@ -44,14 +47,19 @@ CREATE FUNCTION metacan_internal.vote_pairs()
     RETURNS TABLE (place integer, head text, codex text, gemma text, outcome text)
     AS 'MODULE_PATHNAME', 'metacan_vote_pairs' LANGUAGE C IMMUTABLE PARALLEL SAFE ROWS 360;
 
--- Kind i is an institution and f a funder, where a NULL name means none.  Kind r is the routes,
--- named by a t, f or ? for each.
-CREATE TYPE metacan_internal.credit AS (shares bigint, kind "char", name text COLLATE "C");
-
+-- The groups that a work counts towards, each with its shares of the work.
 CREATE FUNCTION metacan_internal.credits(institutions text, funders text, ca_aff boolean,
                                          ca_fund boolean, ca_venue boolean, about_ca boolean)
-    RETURNS SETOF metacan_internal.credit
+    RETURNS SETOF bytea
     AS 'MODULE_PATHNAME', 'metacan_credits' LANGUAGE C IMMUTABLE PARALLEL SAFE ROWS 4;
+
+CREATE FUNCTION metacan_internal.credit_shares(credit bytea) RETURNS bigint
+    AS 'MODULE_PATHNAME', 'metacan_credit_shares' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+
+-- A letter, then a name: i for an institution and f for a funder, with an empty name for none; or
+-- r for the routes, with a t, f or ? for each.
+CREATE FUNCTION metacan_internal.credit_group(credit bytea) RETURNS bytea
+    AS 'MODULE_PATHNAME', 'metacan_credit_group' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 
 CREATE FUNCTION metacan_internal.top_works_add(internal, text, real) RETURNS internal
     AS 'MODULE_PATHNAME', 'metacan_top_works_add' LANGUAGE C IMMUTABLE PARALLEL SAFE;

@@ -5,15 +5,10 @@
 -- A row for each year and field.  As integers, the votes are short enough to stay uncompressed.
 CREATE MATERIALIZED VIEW metacan_store.cell_tallies AS
 SELECT format('%s/%s', year, field) COLLATE "C" AS key, year, field,
-       metacan_internal.sum_counts(categories) AS categories,
-       metacan_internal.sum_counts(votes)::integer[] AS votes,
-       array_agg(status ORDER BY status) AS statuses
-FROM (SELECT year, field, prediction_status COLLATE "C" AS status,
-             metacan_internal.category_counts(metacan_internal.category_flags(prediction), 0)
-                 AS categories,
-             metacan_internal.vote_counts(prediction) AS votes
-      FROM metacan_store.current_predictions
-      GROUP BY 1, 2, 3) AS by_status
+       metacan_internal.category_counts(metacan_internal.category_flags(prediction), 0) AS categories,
+       metacan_internal.vote_counts(prediction)::integer[] AS votes,
+       bool_and(metacan_internal.has_usual_status(prediction)) AS has_usual_status
+FROM metacan_store.current_predictions
 GROUP BY year, field;
 CREATE UNIQUE INDEX ON metacan_store.cell_tallies (key);
 
@@ -31,7 +26,12 @@ WITH heads AS (
          metacan_internal.vote_pairs()
     WHERE votes IS NOT NULL
 ), statuses AS (
-    SELECT DISTINCT unnest(statuses) AS status FROM metacan_store.cell_tallies ORDER BY 1 LIMIT 10
+    -- Grouping the cells by status would hide from the planner how few they are.
+    SELECT DISTINCT prediction_status COLLATE "C" AS status
+    FROM (SELECT prediction_status FROM metacan_store.current_predictions
+          LIMIT (SELECT CASE WHEN bool_and(has_usual_status) THEN 1 END
+                 FROM metacan_store.cell_tallies)) AS enough
+    ORDER BY 1 LIMIT 10
 )
 SELECT h.head, h.head_number, h.is_subject, policy.assessable, r.model_version,
        (SELECT string_agg(status, '; ' ORDER BY status) FROM statuses) COLLATE "default"
@@ -53,22 +53,24 @@ LEFT JOIN metacan.releases AS policy USING (model_version, head);
 CREATE UNIQUE INDEX ON metacan_store.head_tallies (head);
 
 -- A row for each institution, funder and combination of routes.  A name may be too long for an
--- index, so the key is its hash.  OFFSET 0 keeps whole predictions out of the join's hash table;
--- the release is chosen outside it, where that does not forbid a parallel scan.
+-- index, so the key is its hash.  OFFSET keeps whole predictions out of the join.  A cast in it, or
+-- a scalar subquery for the release, would forbid a parallel plan.  The NULL columns line up with
+-- cell_tallies, and spare a concurrent refresh its sort for duplicate rows.
 CREATE MATERIALIZED VIEW metacan_store.name_tallies AS
-SELECT kind, sha256(convert_to(coalesce(name, ''), 'UTF8')) AS key, name COLLATE "default", counts
-FROM (SELECT (credit).kind, (credit).name,
-             metacan_internal.category_counts(flags, (credit).shares) AS counts
+SELECT sha256(credited) AS key, get_byte(credited, 0)::"char" AS kind,
+       nullif(convert_from(substr(credited, 2), 'UTF8'), '') COLLATE "default" AS name,
+       NULL::integer AS year, NULL::text AS field, counts
+FROM (SELECT metacan_internal.credit_group(credit) AS credited,
+             metacan_internal.category_counts(flags, metacan_internal.credit_shares(credit)) AS counts
       FROM (SELECT p.flags,
                    metacan_internal.credits(w.ca_institutions, w.funders,
                                             w.ca_aff, w.ca_fund, w.ca_venue, w.about_ca) AS credit
-            FROM (SELECT work_id, release_id, metacan_internal.category_flags(prediction) AS flags
-                  FROM metacan_store.predictions OFFSET 0) AS p
-            JOIN metacan_store.works AS w USING (work_id)
-            WHERE p.release_id = (SELECT release_id FROM metacan_store.releases WHERE is_current)
-           ) AS credits
-      GROUP BY 1, 2) AS names;
-CREATE UNIQUE INDEX ON metacan_store.name_tallies (kind, key);
+            FROM (SELECT work_id, metacan_internal.category_flags(prediction) AS flags
+                  FROM metacan_store.predictions JOIN metacan_store.releases USING (release_id)
+                  WHERE is_current OFFSET '0'::bigint) AS p
+            JOIN metacan_store.works AS w USING (work_id)) AS credits
+      GROUP BY 1) AS names;
+CREATE UNIQUE INDEX ON metacan_store.name_tallies (key);
 
 CREATE TYPE metacan_store.top_work AS (
     work_id text COLLATE "C",

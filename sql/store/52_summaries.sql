@@ -3,7 +3,7 @@
 -- Both kinds of tally, spread over the nine categories.  A zero is shown only where a consensus
 -- is known to be possible.
 CREATE VIEW metacan_store.category_counts AS
-SELECT t.kind, t.name, t.year, t.field, h.head AS category, h.is_subject, h.assessable,
+SELECT t.is_cell, t.kind, t.name, t.year, t.field, h.head AS category, h.is_subject, h.assessable,
        counts[1] AS works,
        CASE WHEN assessable IS NOT NULL THEN counts[2] END AS uncovered,
        counts[2 + head_number] AS candidates,
@@ -14,11 +14,10 @@ SELECT t.kind, t.name, t.year, t.field, h.head AS category, h.is_subject, h.asse
        CASE WHEN assessable OR counts[11 + head_number] > 0
             THEN counts[31 + head_number] / unit END AS consensus_fractional,
        h.model_version, h.prediction_status
-FROM (SELECT 'c'::"char" AS kind, NULL::text AS name, year, field, categories AS counts
+FROM (SELECT true AS is_cell, NULL::"char" AS kind, NULL AS name, year, field, categories AS counts
       FROM metacan_store.cell_tallies
       UNION ALL
-      SELECT kind, name, NULL::integer, NULL::text, counts
-      FROM metacan_store.name_tallies WHERE kind <> 'c') AS t,
+      SELECT false, kind, name, year, field, counts FROM metacan_store.name_tallies) AS t,
      metacan_store.head_tallies AS h,
      LATERAL (SELECT metacan_internal.shares_in_a_work()::float8 AS unit) AS shares
 WHERE h.is_subject IS NOT NULL;
@@ -26,7 +25,7 @@ WHERE h.is_subject IS NOT NULL;
 CREATE VIEW metacan.category_summary AS
 SELECT category, year, field, works, uncovered, candidates, consensus, assessable, is_subject,
        model_version, prediction_status
-FROM metacan_store.category_counts WHERE kind = 'c';
+FROM metacan_store.category_counts WHERE is_cell;
 
 CREATE VIEW metacan.institution_summary AS
 SELECT name AS institution, category, works, uncovered, candidates, consensus, works_fractional,

@@ -16,6 +16,13 @@ INSERT INTO metacan_store.summaries VALUES
     ('route_coverage', 'name_tallies'),
     ('top_disagreements', 'top_lists');
 
+-- A restore that leaves out the data of a materialised view leaves it unpopulated.
+CREATE VIEW metacan_store.staleness AS
+SELECT EXISTS (SELECT FROM metacan_store.changes)
+       OR EXISTS (SELECT FROM pg_class
+                  WHERE relnamespace = to_regnamespace('metacan_store') AND NOT relispopulated
+                    AND relname IN (SELECT source::name FROM metacan_store.summaries)) AS is_stale;
+
 -- A concurrent refresh analyses its new rows only to plan one join, so a small sample will do.
 CREATE PROCEDURE metacan.refresh(force boolean DEFAULT false)
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
@@ -32,17 +39,17 @@ BEGIN
 
     -- No writer runs from here to the commit, so every statement sees the same data.
     PERFORM metacan_store.begin_write(alone => true);
-    IF force IS NOT TRUE AND NOT EXISTS (SELECT FROM metacan_store.changes) THEN
+    IF force IS NOT TRUE AND NOT (SELECT is_stale FROM metacan_store.staleness) THEN
         RETURN;
     END IF;
 
     -- Under REPEATABLE READ, this detects a refresh that the snapshot is too old to see.
-    UPDATE metacan_store.summaries SET refreshed_at = clock_timestamp() WHERE true;
+    -- "WHERE true" is for servers that load safeupdate.
+    UPDATE metacan_store.summaries SET refreshed_at = (SELECT clock_timestamp()) WHERE true;
     DELETE FROM metacan_store.changes WHERE true;
 
     FOREACH tally IN ARRAY '{cell_tallies, head_tallies, name_tallies, top_lists}'::text[] LOOP
         started := clock_timestamp();
-        -- A restore without the data leaves it unpopulated, and so without readers.
         EXECUTE format('REFRESH MATERIALIZED VIEW %s metacan_store.%I',
                        (SELECT 'CONCURRENTLY' FROM pg_class
                         WHERE oid = ('metacan_store.' || tally)::regclass AND relispopulated),
@@ -61,10 +68,9 @@ COMMENT ON PROCEDURE metacan.refresh IS
     'bring the summaries up to date, without blocking readers; unless forced, only if they are stale';
 
 CREATE VIEW metacan.refresh_status AS
-SELECT s.summary, s.refreshed_at, s.seconds, s.rows,
-       EXISTS (SELECT FROM metacan_store.changes) AS is_stale,
+SELECT s.summary, s.refreshed_at, s.seconds, s.rows, staleness.is_stale,
        job.schedule, job.last_run_at, job.last_error
-FROM metacan_store.summaries AS s, metacan_store.refresh_job() AS job;
+FROM metacan_store.summaries AS s, metacan_store.staleness, metacan_store.refresh_job() AS job;
 
 CALL metacan_internal.describe('metacan.refresh_status', 'how fresh each summary is',
     'summary', 'name of the view',

@@ -7,6 +7,7 @@
 #include "core/counts.h"
 #include "pg/glue.h"
 
+PG_FUNCTION_INFO_V1(metacan_has_usual_status);
 PG_FUNCTION_INFO_V1(metacan_category_flags);
 PG_FUNCTION_INFO_V1(metacan_count_categories);
 PG_FUNCTION_INFO_V1(metacan_count_votes);
@@ -38,6 +39,13 @@ state_argument(FunctionCallInfo fcinfo, int length)
 	}
 	return AggCheckCallContext(fcinfo, NULL) ? PG_GETARG_ARRAYTYPE_P(0)
 											 : PG_GETARG_ARRAYTYPE_P_COPY(0);
+}
+
+/* Whether prediction_status is the one that every known release has. */
+Datum
+metacan_has_usual_status(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_BOOL(PG_GETARG_PREDICTION(0)->name_codes[MC_STATUS] != MC_SPELT_OUT);
 }
 
 /* What category_counts() needs of a prediction, small enough to carry through a join. */
@@ -99,7 +107,7 @@ metacan_vote_pairs(PG_FUNCTION_ARGS)
 	McVotes pairs[MC_VOTE_COUNTS];
 
 	mc_list_vote_pairs(pairs);
-	InitMaterializedSRF(fcinfo, 0);
+	metacan_begin_rows(fcinfo);
 	for (int i = 0; i < MC_VOTE_COUNTS; i++)
 	{
 		NullableDatum row[] = {

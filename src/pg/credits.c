@@ -1,7 +1,11 @@
-/* The groups that a work counts towards, so that one pass over the works serves three summaries. */
+/*
+ * The groups that a work counts towards, so that one pass over the works serves three summaries.
+ *
+ * A credit is a bytea, since reading the fields of a composite would take most of that pass.  It
+ * holds the group's shares of the work as an int64, then the group: a kind, and a name.
+ */
 #include "postgres.h"
 
-#include "access/htup_details.h"
 #include "lib/qunique.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
@@ -11,6 +15,8 @@
 #include "pg/glue.h"
 
 PG_FUNCTION_INFO_V1(metacan_credits);
+PG_FUNCTION_INFO_V1(metacan_credit_shares);
+PG_FUNCTION_INFO_V1(metacan_credit_group);
 
 #define ROUTES 4
 
@@ -18,13 +24,12 @@ typedef struct Credit
 {
 	char kind;
 	int length;
-	const char *name; /* NULL for "none" */
+	const char *name; /* empty for "none" */
 	int64 shares;
 } Credit;
 
 typedef struct Credits
 {
-	TupleDesc type;
 	MemoryContext context; /* of one work's detoasted lists */
 	Credit *items;
 	Size capacity;
@@ -54,6 +59,15 @@ compare_names(const void *left, const void *right)
 	return a->length != b->length ? a->length - b->length : memcmp(a->name, b->name, a->length);
 }
 
+static const char *
+find_separator(const char *at, const char *end)
+{
+	for (; (at = memchr(at, ';', end - at)) != NULL; at++)
+		if (at + 1 < end && at[1] == ' ')
+			break;
+	return at;
+}
+
 /* Append a list's items, as metacan_internal.list_items() splits them. */
 static void
 append_items(Credits *credits, char kind, const text *list)
@@ -63,7 +77,7 @@ append_items(Credits *credits, char kind, const text *list)
 
 	for (;;)
 	{
-		const char *separator = memmem(item, end - item, "; ", 2);
+		const char *separator = find_separator(item, end);
 		const char *stop = separator != NULL ? separator : end;
 
 		if (stop > item)
@@ -86,7 +100,7 @@ append_list(Credits *credits, char kind, NullableDatum list)
 	if (!list.isnull)
 		append_items(credits, kind, DatumGetTextPP(list.value));
 	if (credits->count == first)
-		append(credits, kind, NULL, 0);
+		append(credits, kind, "", 0);
 	if (credits->count == first + 1)
 		return;
 
@@ -114,7 +128,6 @@ credits_for(FunctionCallInfo fcinfo)
 		MemoryContext query = fcinfo->flinfo->fn_mcxt;
 		Credits *credits = MemoryContextAllocZero(query, sizeof(Credits));
 
-		credits->type = metacan_result_type(fcinfo, 3);
 		credits->context = AllocSetContextCreate(query, "metacan credits", ALLOCSET_SMALL_SIZES);
 		credits->capacity = 16;
 		credits->items = MemoryContextAlloc(query, credits->capacity * sizeof(Credit));
@@ -138,15 +151,18 @@ begin_work(FunctionCallInfo fcinfo, Credits *credits)
 	MemoryContextSwitchTo(caller);
 }
 
-static Datum
-credit_row(TupleDesc type, const Credit *credit)
+static bytea *
+pack_credit(const Credit *credit)
 {
-	bool nulls[] = {false, false, credit->name == NULL};
-	Datum values[] = {Int64GetDatum(credit->shares), CharGetDatum(credit->kind), 0};
+	Size size = VARHDRSZ + sizeof(int64) + 1 + credit->length;
+	bytea *packed = palloc(size);
+	char *group = VARDATA(packed) + sizeof(int64);
 
-	if (credit->name != NULL)
-		values[2] = PointerGetDatum(cstring_to_text_with_len(credit->name, credit->length));
-	return HeapTupleGetDatum(heap_form_tuple(type, values, nulls));
+	SET_VARSIZE(packed, size);
+	memcpy(VARDATA(packed), &credit->shares, sizeof(int64));
+	group[0] = credit->kind;
+	memcpy(group + 1, credit->name, credit->length);
+	return packed;
 }
 
 /* A row for each of a work's institutions and funders, and one for its combination of routes. */
@@ -174,5 +190,36 @@ metacan_credits(PG_FUNCTION_ARGS)
 		PG_RETURN_NULL();
 	}
 	result->isDone = ExprMultipleResult;
-	return credit_row(credits->type, &credits->items[credits->next++]);
+	PG_RETURN_BYTEA_P(pack_credit(&credits->items[credits->next++]));
+}
+
+static const bytea *
+credit_argument(FunctionCallInfo fcinfo)
+{
+	const bytea *credit = PG_GETARG_BYTEA_PP(0);
+
+	if (VARSIZE_ANY_EXHDR(credit) <= sizeof(int64))
+		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("credit is too short")));
+	return credit;
+}
+
+/* How much of the work the group gets. */
+Datum
+metacan_credit_shares(PG_FUNCTION_ARGS)
+{
+	const bytea *credit = credit_argument(fcinfo);
+	int64 shares;
+
+	memcpy(&shares, VARDATA_ANY(credit), sizeof(shares));
+	PG_RETURN_INT64(shares);
+}
+
+/* The group's kind and name. */
+Datum
+metacan_credit_group(PG_FUNCTION_ARGS)
+{
+	const bytea *credit = credit_argument(fcinfo);
+
+	PG_RETURN_BYTEA_P(cstring_to_text_with_len(VARDATA_ANY(credit) + sizeof(int64),
+											   (int) (VARSIZE_ANY_EXHDR(credit) - sizeof(int64))));
 }
