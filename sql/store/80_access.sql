@@ -15,6 +15,17 @@ BEGIN
 END
 $$;
 
+-- The rules' tables and views that a role can read, by whatever means.
+CREATE FUNCTION metacan_store.granted_tables(role regrole) RETURNS SETOF metacan_store.access_rules
+LANGUAGE sql STABLE
+BEGIN ATOMIC
+    SELECT * FROM metacan_store.access_rules
+    WHERE CASE kind WHEN 'TABLE' THEN has_table_privilege(role, name, 'SELECT') END;
+END;
+
+CREATE FUNCTION metacan_store.can_read(role regrole) RETURNS boolean LANGUAGE sql STABLE
+RETURN has_table_privilege(role, 'metacan.predictions'::text, 'SELECT');
+
 CREATE PROCEDURE metacan.grant_access(role text, level text)
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -22,6 +33,8 @@ DECLARE
     levels CONSTANT text[] := CASE level WHEN 'reader' THEN '{reader}'
                                          WHEN 'loader' THEN '{reader, loader}'
                                          WHEN 'coder' THEN '{coder}' END;
+    was_blind_coder CONSTANT boolean := NOT metacan_store.can_read(grantee) AND EXISTS (
+        SELECT FROM metacan_store.granted_tables(grantee) AS g WHERE g.level = 'coder');
     rule metacan_store.access_rules;
 BEGIN
     IF levels IS NULL THEN
@@ -36,12 +49,7 @@ BEGIN
         EXECUTE format('GRANT %s ON %s %s TO %s', rule.privilege, rule.kind, rule.name, grantee);
     END LOOP;
 
-    IF level <> 'loader' AND has_table_privilege(grantee, 'metacan.predictions', 'SELECT')
-       AND NOT has_function_privilege(grantee, 'metacan.refresh(boolean)', 'EXECUTE')
-       AND EXISTS (SELECT FROM metacan_store.access_rules AS r
-                   WHERE r.level = 'coder' AND r.kind = 'ROUTINE'
-                     AND has_function_privilege(grantee, r.name::regproc, 'EXECUTE'))
-       OR level = 'coder' AND has_table_privilege(grantee, 'metacan.predictions', 'SELECT') THEN
+    IF (level = 'coder' OR was_blind_coder) AND metacan_store.can_read(grantee) THEN
         RAISE WARNING 'role "%" can read the predictions, so its verdicts are not blind', role
             USING HINT = 'For blind coding, use a role that has only the level coder.';
     END IF;
@@ -66,8 +74,7 @@ BEGIN
         EXECUTE format('REVOKE ALL ON %s %s FROM %s', object.kind, object.name, grantee);
     END LOOP;
 
-    IF EXISTS (SELECT FROM metacan_store.access_rules
-               WHERE CASE kind WHEN 'TABLE' THEN has_table_privilege(grantee, name, 'SELECT') END) THEN
+    IF EXISTS (SELECT FROM metacan_store.granted_tables(grantee)) THEN
         RAISE WARNING 'role "%" still has access to the store', role
             USING DETAIL = 'It is a superuser, or has privileges through PUBLIC or another role.';
     END IF;
