@@ -67,6 +67,7 @@ command_ok(
 		'--old-bindir' => $old_bindir,
 		'--old-datadir' => $old->data_dir,
 		'--old-port' => $old->port,
+		'--new-bindir' => "$new_install/bin",
 		'--new-datadir' => $new->data_dir,
 		'--new-port' => $new->port,
 		'--socketdir' => $new->host
