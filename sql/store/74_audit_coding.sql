@@ -79,7 +79,7 @@ INSERT INTO metacan_store.access_rules VALUES
     ('coder', 'SELECT', 'TABLE', 'metacan.audit_queue'),
     ('coder', 'EXECUTE', 'ROUTINE', 'metacan_store.blind_queue'),
     ('coder', 'EXECUTE', 'ROUTINE', 'metacan.record_verdict'),
-    ('loader', 'SELECT', 'TABLE', 'metacan.audit_queue'),
-    ('loader', 'EXECUTE', 'ROUTINE', 'metacan_store.blind_queue'),
+    ('reader', 'SELECT', 'TABLE', 'metacan.audit_queue'),
+    ('reader', 'EXECUTE', 'ROUTINE', 'metacan_store.blind_queue'),
     ('loader', 'EXECUTE', 'ROUTINE', 'metacan.record_verdict'),
     ('loader', 'EXECUTE', 'ROUTINE', 'metacan.adjudicate');
