@@ -100,8 +100,12 @@ class Postgres:
     def close(self) -> None:
         self.connection.close()
 
+    def run(self, sql: str) -> psycopg.Cursor[Any]:
+        """Receive the whole result.  Turning it into Python values is slow, and is not timed."""
+        return self.connection.execute(sql.encode())
+
     def rows(self, sql: str) -> Rows:
-        cursor = self.connection.execute(sql.encode())
+        cursor = self.run(sql)
         return [[float(cell) if isinstance(cell, decimal.Decimal) else cell for cell in row]
                 for row in (cursor.fetchall() if cursor.description else [])]
 
@@ -134,17 +138,22 @@ class DuckDB:
     def close(self) -> None:
         self.process.communicate()
 
-    def rows(self, sql: str) -> Rows:
+    def run(self, sql: str) -> list[str]:
+        """Receive the whole result, as lines of JSON."""
         assert self.process.stdin and self.process.stdout
         self.process.stdin.write(f"{sql}\n.print {self.END}\n")
         self.process.stdin.flush()
-        rows: Rows = []
+        lines: list[str] = []
         for line in self.process.stdout:
             if line.strip() == self.END:
-                return rows
-            if line.strip() not in ("", "{"):  # some versions print a lone brace for no rows
-                rows.append(list(json.loads(line).values()))
+                return lines
+            lines.append(line)
         raise BenchError("DuckDB stopped at the error above")
+
+    def rows(self, sql: str) -> Rows:
+        # Some versions print a lone brace for an empty result.
+        return [list(json.loads(line).values()) for line in self.run(sql)
+                if line.strip() not in ("", "{")]
 
     def value(self, sql: str) -> Any:
         return self.rows(sql)[0][0]

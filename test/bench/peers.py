@@ -125,7 +125,7 @@ class Peer:
             self.results.answer(f"{question.name}@{self.works}",
                                 self.name + "".join(section.partition("/")[1:]), rows,
                                 question.ranked)
-            timings.append({**timing(functools.partial(db.rows, sql), REPEATS), "query": section,
+            timings.append({**timing(functools.partial(db.run, sql), REPEATS), "query": section,
                             **plan, **details})
         self.results.record(self.figure(question.name), **min(timings, key=lambda t: t["value"]))
 
@@ -159,7 +159,7 @@ class Metacan(Peer):
         """Filling empty summaries is another job than replacing them, so it has its own figure."""
         restart_server()
         with self.session() as db:
-            refresh = functools.partial(db.rows, self.sql("refresh"))
+            refresh = functools.partial(db.run, self.sql("refresh"))
             with peak_memory(backends, "RssAnon") as memory:
                 self.results.time(self.figure("first_refresh"), refresh)
                 size = db.value(self.sql("summaries_size"))
@@ -167,7 +167,7 @@ class Metacan(Peer):
             self.results.record(self.figure("refresh_memory"), max(memory, default=0), "bytes")
             self.results.record(self.figure("summaries_size"), size, "bytes")
             self.results.time(self.figure("idle_refresh"),
-                              functools.partial(db.rows, self.sql("idle_refresh")), REPEATS)
+                              functools.partial(db.run, self.sql("idle_refresh")), REPEATS)
             if check:
                 self.check_summaries(db, self.name)
 
@@ -220,7 +220,7 @@ class Jsonb(Peer):
             db.rows(self.sql("consensus_count"))
             for way in ("refresh", "staged_refresh"):
                 db.rows(self.sql("drop_summaries"))
-                self.results.time(self.figure(way), functools.partial(db.rows, self.sql(way)))
+                self.results.time(self.figure(way), functools.partial(db.run, self.sql(way)))
                 self.check_summaries(db, f"{self.name}/{way}")
 
 
@@ -291,7 +291,7 @@ class Blobs(Peer):
             if db.value(self.sql("differences")) != 0:
                 raise BenchError("decode() and jsonb_populate_record() give different records")
             for way in ("decode", "populate"):
-                self.results.time(self.figure(way), functools.partial(db.rows, self.sql(way)),
+                self.results.time(self.figure(way), functools.partial(db.run, self.sql(way)),
                                   SLOW_REPEATS, source="scan")
             for way, size in zip(("packed_size", "jsonb_size"), db.rows(self.sql("sizes"))[0]):
                 self.results.record(self.figure(way), size, "bytes")

@@ -37,7 +37,7 @@ def same_row(one: list[Any], other: list[Any]) -> bool:
 
 
 def same_rows(one: Rows, other: Rows) -> bool:
-    """Whether two answers have the same rows, in any order.  Text cells must identify a row."""
+    """Whether two answers have the same rows, in any order.  Floats must come after a row's key."""
     def key(row: list[Any]) -> list[tuple[bool, str, float]]:
         return [(cell is None, cell, 0) if isinstance(cell, str) else (cell is None, "", cell or 0)
                 for cell in row]

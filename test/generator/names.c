@@ -63,8 +63,22 @@ static const char *const venue_forms[] = {"Journal of * +",
 										  "* University Press eBooks"};
 static const char *const topic_forms[] = {"* + and + +", "+ and + in * +", "* + + Research"};
 static const char *const keyword_forms[] = {"*", "* +", "* +", "* +", "* (+)", "* + +"};
+static const char *const person_forms[] = {"A. *", "É. *", "J.-P. *", "M. O'*"};
 
-#define NAME(to, number, forms) fill_form(to, number, forms, lengthof(forms))
+/* Each kind of name has its own range of invented words. */
+static const struct
+{
+	const char *const *forms;
+	int count;
+	int first_word;
+} kinds[] = {
+	[NAME_INSTITUTION] = {institution_forms, lengthof(institution_forms), 0},
+	[NAME_FUNDER] = {funder_forms, lengthof(funder_forms), 1000},
+	[NAME_VENUE] = {venue_forms, lengthof(venue_forms), 30000},
+	[NAME_TOPIC] = {topic_forms, lengthof(topic_forms), 120000},
+	[NAME_KEYWORD] = {keyword_forms, lengthof(keyword_forms), 130000},
+	[NAME_PERSON] = {person_forms, lengthof(person_forms), 200000},
+};
 
 /* Three syllables spell the number, scrambled, so the first 343,000 words all differ. */
 static char *
@@ -92,10 +106,13 @@ capitalise(char *word)
 		*word = (char) (*word - 'a' + 'A');
 }
 
-/* The name with this number, in one of the given forms. */
-static char *
-fill_form(char *to, int number, const char *const *forms, int count)
+/* A name depends on its kind and rank alone, and no two are the same. */
+char *
+invent_name(char *to, NameKind kind, int rank)
 {
+	const char *const *forms = kinds[kind].forms;
+	int count = kinds[kind].count;
+	int number = kinds[kind].first_word + rank;
 	Random random = random_stream((uint64_t) count, (uint64_t) number, STREAM_NAMES);
 
 	for (const char *form = forms[random_below(&random, count)]; *form != '\0'; form++)
@@ -111,50 +128,6 @@ fill_form(char *to, int number, const char *const *forms, int count)
 			*to++ = *form;
 	}
 	return to;
-}
-
-/* An institution's name. */
-char *
-name_institution(char *to, int number)
-{
-	return NAME(to, number, institution_forms);
-}
-
-/* A funder's name. */
-char *
-name_funder(char *to, int number)
-{
-	return NAME(to, number + 1000, funder_forms);
-}
-
-/* A venue's name. */
-char *
-name_venue(char *to, int number)
-{
-	return NAME(to, number + 30000, venue_forms);
-}
-
-/* A topic's name. */
-char *
-name_topic(char *to, int number)
-{
-	return NAME(to, number + 120000, topic_forms);
-}
-
-/* A keyword's name. */
-char *
-name_keyword(char *to, int number)
-{
-	return NAME(to, number + 130000, keyword_forms);
-}
-
-/* An author's name. */
-char *
-name_person(char *to, int number)
-{
-	static const char *const forms[] = {"A. *", "É. *", "J.-P. *", "M. O'*"};
-
-	return NAME(to, number + 200000, forms);
 }
 
 /* A title of about 95 characters; one in a hundred is several times as long. */

@@ -6,6 +6,16 @@
 
 #define SYNTHETIC_MARK "[synthetic]"
 
+typedef enum NameKind
+{
+	NAME_INSTITUTION,
+	NAME_FUNDER,
+	NAME_VENUE,
+	NAME_TOPIC,
+	NAME_KEYWORD,
+	NAME_PERSON
+} NameKind;
+
 /* Copy text, and return its end. */
 static inline char *
 append(char *to, const char *text)
@@ -15,14 +25,7 @@ append(char *to, const char *text)
 	return to;
 }
 
-/* A name depends on its number alone, and different numbers give different names. */
-extern char *name_institution(char *to, int number);
-extern char *name_funder(char *to, int number);
-extern char *name_venue(char *to, int number);
-extern char *name_topic(char *to, int number);
-extern char *name_keyword(char *to, int number);
-extern char *name_person(char *to, int number);
-
+extern char *invent_name(char *to, NameKind kind, int rank);
 extern char *draw_title(char *to, Random *random, bool in_french);
 
 #endif

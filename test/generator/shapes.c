@@ -111,7 +111,7 @@ write_authors(Output *out, const Work *work)
 	begin(out, "[");
 	for (int author = 0; author < authors; author++)
 	{
-		*name_person(name, random_below(&random, 100000)) = '\0';
+		*invent_name(name, NAME_PERSON, random_below(&random, 100000)) = '\0';
 		begin(item(out), "{");
 		put_text(key(out, "name"), name);
 		put_bool(key(out, "is_ca"),

@@ -86,13 +86,13 @@ draw_subject(Work *work, Random *random)
 	if (random_chance(random, 0.97))
 	{
 		work->field = fields[field];
-		*name_topic(work->topic, topic) = '\0';
+		*invent_name(work->topic, NAME_TOPIC, topic) = '\0';
 	}
 }
 
 /* Join up to "count" different names, of which there are "among", with "; ". */
 static void
-draw_list(char *to, Random *random, int count, int among, char *(*name)(char *, int) )
+draw_list(char *to, Random *random, int count, int among, NameKind kind)
 {
 	int drawn[MAX_ITEMS];
 
@@ -104,7 +104,7 @@ draw_list(char *to, Random *random, int count, int among, char *(*name)(char *, 
 		for (int earlier = 0; earlier < i; earlier++)
 			repeated = repeated || drawn[earlier] == drawn[i];
 		if (!repeated)
-			to = name(i > 0 ? append(to, "; ") : to, drawn[i]);
+			to = invent_name(i > 0 ? append(to, "; ") : to, kind, drawn[i]);
 	}
 	*to = '\0';
 }
@@ -118,9 +118,9 @@ draw_lists(Work *work, Random *random)
 	int funders = is_funded ? 1 + random_skewed(random, 8) : 0;
 	int keywords = random_chance(random, 0.03) ? 0 : 5 + random_below(random, 16);
 
-	draw_list(work->institutions, random, institutions, INSTITUTIONS, name_institution);
-	draw_list(work->funders, random, funders, FUNDERS, name_funder);
-	draw_list(work->keywords, random, keywords, KEYWORDS, name_keyword);
+	draw_list(work->institutions, random, institutions, INSTITUTIONS, NAME_INSTITUTION);
+	draw_list(work->funders, random, funders, FUNDERS, NAME_FUNDER);
+	draw_list(work->keywords, random, keywords, KEYWORDS, NAME_KEYWORD);
 }
 
 /* Draw what a citation would give.  10.5555 is the DOI prefix kept for examples. */
@@ -137,7 +137,7 @@ draw_citation(Work *work, Random *random)
 	if (random_chance(random, 0.85))
 		*integer_print(append(work->doi, "10.5555/synthetic."), number) = '\0';
 	if (random_chance(random, 0.88))
-		*name_venue(work->venue, venue) = '\0';
+		*invent_name(work->venue, NAME_VENUE, venue) = '\0';
 
 	/* Output grows over the years, to about three times that of 2000. */
 	work->year = random_chance(random, 0.003) ? 0 : 2025 - (int) (13 * age * (1 + age));
