@@ -11,10 +11,11 @@ END;
 
 -- Merges a batch whose releases have been admitted, and rewrites only the rows that change.
 -- metacan-load holds the store alone and copies new works in itself, so it skips the first part.
+-- A scan of the store can look cheap for one batch, but a load has thousands of them.
 CREATE FUNCTION metacan_store.merge_records(records metacan_internal.incoming[], alone boolean,
                                             OUT added text[], OUT changed text[])
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off
-    SET plan_cache_mode = force_custom_plan AS $$
+    SET plan_cache_mode = force_custom_plan SET enable_seqscan = off SET enable_mergejoin = off AS $$
 BEGIN
     added := '{}';
     IF NOT alone THEN

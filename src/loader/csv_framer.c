@@ -194,7 +194,7 @@ start_parser(FrameSink sink, char separator)
 	framer->sink = sink;
 	framer->separator = separator;
 	framer->line = 1;
-	csv_init(&framer->parser, CSV_REPALL_NL | CSV_STRICT_FINI);
+	csv_init(&framer->parser, CSV_REPALL_NL);
 	csv_set_delim(&framer->parser, separator);
 	csv_set_space_func(&framer->parser, is_never_space);
 	csv_set_blk_size(&framer->parser, PARSER_STEP);
@@ -261,10 +261,11 @@ csv_framer_finish(CsvFramer *framer)
 	CsvHeader *header;
 	McError error;
 
+	/* Strict only now: earlier, a stray quote in one title would end the whole file. */
+	csv_set_opts(&framer->parser, CSV_STRICT | CSV_STRICT_FINI);
 	if (!framer->abandoned && csv_fini(&framer->parser, take_cell, end_row, framer) != 0)
 	{
-		/* Close the quote, to get at the last cell. */
-		csv_parse(&framer->parser, "\"", 1, take_cell, NULL, framer);
+		csv_set_opts(&framer->parser, 0);
 		csv_fini(&framer->parser, take_cell, NULL, framer);
 		mc_set_error(&error, MC_INVALID, "the file ends inside a quoted cell, so it was cut off");
 		mc_set_hint(&error, "Download it again.");
