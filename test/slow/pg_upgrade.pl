@@ -61,7 +61,7 @@ $old->stop;
 # pg_upgrade writes into its working directory.
 my $project = Cwd::getcwd();
 chdir $new_install or BAIL_OUT("cannot enter $new_install: $!");
-command_ok(
+ok(run_log(
 	[
 		"$new_install/bin/pg_upgrade", '--no-sync',
 		'--old-bindir' => $old_bindir,
@@ -71,8 +71,10 @@ command_ok(
 		'--new-datadir' => $new->data_dir,
 		'--new-port' => $new->port,
 		'--socketdir' => $new->host
-	],
-	'pg_upgrade from ' . $old->pg_version . ' to ' . $new->pg_version);
+	]),
+	'pg_upgrade from ' . $old->pg_version . ' to ' . $new->pg_version)
+  or BAIL_OUT(join "\n",
+	map { substr slurp_file($_), -1000 } glob $new->data_dir . '/pg_upgrade_output.d/*/log/*dump_*.log');
 chdir $project or BAIL_OUT("cannot enter $project: $!");
 $new->start;
 
