@@ -2,8 +2,9 @@
 
 FUZZ = $(BUILD)/fuzz
 FUZZ_CC = clang
+# Tracing comparisons would slow the byte loops several times over; a dictionary has the words.
 FUZZ_CFLAGS = -g -O1 -D_GNU_SOURCE -Isrc \
-	-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+	-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp
 FUZZ_NAMES = $(call names,test/fuzz/targets/*.c)
 FUZZ_PROGRAMS = $(FUZZ_NAMES:%=$(FUZZ)/test/fuzz/targets/%)
 FUZZ_SOURCES = $(wildcard src/core/*.c test/fuzz/*.c \

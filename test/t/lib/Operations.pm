@@ -82,8 +82,11 @@ sub fill_store
 	my ($database, $works) = @_;
 	my $owner = sql($database,
 		q{SELECT nspowner::regrole FROM pg_namespace WHERE nspname = 'metacan_store'});
-	my $registered = slurp_file(generate_works($works, '--gaps', '--model-version', 'synthetic-v4'));
 
+	# Under this seed, even the first ten works have a consensus category.
+	my $registered = slurp_file(generate_works($works, qw(--gaps --seed 26 --model-version synthetic-v4)));
+
+	$registered .= qq({"id": "W2", "labels": [{"model": "synthetic", "categories": ["sts"]}]}\n);
 	$registered .= qq({"id": "W1", "year": "unknown"}\n);
 	load($database, '--no-refresh', '--skip-bad', 'test/data/works', '-', \$registered);
 	sql($database, q{CREATE ROLE analyst LOGIN; CREATE ROLE etl LOGIN; CREATE ROLE ada; CREATE ROLE bo});

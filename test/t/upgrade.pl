@@ -1,0 +1,179 @@
+# What a release stored opens whole in this build, and an upgraded catalog equals a fresh one.
+use strict;
+use warnings;
+
+use IO::Compress::Gzip qw(gzip);
+use IO::Uncompress::Gunzip qw(gunzip);
+use MetacanTest qw(start_node generate_works);
+use Operations qw(sql run_in output_of load fill_store code_audit digest_query schema_of
+  documented run_documented);
+use PostgreSQL::Test::Utils;
+use Test::More;
+
+$ENV{PGTZ} = 'UTC';
+
+my $node = start_node('upgrade');
+my ($upgrade) = documented('Upgrade');
+
+# Replaces any database of that name.
+sub new_database
+{
+	my ($name, $template) = @_;
+
+	sql($node, "DROP DATABASE IF EXISTS $name; CREATE DATABASE $name TEMPLATE " . ($template // 'template0'));
+	return [ $node, $name ];
+}
+
+sub restore
+{
+	my ($name, $dump) = @_;
+	my $database = new_database($name);
+
+	is((run_in($database, qw(psql -X -q), \$dump))[2], '', "$name restores without a message");
+	return $database;
+}
+
+# Every object's definition, comment and grants, after running some statements on a copy.
+# pg_dump passes over an extension's members, so the copy forgets that they are members.
+sub catalog_of
+{
+	my ($database, $statements) = @_;
+	my $copy = new_database('copy', $database->[1]);
+	my $members = sql(
+		$copy, ($statements // '') . q{;
+		SELECT pg_describe_object(classid, objid, 0) FROM pg_depend
+		WHERE deptype = 'e' AND refobjid = (SELECT oid FROM pg_extension WHERE extname = 'metacan')
+		ORDER BY 1;
+		SELECT extversion, extconfig::regclass[], extcondition FROM pg_extension WHERE extname = 'metacan';
+		SELECT r FROM metacan_store.access_rules AS r ORDER BY 1;
+		DELETE FROM pg_depend WHERE deptype = 'e';
+		DELETE FROM pg_init_privs WHERE privtype = 'e'});
+
+	return { %{ schema_of($copy) }, 'members and access rules' => $members };
+}
+
+# The names of the objects that differ.
+sub differences
+{
+	my ($one, $other) = @_;
+	my %names = (%{$one}, %{$other});
+
+	return join "\n", grep { ($one->{$_} // '') ne ($other->{$_} // '') } sort keys %names;
+}
+
+# A program that worked may use these columns and routines.  Later ones may follow them.
+my $view_columns = q{
+	SELECT c.oid::regclass::text AS relation,
+	       string_agg(quote_ident(attname) || CASE atttypid WHEN 'float8'::regtype THEN '::real' ELSE '' END,
+	                  ', ' ORDER BY attnum) AS columns
+	FROM pg_class AS c JOIN pg_attribute ON attrelid = c.oid
+	WHERE relnamespace = 'metacan'::regnamespace AND relkind = 'v' AND relname <> 'releases'
+	GROUP BY 1
+	UNION ALL VALUES ('metacan.predictions AS p', 'metacan.work_json(work_id, model_version)')};
+my $signatures = q{
+	SELECT format('%s %s(%s', proname, prorettype::regtype, pg_get_function_arguments(oid)) AS signature
+	FROM pg_proc WHERE pronamespace = 'metacan'::regnamespace
+	UNION ALL
+	SELECT oid::regoperator::text FROM pg_operator WHERE oprnamespace = 'metacan'::regnamespace};
+
+# A dump of this build's store, which carries a record of what its views showed.
+sub freeze
+{
+	my ($database) = @_;
+
+	sql(
+		$database, sprintf q{
+		CREATE SCHEMA frozen;
+		CREATE TABLE frozen.signatures AS %s;
+		CREATE TABLE frozen.views AS SELECT *, '' AS digest FROM (%s) AS v;
+		SELECT format($$UPDATE frozen.views SET digest = (%s) WHERE relation = %%1$L$$, relation, columns)
+		FROM frozen.views \gexec},
+		$signatures, $view_columns, digest_query('%1$s', '%2$s'));
+
+	# Elsewhere, psql may be too old for \restrict, and the superuser may have another name.
+	return output_of($database, 'pg_dump') =~ s/^(\\(un)?restrict|.*OWNER[ ]TO[ ](?!metacan_owner)).*\n//mgrx;
+}
+
+sql($node, 'CREATE ROLE metacan_owner');
+my $set_up = q{CALL metacan.setup(owner => 'metacan_owner')};
+my $fresh = new_database('fresh');
+sql($fresh, "CREATE EXTENSION metacan; $set_up");
+my $fresh_catalog = catalog_of($fresh);
+
+my $filled = new_database('filled', 'fresh');
+fill_store($filled, 10);
+my $version = sql($filled, 'TABLE metacan_store.version');
+my $dump = freeze($filled);
+gzip(\$dump, "$PostgreSQL::Test::Utils::log_path/store-$version.sql.gz", Minimal => 1, Level => 9);
+
+# Printing a definition and parsing it again can reword it, so both sides go through a dump.
+my $restored_catalog = catalog_of(restore('current', $dump), 'DROP SCHEMA frozen CASCADE');
+
+for my $stored (1 .. $version)
+{
+	my $name = "store_$stored";
+
+	gunzip("test/data/store-$stored.sql.gz", \my $old_dump)
+	  or BAIL_OUT("test/data/store-$stored.sql.gz is missing; see docs/contributing.md");
+	my $old = restore($name, $old_dump);
+	run_documented($old, $upgrade);
+
+	my @views = map { [ split /\|/x ] } split /\n/x, sql($old, 'TABLE frozen.views');
+	is(join(' ', map { $_->[0] } grep { $_->[2] =~ /^0[ ]/x } @views), '', "$name: no view is empty");
+	my @digests = split /\n/x, sql($old, join ';', map { digest_query(@{$_}) } @views);
+	is_deeply({ map { $views[$_][0] => $digests[$_] } 0 .. $#views },
+		{ map { $_->[0] => $_->[2] } @views }, "$name: its " . @views . ' views show what they showed');
+	is( sql(
+			$old, qq{
+			SELECT signature FROM frozen.signatures AS f
+			WHERE NOT EXISTS (SELECT FROM ($signatures) AS s WHERE s.signature ^@ f.signature)}),
+		'',
+		"$name: its routines and operators are all still there");
+	is(differences(catalog_of($old, 'DROP SCHEMA frozen CASCADE'), $restored_catalog),
+		'', "$name: its catalog is that of a fresh store")
+	  or diag 'A change to the store needs a migration; see docs/contributing.md.';
+
+	load($old, '-U', 'etl', generate_works(10, '--first', 10));
+	code_audit($old, 'bo', 'pilot', 1);
+	is(sql($old, 'SELECT count(*) FROM metacan.works; SELECT count(*) FROM metacan.audit_history'),
+		"26\n11", "$name: loading and auditing go on");
+}
+
+for my $installed (split /\n/x,
+	sql($node, q{SELECT version FROM pg_available_extension_versions WHERE name = 'metacan'}))
+{
+	my $old = new_database('old');
+
+	sql($old, "CREATE EXTENSION metacan VERSION '$installed'; $set_up");
+	run_documented($old, $upgrade);
+	is(differences(catalog_of($old), $fresh_catalog), '', "version $installed, updated, is as a fresh one");
+}
+
+# The comparison sees each kind of thing that an update script could forget.
+my %drifts = (
+	'predictions_labels; Type: INDEX' => 'DROP INDEX metacan_store.predictions_labels',
+	'releases; Type: TABLE' => 'ALTER TABLE metacan_store.releases ALTER is_current DROP NOT NULL',
+	'work_votes; Type: VIEW' => 'ALTER VIEW metacan.work_votes RENAME strength TO force',
+	'try_prediction(text); Type: FUNCTION' => 'ALTER FUNCTION metacan.try_prediction PARALLEL UNSAFE',
+	'@~; Type: OPERATOR' =>
+	  'ALTER OPERATOR metacan.@~ (metacan.prediction, metacan.labelset) SET (RESTRICT = NONE)',
+	'TYPE labelset; Type: COMMENT' => 'COMMENT ON TYPE metacan.labelset IS NULL',
+	'TABLE releases; Type: ACL' => 'REVOKE ALL ON metacan.releases FROM PUBLIC',
+	'members and access rules' => 'ALTER EXTENSION metacan DROP FUNCTION metacan.scores');
+my $found = differences(catalog_of($fresh, join ';', values %drifts), $fresh_catalog);
+like($found, qr/^\Q$_\E/mx, "the comparison notices: $drifts{$_}") for sort keys %drifts;
+
+sql($filled, 'UPDATE metacan_store.version SET version = version + 1');
+my $newer = qr/store[ ]has[ ]version[ ]\d+,[ ]which[ ]is[ ]newer.*Install[ ]a[ ]later/sx;
+for my $write (
+	'CALL metacan.setup()', 'CALL metacan.refresh()',
+	q{SELECT metacan.ingest('{"id": "W1"}')}, q{SELECT metacan.delete_works('{W1}')},
+	q{SELECT metacan.draw_audit('more', 'sts', 1, 1)},
+	q{SELECT metacan.record_verdict(audit, work_id, 'no') FROM metacan.audit_queue},
+	q{SELECT metacan.drop_audit('pilot', force => true)})
+{
+	like(($node->psql('filled', $write))[2], $newer, "a newer store refuses $write");
+}
+like((run_in($filled, 'metacan-load', 'test/data/works'))[2], $newer, 'and refuses the loader');
+
+done_testing();
