@@ -87,6 +87,10 @@ my @limits = (
 	[
 		'direct labels', sub { work_with('"labels":[' . join(',', map { qq({"model":"m$_"}) } 1 .. $_[0]) . ']') },
 		1000, 1001, '1000 labels', qw(ingest loader)
+	],
+	[
+		'CSV columns', sub { join(',', 'id', map { "c$_" } 2 .. $_[0]) . "\nW1" . ',x' x ($_[0] - 1) . "\n" },
+		16_384, 16_385, '16384', 'loader'
 	]);
 
 cap_sessions($SESSION_CAP);
