@@ -19,6 +19,7 @@ struct CsvFramer
 	CsvHeader *header;
 	long header_line;
 	int header_score;
+	bool header_is_padded;
 	bool abandoned;
 
 	McBuffer cells;
@@ -135,6 +136,19 @@ take_data_row(CsvFramer *framer)
 							 .header = framer->header});
 }
 
+/* Whether a row was written with a space after each separator. */
+static bool
+is_padded(const McBuffer *cells)
+{
+	const char *end = cells->data + cells->length;
+	const char *second = cells->data + strlen(cells->data) + 1;
+
+	for (const char *cell = second; cell < end; cell += strlen(cell) + 1)
+		if (*cell != ' ')
+			return false;
+	return second < end;
+}
+
 static void
 take_row(CsvFramer *framer)
 {
@@ -149,6 +163,7 @@ take_row(CsvFramer *framer)
 		{
 			framer->header_score = score;
 			framer->header_line = framer->line;
+			framer->header_is_padded = is_padded(cells);
 		}
 	}
 	else if (framer->header != NULL)
@@ -178,7 +193,7 @@ end_row(int terminator, void *argument)
 	framer->has_text = framer->has_nul = false;
 }
 
-/* libcsv would trim cells, but a title's spaces are data. */
+/* libcsv would trim cells, but unless the whole file is padded, a title's spaces are data. */
 static int
 is_never_space(unsigned char c)
 {
@@ -230,6 +245,8 @@ csv_framer_new(FrameSink sink, const char *sample, size_t length)
 		return NULL;
 	framer = start_parser(sink, best.separator);
 	framer->header_line = best.header_line;
+	if (best.header_is_padded)
+		csv_set_space_func(&framer->parser, NULL);
 	return framer;
 }
 

@@ -67,6 +67,7 @@ my %saved = (
 	'a BOM and CRLF' => "\xEF\xBB\xBF" . write_csv(',', "\r\n", @table),
 	'CR alone' => write_csv(',', "\r", @table),
 	'tabs' => write_csv("\t", "\n", @table),
+	'a space after each comma' => write_csv(', ', "\n", @table),
 	'French' => write_csv(';', "\r\n", with_cells(\&in_french)),
 	'TRUE and FALSE' => write_csv(',', "\n", with_cells(sub { $_[0] =~ s/^(true|false)$/\U$1/r })),
 	'lower-case ids' => write_csv(',', "\n", with_cells(sub { $_[0] =~ s/^W(\d+)$/w$1/r })),
