@@ -47,13 +47,15 @@ CREATE FUNCTION metacan_internal.gin_extract_value(metacan.prediction, internal,
     RETURNS internal
     AS 'MODULE_PATHNAME', 'metacan_gin_extract_value'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+
+-- The query is a labelset, but by GIN's convention it is declared with the indexed type.
 CREATE FUNCTION metacan_internal.gin_extract_query(
-    metacan.labelset, internal, smallint, internal, internal, internal, internal)
+    metacan.prediction, internal, smallint, internal, internal, internal, internal)
     RETURNS internal
     AS 'MODULE_PATHNAME', 'metacan_gin_extract_query'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 CREATE FUNCTION metacan_internal.gin_triconsistent(
-    internal, smallint, metacan.labelset, integer, internal, internal, internal)
+    internal, smallint, metacan.prediction, integer, internal, internal, internal)
     RETURNS "char"
     AS 'MODULE_PATHNAME', 'metacan_gin_triconsistent'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;

@@ -40,7 +40,8 @@ BEGIN
         RAISE EXCEPTION 'permission denied to set up the store for role "%"',
                         coalesce(existing_owner, owner)
             USING ERRCODE = 'insufficient_privilege',
-                  HINT = format('Have a superuser run CALL metacan.setup(owner => %L).', owner);
+                  HINT = format('Have a superuser run CALL metacan.setup(owner => %L).',
+                                coalesce(existing_owner, owner));
     END IF;
     PERFORM metacan_internal.lock_store(alone => true);
 
