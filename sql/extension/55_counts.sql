@@ -61,6 +61,35 @@ CREATE FUNCTION metacan_internal.credit_shares(credit bytea) RETURNS bigint
 CREATE FUNCTION metacan_internal.credit_group(credit bytea) RETURNS bytea
     AS 'MODULE_PATHNAME', 'metacan_credit_group' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 
+CREATE TYPE metacan_internal.group_counts AS (credited bytea, counts bigint[]);
+
+CREATE FUNCTION metacan_internal.name_counts_add(internal, integer, text, text,
+                                                 boolean, boolean, boolean, boolean)
+    RETURNS internal
+    AS 'MODULE_PATHNAME', 'metacan_name_counts_add' LANGUAGE C STABLE PARALLEL SAFE COST 10;
+CREATE FUNCTION metacan_internal.name_counts_combine(internal, internal) RETURNS internal
+    AS 'MODULE_PATHNAME', 'metacan_name_counts_combine' LANGUAGE C STABLE PARALLEL SAFE;
+CREATE FUNCTION metacan_internal.name_counts_serialize(internal) RETURNS bytea
+    AS 'MODULE_PATHNAME', 'metacan_name_counts_serialize' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+CREATE FUNCTION metacan_internal.name_counts_deserialize(bytea, internal) RETURNS internal
+    AS 'MODULE_PATHNAME', 'metacan_name_counts_deserialize' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+CREATE FUNCTION metacan_internal.name_counts_final(internal) RETURNS metacan_internal.group_counts[]
+    AS 'MODULE_PATHNAME', 'metacan_name_counts_final' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+
+-- category_counts() for each group of credits(), much faster; NULL if they do not fit in memory.
+CREATE AGGREGATE metacan_internal.name_counts(
+    flags integer, institutions text, funders text,
+    ca_aff boolean, ca_fund boolean, ca_venue boolean, about_ca boolean
+) (
+    STYPE = internal,
+    SFUNC = metacan_internal.name_counts_add,
+    FINALFUNC = metacan_internal.name_counts_final,
+    COMBINEFUNC = metacan_internal.name_counts_combine,
+    SERIALFUNC = metacan_internal.name_counts_serialize,
+    DESERIALFUNC = metacan_internal.name_counts_deserialize,
+    PARALLEL = SAFE
+);
+
 CREATE FUNCTION metacan_internal.top_works_add(internal, text, real) RETURNS internal
     AS 'MODULE_PATHNAME', 'metacan_top_works_add' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 CREATE FUNCTION metacan_internal.top_works_combine(internal, internal) RETURNS internal

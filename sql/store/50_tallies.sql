@@ -52,24 +52,36 @@ JOIN metacan_store.releases AS r ON r.is_current
 LEFT JOIN metacan.releases AS policy USING (model_version, head);
 CREATE UNIQUE INDEX ON metacan_store.head_tallies (head);
 
+-- OFFSET keeps whole predictions out of the join.  A cast in it, or the choice of the release
+-- beneath it, would forbid a parallel plan.
+CREATE VIEW metacan_store.flagged_works AS
+SELECT flags, ca_institutions, funders, ca_aff, ca_fund, ca_venue, about_ca
+FROM (SELECT work_id, release_id, metacan_internal.category_flags(prediction) AS flags
+      FROM metacan_store.predictions OFFSET '0'::bigint) AS p
+JOIN metacan_store.works USING (work_id)
+WHERE release_id = (SELECT release_id FROM metacan_store.releases WHERE is_current);
+
 -- A row for each institution, funder and combination of routes.  A name may be too long for an
--- index, so the key is its hash.  OFFSET keeps whole predictions out of the join.  A cast in it, or
--- a scalar subquery for the release, would forbid a parallel plan.  The NULL columns line up with
--- cell_tallies, and spare a concurrent refresh its sort for duplicate rows.
+-- index, so the key is its hash.  The NULL columns line up with cell_tallies, and spare a
+-- concurrent refresh its sort for duplicate rows.
 CREATE MATERIALIZED VIEW metacan_store.name_tallies AS
+WITH in_memory AS (
+    SELECT metacan_internal.name_counts(flags, ca_institutions, funders,
+                                        ca_aff, ca_fund, ca_venue, about_ca) AS groups
+    FROM metacan_store.flagged_works
+), spilled AS (
+    SELECT metacan_internal.credit_group(credit),
+           metacan_internal.category_counts(flags, metacan_internal.credit_shares(credit))
+    FROM (SELECT flags, metacan_internal.credits(ca_institutions, funders,
+                                                 ca_aff, ca_fund, ca_venue, about_ca) AS credit
+          FROM metacan_store.flagged_works) AS credits
+    WHERE (SELECT groups IS NULL FROM in_memory)
+    GROUP BY 1
+)
 SELECT sha256(credited) AS key, get_byte(credited, 0)::"char" AS kind,
        nullif(convert_from(substr(credited, 2), 'UTF8'), '') COLLATE "default" AS name,
        NULL::integer AS year, NULL::text AS field, counts
-FROM (SELECT metacan_internal.credit_group(credit) AS credited,
-             metacan_internal.category_counts(flags, metacan_internal.credit_shares(credit)) AS counts
-      FROM (SELECT p.flags,
-                   metacan_internal.credits(w.ca_institutions, w.funders,
-                                            w.ca_aff, w.ca_fund, w.ca_venue, w.about_ca) AS credit
-            FROM (SELECT work_id, metacan_internal.category_flags(prediction) AS flags
-                  FROM metacan_store.predictions JOIN metacan_store.releases USING (release_id)
-                  WHERE is_current OFFSET '0'::bigint) AS p
-            JOIN metacan_store.works AS w USING (work_id)) AS credits
-      GROUP BY 1) AS names;
+FROM (SELECT credited, counts FROM in_memory, unnest(groups) UNION ALL TABLE spilled) AS names;
 CREATE UNIQUE INDEX ON metacan_store.name_tallies (key);
 
 CREATE TYPE metacan_store.top_work AS (
@@ -92,12 +104,17 @@ SELECT scope, coalesce(scope_value, '') AS key, scope_value,
 FROM (SELECT 'overall' AS scope, NULL AS scope_value,
              ARRAY(SELECT work_id COLLATE "default" FROM metacan.disagreement_ranking LIMIT 1000) AS ids
       UNION ALL
-      SELECT scope, scope_value, metacan_internal.top_works(work_id, conflict_score) COLLATE "default"
-      FROM metacan_store.current_predictions,
-           LATERAL (VALUES ('head', metacan_internal.top_head(prediction)), ('field', field))
-               AS scopes (scope, scope_value)
-      WHERE conflicts > 0 AND scope_value IS NOT NULL
-      GROUP BY 1, 2) AS lists;
+      SELECT 'field', field, metacan_internal.top_works(work_id, conflict_score) COLLATE "default"
+      FROM metacan_store.current_predictions
+      WHERE conflicts > 0 AND field IS NOT NULL
+      GROUP BY field
+      UNION ALL
+      -- Without OFFSET, the planner would expect as many heads as predictions, and sort them.
+      SELECT 'head', head, metacan_internal.top_works(work_id, conflict_score) COLLATE "default"
+      FROM (SELECT work_id, release_id, conflict_score, metacan_internal.top_head(prediction) AS head
+            FROM metacan_store.predictions WHERE conflicts > 0 OFFSET '0'::bigint) AS ranked
+      WHERE release_id = (SELECT release_id FROM metacan_store.releases WHERE is_current)
+      GROUP BY head) AS lists;
 CREATE UNIQUE INDEX ON metacan_store.top_lists (scope, key);
 
 -- Scores do not compress, and trying takes longer than finding the lists.

@@ -5,6 +5,7 @@
 #include "utils/array.h"
 
 #include "core/counts.h"
+#include "pg/counts.h"
 #include "pg/glue.h"
 
 PG_FUNCTION_INFO_V1(metacan_has_usual_status);
@@ -24,19 +25,23 @@ counts_of(ArrayType *array, int length)
 	return (int64_t *) ARR_DATA_PTR(array);
 }
 
+/* A bigint[] of zeros. */
+ArrayType *
+metacan_zero_counts(int length)
+{
+	Datum zeros[MC_VOTE_COUNTS];
+
+	for (int i = 0; i < length; i++)
+		zeros[i] = Int64GetDatum(0);
+	return construct_array(zeros, length, INT8OID, sizeof(int64), FLOAT8PASSBYVAL, TYPALIGN_DOUBLE);
+}
+
 /* The first argument, fit to be changed; zeros if it is NULL. */
 static ArrayType *
 state_argument(FunctionCallInfo fcinfo, int length)
 {
 	if (PG_ARGISNULL(0))
-	{
-		Datum zeros[MC_VOTE_COUNTS];
-
-		for (int i = 0; i < length; i++)
-			zeros[i] = Int64GetDatum(0);
-		return construct_array(zeros, length, INT8OID, sizeof(int64), FLOAT8PASSBYVAL,
-							   TYPALIGN_DOUBLE);
-	}
+		return metacan_zero_counts(length);
 	return AggCheckCallContext(fcinfo, NULL) ? PG_GETARG_ARRAYTYPE_P(0)
 											 : PG_GETARG_ARRAYTYPE_P_COPY(0);
 }

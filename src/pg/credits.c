@@ -1,7 +1,7 @@
 /*
  * The groups that a work counts towards, so that one pass over the works serves three summaries.
  *
- * A credit is a bytea, since reading the fields of a composite would take most of that pass.  It
+ * In SQL a credit is a bytea, since reading the fields of a composite is much slower.  It
  * holds the group's shares of the work as an int64, then the group: a kind, and a name.
  */
 #include "postgres.h"
@@ -9,34 +9,14 @@
 #include "lib/qunique.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
-#include "utils/memutils.h"
 
 #include "core/counts.h"
+#include "pg/counts.h"
 #include "pg/glue.h"
 
 PG_FUNCTION_INFO_V1(metacan_credits);
 PG_FUNCTION_INFO_V1(metacan_credit_shares);
 PG_FUNCTION_INFO_V1(metacan_credit_group);
-
-#define ROUTES 4
-
-typedef struct Credit
-{
-	char kind;
-	int length;
-	const char *name; /* empty for "none" */
-	int64 shares;
-} Credit;
-
-typedef struct Credits
-{
-	MemoryContext context; /* of one work's detoasted lists */
-	Credit *items;
-	Size capacity;
-	Size count;
-	Size next; /* 0 between works */
-	char routes[ROUTES];
-} Credits;
 
 static void
 append(Credits *credits, char kind, const char *name, int length)
@@ -112,43 +92,26 @@ append_list(Credits *credits, char kind, NullableDatum list)
 		names[i].shares = MC_SHARES / count + (i < MC_SHARES % count);
 }
 
-/* Called if a query stops in the middle of a work, or starts again. */
-static void
-forget_work(Datum credits)
+/*
+ * Find the credits of a work, given its institutions, its funders and its four routes.  The list is
+ * kept in the context, and its names point into the arguments.
+ */
+void
+metacan_find_credits(Credits *credits, MemoryContext context, const NullableDatum *arguments)
 {
-	((Credits *) DatumGetPointer(credits))->next = 0;
-}
+	const NullableDatum *routes = arguments + 2;
 
-/* The state lasts for the query: the SRF macros would make a memory context for each work. */
-static Credits *
-credits_for(FunctionCallInfo fcinfo)
-{
-	if (fcinfo->flinfo->fn_extra == NULL)
+	if (credits->items == NULL)
 	{
-		MemoryContext query = fcinfo->flinfo->fn_mcxt;
-		Credits *credits = MemoryContextAllocZero(query, sizeof(Credits));
-
-		credits->context = AllocSetContextCreate(query, "metacan credits", ALLOCSET_SMALL_SIZES);
 		credits->capacity = 16;
-		credits->items = MemoryContextAlloc(query, credits->capacity * sizeof(Credit));
-		fcinfo->flinfo->fn_extra = credits;
+		credits->items = MemoryContextAlloc(context, credits->capacity * sizeof(Credit));
 	}
-	return fcinfo->flinfo->fn_extra;
-}
-
-static void
-begin_work(FunctionCallInfo fcinfo, Credits *credits)
-{
-	MemoryContext caller = MemoryContextSwitchTo(credits->context);
-
-	MemoryContextReset(credits->context);
 	credits->count = 0;
-	append_list(credits, 'i', fcinfo->args[0]);
-	append_list(credits, 'f', fcinfo->args[1]);
-	for (int i = 0; i < ROUTES; i++)
-		credits->routes[i] = "ft?"[PG_ARGISNULL(2 + i) ? 2 : PG_GETARG_BOOL(2 + i)];
-	append(credits, 'r', credits->routes, ROUTES);
-	MemoryContextSwitchTo(caller);
+	append_list(credits, 'i', arguments[0]);
+	append_list(credits, 'f', arguments[1]);
+	for (int i = 0; i < CREDIT_ROUTES; i++)
+		credits->routes[i] = "ft?"[routes[i].isnull ? 2 : DatumGetBool(routes[i].value)];
+	append(credits, 'r', credits->routes, CREDIT_ROUTES);
 }
 
 static bytea *
@@ -169,28 +132,29 @@ pack_credit(const Credit *credit)
 Datum
 metacan_credits(PG_FUNCTION_ARGS)
 {
-	ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
-	Credits *credits;
+	FuncCallContext *call;
+	const Credits *credits;
 
-	if (result == NULL || !IsA(result, ReturnSetInfo))
-		ereport(ERROR, (errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-						errmsg("set-valued function called in context that cannot accept a set")));
+	if (SRF_IS_FIRSTCALL())
+	{
+		MemoryContext caller;
 
-	credits = credits_for(fcinfo);
-	if (credits->next == 0)
-	{
-		begin_work(fcinfo, credits);
-		RegisterExprContextCallback(result->econtext, forget_work, PointerGetDatum(credits));
+		call = SRF_FIRSTCALL_INIT();
+		caller = MemoryContextSwitchTo(call->multi_call_memory_ctx);
+		call->user_fctx = palloc0(sizeof(Credits));
+		metacan_find_credits(call->user_fctx, call->multi_call_memory_ctx, fcinfo->args);
+		MemoryContextSwitchTo(caller);
 	}
-	if (credits->next == credits->count)
+
+	call = SRF_PERCALL_SETUP();
+	credits = call->user_fctx;
+	if (call->call_cntr < credits->count)
 	{
-		UnregisterExprContextCallback(result->econtext, forget_work, PointerGetDatum(credits));
-		credits->next = 0;
-		result->isDone = ExprEndResult;
-		PG_RETURN_NULL();
+		bytea *credit = pack_credit(&credits->items[call->call_cntr]);
+
+		SRF_RETURN_NEXT(call, PointerGetDatum(credit));
 	}
-	result->isDone = ExprMultipleResult;
-	PG_RETURN_BYTEA_P(pack_credit(&credits->items[credits->next++]));
+	SRF_RETURN_DONE(call);
 }
 
 static const bytea *

@@ -30,7 +30,7 @@ SELECT metacan.ingest(jsonb_agg(jsonb_build_object('id', id, 'ca_institutions', 
 FROM numbered JOIN (VALUES
     (1, 'Twice; Once; Twice'), (2, '; ; Semi;colon; '), (3, '; '), (4, 'none'),
     (5, (SELECT string_agg(md5(i::text), '') FROM generate_series(1, 1000) AS i)),
-    (6, (SELECT string_agg('Université ' || i, '; ') FROM generate_series(1, 97) AS i))
+    (6, (SELECT string_agg('Université ' || i, '; ') FROM generate_series(1, 997) AS i))
 ) AS lists (n, list) USING (n);
 SELECT metacan.ingest(jsonb_build_object('id', 'W1', 'prediction', prediction::jsonb))
 FROM metacan.predictions JOIN numbered ON id = work_id WHERE n = 1;
@@ -67,7 +67,8 @@ FROM (SELECT category, assessable, consensus FROM metacan.category_summary
 GROUP BY 1, 2 ORDER BY category COLLATE "C";
 SELECT n, kappa, note FROM metacan.teacher_agreement WHERE head = 'sts';
 
--- A parallel refresh that spills to disk gets the same rows, to the last bit, and rewrites none.
+-- A parallel refresh gets the same rows, to the last bit, and rewrites none.  So does one whose
+-- names do not fit in memory.
 CREATE TEMP VIEW row_versions AS
 SELECT tableoid, ctid FROM metacan_store.cell_tallies
 UNION ALL SELECT tableoid, ctid FROM metacan_store.head_tallies
@@ -78,9 +79,15 @@ SET parallel_setup_cost = 0;
 SET parallel_tuple_cost = 0;
 SET min_parallel_table_scan_size = 0;
 SET parallel_leader_participation = off;
-SET work_mem = '64kB';
+CREATE TEMP VIEW memory AS
+SELECT metacan_internal.name_counts(flags, ca_institutions, funders,
+                                    ca_aff, ca_fund, ca_venue, about_ca) IS NOT NULL AS names_fit
+FROM metacan_store.flagged_works;
+TABLE memory;
 CALL metacan.refresh(force => true);
-RESET work_mem;
+SET work_mem = '64kB';
+SET maintenance_work_mem = '1MB';
+TABLE memory;
 CALL metacan.refresh(force => true);
 SELECT count(*) AS rewritten FROM (TABLE row_versions EXCEPT TABLE earlier) AS new;
 RESET ALL;
