@@ -235,8 +235,8 @@ Datum
 metacan_name_counts_final(PG_FUNCTION_ARGS)
 {
 	const NameCounts *state = (NameCounts *) PG_GETARG_POINTER(0);
-	Oid element = get_element_type(get_func_rettype(fcinfo->flinfo->fn_oid));
-	TupleDesc type = lookup_rowtype_tupdesc_copy(element, -1);
+	Oid element_type = get_element_type(get_func_rettype(fcinfo->flinfo->fn_oid));
+	TupleDesc type = lookup_rowtype_tupdesc_copy(element_type, -1);
 	Datum *rows = palloc(sizeof(Datum) * state->places->members);
 	int count = 0;
 
@@ -244,5 +244,5 @@ metacan_name_counts_final(PG_FUNCTION_ARGS)
 		PG_RETURN_NULL();
 	for (int at = 0; at < state->groups.len; at += (int) GROUP_SIZE(group_at(state, at)->length))
 		rows[count++] = group_row(type, group_at(state, at));
-	PG_RETURN_ARRAYTYPE_P(construct_array(rows, count, element, -1, false, TYPALIGN_DOUBLE));
+	PG_RETURN_ARRAYTYPE_P(construct_array(rows, count, element_type, -1, false, TYPALIGN_DOUBLE));
 }
