@@ -3,12 +3,17 @@ use strict;
 use warnings;
 
 use Cwd ();
-use MetacanTest qw(start_node generate_works);
+use MetacanTest qw(start_node generate_works has_extension);
 use Operations qw(sql load fill_store code_audit view_digests schema_of documented run_documented);
 use PostgreSQL::Test::Utils;
 use Test::More;
 
-my $node = start_node('backup');
+my $has_cron = has_extension('pg_cron');
+my $cron_settings = q{
+	shared_preload_libraries = pg_cron
+	cron.database_name = metacan
+	cron.use_background_workers = on};
+my $node = start_node('backup', conf => $has_cron && $cron_settings);
 my $original = [ $node, 'metacan' ];
 
 sql($node, 'CREATE DATABASE metacan');
@@ -36,8 +41,18 @@ sql(
 	SELECT k.*, w.decade, s.conflict_score, (~> prediction).domain_gemma
 	FROM kept AS k JOIN metacan_store.works AS w USING (work_id) JOIN mine.scores AS s USING (work_id)});
 
+# Parsing a printed query gives its nameless columns aliases, which mean nothing.
+sub definitions
+{
+	my ($database) = @_;
+	my $schema = schema_of($database);
+
+	s/[ ]AS[ ]("[^"]+"|\w+)(?=,?$)//mgx for values %{$schema};
+	return $schema;
+}
+
 my $views = view_digests($original);
-my $schema = schema_of($original);
+my $schema = definitions($original);
 like($views->{"metacan.$_"}, qr/^[1-9]/x, "$_ has rows to lose")
   for qw(works disagreement_ranking category_summary audit_verdicts loads rejects);
 
@@ -47,17 +62,19 @@ like($stderr, qr/cannot[ ]drop[ ]extension[ ]metacan[ ]because/x, 'DROP EXTENSIO
 my $more_works = generate_works(50, '--first', 300, '--model-version', 'synthetic-v4');
 my @blocks = documented('Backup');
 my $project = Cwd::getcwd();
+my $restored = [ $node, 'restored' ];
 
-for my $format (qw(custom parallel plain))
+# Runs the page's next dump and restore.
+sub check_restore
 {
-	my $restored = [ $node, 'restored' ];
+	my ($format) = @_;
 
 	chdir PostgreSQL::Test::Utils::tempdir() or BAIL_OUT("cannot enter a temporary folder: $!");
 	is(eval { run_documented($node, shift @blocks); '' } // $@, '', "$format: no error or warning");
 	chdir $project or BAIL_OUT("cannot enter $project: $!");
 
 	is_deeply(view_digests($restored), $views, "$format: every view is equal");
-	is_deeply(schema_of($restored), $schema, "$format: so is every definition, owner and grant");
+	is_deeply(definitions($restored), $schema, "$format: so is every definition, owner and grant");
 
 	load($restored, '-U', 'etl', $more_works);
 	code_audit($restored, 'ada', 'pilot', 2);
@@ -72,6 +89,17 @@ for my $format (qw(custom parallel plain))
 		"6\n12\n356\nf",
 		"$format: loading and auditing go on");
 	sql($node, 'DROP DATABASE restored');
+	return;
+}
+
+check_restore($_) for qw(custom parallel plain);
+
+SKIP:
+{
+	skip 'pg_cron is not installed', 4 unless $has_cron;
+
+	sql($original, q{CREATE EXTENSION pg_cron; SELECT cron.schedule('0 3 1 1 *', 'SELECT')});
+	check_restore('without pg_cron');
 }
 
 done_testing();
