@@ -22,23 +22,28 @@ thresholds_to_json(const float *thresholds)
 	return object;
 }
 
-static void
-check_round_trip(const McPolicy *policy)
+static json_object *
+policy_to_json(const McPolicy *policy)
 {
 	json_object *tree = json_object_new_object();
-	McPolicy again;
-	McError error;
-	const char *text;
-	size_t length;
-	bool accepted;
 
 	json_object_object_add(tree, "model_version", json_object_new_string(policy->model_version));
 	json_object_object_add(tree, "rule", json_object_new_string(mc_rule_names[policy->rule]));
 	for (int teacher = 0; teacher < MC_TEACHERS; teacher++)
 		json_object_object_add(tree, mc_teacher_names[teacher],
 							   thresholds_to_json(policy->thresholds[teacher]));
-	text = json_object_to_json_string_length(tree, JSON_C_TO_STRING_PLAIN, &length);
-	accepted = mc_policy_from_json(text, length, &again, &error);
+	return tree;
+}
+
+static void
+check_round_trip(const McPolicy *policy)
+{
+	json_object *tree = policy_to_json(policy);
+	const char *text = json_object_to_json_string(tree);
+	McPolicy again;
+	McError error;
+	bool accepted = mc_policy_from_json(text, strlen(text), &again, &error);
+
 	assert(accepted && mc_same_policy(policy, &again));
 	assert(strcmp(policy->model_version, again.model_version) == 0);
 	json_object_put(tree);
