@@ -20,20 +20,22 @@ compare_arguments(FunctionCallInfo fcinfo)
 	return memcmp(VARDATA(a), VARDATA(b), VARSIZE(a) - VARHDRSZ);
 }
 
-#define COMPARISON(name, sign)                                                                     \
+#define COMPARISON(name, condition)                                                                \
 	PG_FUNCTION_INFO_V1(name);                                                                     \
 	Datum name(PG_FUNCTION_ARGS)                                                                   \
 	{                                                                                              \
-		PG_RETURN_BOOL(compare_arguments(fcinfo) sign 0);                                          \
+		int order = compare_arguments(fcinfo);                                                     \
+                                                                                                   \
+		PG_RETURN_BOOL(condition);                                                                 \
 	}                                                                                              \
 	extern int no_such_variable
 
-COMPARISON(metacan_prediction_eq, ==);
-COMPARISON(metacan_prediction_ne, !=);
-COMPARISON(metacan_prediction_lt, <);
-COMPARISON(metacan_prediction_le, <=);
-COMPARISON(metacan_prediction_gt, >);
-COMPARISON(metacan_prediction_ge, >=);
+COMPARISON(metacan_prediction_eq, order == 0);
+COMPARISON(metacan_prediction_ne, order != 0);
+COMPARISON(metacan_prediction_lt, order < 0);
+COMPARISON(metacan_prediction_le, order <= 0);
+COMPARISON(metacan_prediction_gt, order > 0);
+COMPARISON(metacan_prediction_ge, order >= 0);
 
 /* B-tree support. */
 Datum

@@ -28,13 +28,13 @@ metacan_deform_work(Datum work, WorkRow *row)
 static bool
 is_object(const JsonbValue *node)
 {
-	return node != NULL && node->type == jbvBinary && JsonContainerIsObject(node->val.binary.data);
+	return node->type == jbvBinary && JsonContainerIsObject(node->val.binary.data);
 }
 
 static JsonbValue *
 member_of(const JsonbValue *object, const char *key, int length)
 {
-	return is_object(object)
+	return object != NULL && is_object(object)
 			   ? getKeyJsonValueFromContainer(object->val.binary.data, key, length, NULL)
 			   : NULL;
 }
@@ -47,7 +47,7 @@ merge_values(const JsonbValue *stored, JsonbValue *patch)
 	JsonbValue *merged;
 
 	check_stack_depth();
-	if (!is_object(stored) || !is_object(patch))
+	if (stored == NULL || patch == NULL || !is_object(stored) || !is_object(patch))
 		return patch;
 
 	/* Of two members with one key, jsonb keeps the later. */
