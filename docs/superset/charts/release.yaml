@@ -1,0 +1,16 @@
+slice_name: Release
+viz_type: table
+params:
+  viz_type: table
+  query_mode: aggregate
+  groupby: [model_version]
+  metrics: [Works, Uncovered]
+  show_cell_bars: false
+  column_config:
+    Works: {d3NumberFormat: ',d'}
+    Uncovered: {d3NumberFormat: ',d'}
+  allow_render_html: false
+  color_pn: false
+uuid: b3438861-9913-52ef-90a6-f9c46cb9667a
+dataset_uuid: 79fe6f59-36bb-5a68-b380-30b1e287c394
+version: 1.0.0

@@ -1,0 +1,124 @@
+dashboard_title: 'MétaCan: what two models say, and where they differ'
+slug: metacan
+published: true
+css: |
+  .dashboard-markdown .dashboard-component-chart-holder { background: #fff4d6; }
+position:
+  DASHBOARD_VERSION_KEY: v2
+  ROOT_ID:
+    id: ROOT_ID
+    type: ROOT
+    children: [GRID_ID]
+  GRID_ID:
+    id: GRID_ID
+    type: GRID
+    children: [ROW-1, ROW-2, ROW-3, ROW-4]
+  ROW-1:
+    id: ROW-1
+    type: ROW
+    children: [MARKDOWN-caveat, CHART-release, CHART-freshness]
+    meta: {background: BACKGROUND_TRANSPARENT}
+  MARKDOWN-caveat:
+    id: MARKDOWN-caveat
+    type: MARKDOWN
+    children: []
+    meta: {width: 5, height: 17, code: '**Every label is an unvalidated machine label.** A candidate
+        has a yes from either model, a consensus from both. A count is not a prevalence, and an abstention
+        is not a no: N/A marks what cannot be assessed.'}
+  CHART-release:
+    id: CHART-release
+    type: CHART
+    children: []
+    meta: {width: 4, height: 17, chartId: 1, uuid: b3438861-9913-52ef-90a6-f9c46cb9667a}
+  CHART-freshness:
+    id: CHART-freshness
+    type: CHART
+    children: []
+    meta: {width: 3, height: 17, chartId: 2, uuid: ee612f8f-6708-5e07-a848-0a279b4a0cf7}
+  ROW-2:
+    id: ROW-2
+    type: ROW
+    children: [CHART-categories, CHART-by_year, CHART-routes]
+    meta: {background: BACKGROUND_TRANSPARENT}
+  CHART-categories:
+    id: CHART-categories
+    type: CHART
+    children: []
+    meta: {width: 3, height: 45, chartId: 3, uuid: 63edc84a-d884-55c1-82a0-11106129cc6d}
+  CHART-by_year:
+    id: CHART-by_year
+    type: CHART
+    children: []
+    meta: {width: 6, height: 45, chartId: 4, uuid: 547ee8b1-e663-536f-9fd7-216dc8906990}
+  CHART-routes:
+    id: CHART-routes
+    type: CHART
+    children: []
+    meta: {width: 3, height: 45, chartId: 6, uuid: 3eb11d89-34f6-51dc-848c-d7efeed4cf6f}
+  ROW-3:
+    id: ROW-3
+    type: ROW
+    children: [CHART-confusion, CHART-agreement]
+    meta: {background: BACKGROUND_TRANSPARENT}
+  CHART-confusion:
+    id: CHART-confusion
+    type: CHART
+    children: []
+    meta: {width: 7, height: 63, chartId: 7, uuid: 2db548e3-4d44-588c-9a89-7f95c810fbe5}
+  CHART-agreement:
+    id: CHART-agreement
+    type: CHART
+    children: []
+    meta: {width: 5, height: 63, chartId: 8, uuid: f03562b1-0851-543b-ba90-04a3c53969c2}
+  ROW-4:
+    id: ROW-4
+    type: ROW
+    children: [CHART-by_field, CHART-disagreements]
+    meta: {background: BACKGROUND_TRANSPARENT}
+  CHART-by_field:
+    id: CHART-by_field
+    type: CHART
+    children: []
+    meta: {width: 5, height: 68, chartId: 5, uuid: 1beb9efd-b0c4-5053-b79a-3bb7cb2d57d5}
+  CHART-disagreements:
+    id: CHART-disagreements
+    type: CHART
+    children: []
+    meta: {width: 7, height: 68, chartId: 9, uuid: 98787745-9f3b-5eb4-aa44-5b87542bce0f}
+metadata:
+  cross_filters_enabled: false
+  label_colors: {metaresearch: '#1f5fa8', sts: '#e69f00', scholarly_communication: '#56b4e9', bibliometrics: '#009e73',
+    open_science: '#cc79a7', research_integrity: '#d55e00', metaepi_broad: '#8a8f98', metaepi_narrow: '#222222'}
+  native_filter_configuration:
+  - id: NATIVE_FILTER-year
+    name: Year
+    type: NATIVE_FILTER
+    filterType: filter_select
+    targets:
+    - datasetUuid: 79fe6f59-36bb-5a68-b380-30b1e287c394
+      column: {name: year}
+    controlValues: {multiSelect: true}
+    defaultDataMask:
+      extraFormData: {}
+      filterState: {}
+    cascadeParentIds: []
+    scope:
+      rootPath: [ROOT_ID]
+      excluded: [2, 6, 8, 9]
+  - id: NATIVE_FILTER-field
+    name: Field
+    type: NATIVE_FILTER
+    filterType: filter_select
+    targets:
+    - datasetUuid: 79fe6f59-36bb-5a68-b380-30b1e287c394
+      column: {name: field}
+    controlValues: {multiSelect: true}
+    defaultDataMask:
+      extraFormData: {}
+      filterState: {}
+    cascadeParentIds: []
+    scope:
+      rootPath: [ROOT_ID]
+      excluded: [2, 6, 8, 9]
+uuid: 63c1c241-d62a-5f45-8500-edeedee1ac25
+version: 1.0.0
