@@ -16,9 +16,11 @@ SELECT opcname, amname, amvalidate(c.oid)
 FROM pg_opclass AS c JOIN pg_am AS a ON a.oid = opcmethod
 WHERE opcnamespace = 'metacan'::regnamespace ORDER BY 1, 2;
 
--- Every function in C, and every public one that does not write, is parallel safe.
+-- Every function in C, and every public one that does not write, is parallel safe.  The planner
+-- goes by an aggregate's own marking, not by those of its parts.
 SELECT name FROM routines
 WHERE is_member AND proparallel <> 's'
+  AND NOT EXISTS (SELECT FROM pg_aggregate WHERE routines.oid IN (aggtransfn, aggfinalfn))
   AND (probin IS NOT NULL OR pronamespace = 'metacan'::regnamespace AND provolatile <> 'v');
 
 -- Those that may read a registered policy are STABLE, so that none can be indexed.
