@@ -33,6 +33,7 @@ sub start_unfinished_load
 	my $before = $node->safe_psql('postgres', "SELECT $size");
 	my $loader = start_load('-', '<pipe', $pipe);
 
+	$pipe->blocking(1);
 	print {$pipe} $input;
 	$pipe->flush;
 	$node->poll_query_until('postgres', "SELECT $size > $before") or BAIL_OUT('no row was written');
