@@ -117,6 +117,8 @@ DECLARE
     id integer := metacan_store.audit_id(name);
     entries bigint;
 BEGIN
+    PERFORM metacan_internal.check_store_version((SELECT version FROM metacan_store.version));
+
     -- This waits for coders who are recording, so that their verdicts are counted below.
     DELETE FROM metacan_store.audits WHERE audit_id = id;
     DELETE FROM metacan_store.audit_entries WHERE audit_id = id;

@@ -33,6 +33,8 @@ DECLARE
     id integer;
     answer text := lower(btrim(given));
 BEGIN
+    PERFORM metacan_internal.check_store_version((SELECT version FROM metacan_store.version));
+
     -- As a foreign key would, keep the audit from being dropped meanwhile.
     PERFORM FROM metacan_store.audits WHERE audit = name FOR KEY SHARE;
     id := metacan_store.audit_id(name);
