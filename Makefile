@@ -14,6 +14,8 @@ LOADER_OBJS = $(call objects,src/loader)
 # iconv is part of the C library, unless PostgreSQL brings its own (conda) or this is macOS.
 LOADER_LIBS = -lpq -lcsv -lz \
 	$(if $(wildcard $(libdir)/libiconv.*)$(filter darwin,$(PORTNAME)),-liconv)
+# json-c allocates for every value; mimalloc, where it is installed, saves a fifth of its time.
+LOADER_LIBS += $(if $(filter /%,$(shell $(CC) -print-file-name=libmimalloc.so)),-lmimalloc)
 LOADER = $(if $(LOADER_OBJS),$(BUILD)/bin/metacan-load)
 GENERATOR_OBJS = $(call objects,test/generator)
 GENERATOR = $(if $(GENERATOR_OBJS),$(BUILD)/bin/metacan-generate)

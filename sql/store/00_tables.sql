@@ -28,6 +28,9 @@ CREATE UNIQUE INDEX releases_one_current ON metacan_store.releases (is_current) 
 
 CREATE TABLE metacan_store.works (LIKE metacan_internal.work, PRIMARY KEY (work_id));
 
+-- Sorting these would be much of the cost of ANALYZE, and they are too varied to have common values.
+ALTER TABLE metacan_store.works ALTER title SET STATISTICS 0, ALTER keywords SET STATISTICS 0;
+
 -- The table without any column that a user adds, so that a row converts to metacan_internal.work.
 CREATE VIEW metacan_store.work_rows AS SELECT * FROM metacan_store.works;
 
