@@ -67,14 +67,19 @@ COMMENT ON FUNCTION metacan.decode(metacan.prediction) IS
 CREATE OPERATOR metacan.~> (RIGHTARG = metacan.prediction, FUNCTION = metacan.decode);
 COMMENT ON OPERATOR metacan.~> (NONE, metacan.prediction) IS 'decode';
 
-CREATE FUNCTION metacan.field(p metacan.prediction, key text) RETURNS text
+CREATE FUNCTION metacan_internal.field(metacan.prediction, text) RETURNS text
     AS 'MODULE_PATHNAME', 'metacan_field'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION metacan.field IS 'one key as text, as jsonb gives it';
 CREATE OPERATOR metacan.->> (
-    LEFTARG = metacan.prediction, RIGHTARG = text, FUNCTION = metacan.field
+    LEFTARG = metacan.prediction, RIGHTARG = text, FUNCTION = metacan_internal.field
 );
 COMMENT ON OPERATOR metacan.->> (metacan.prediction, text) IS 'one key as text';
+
+-- This is inlined, so that one index or statistics object serves both spellings.
+CREATE FUNCTION metacan.field(p metacan.prediction, key text) RETURNS text
+    LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
+    RETURN p OPERATOR(metacan.->>) key;
+COMMENT ON FUNCTION metacan.field IS 'one key as text, as jsonb gives it';
 
 -- Views read one key a column, so that a query pays only for the columns that it uses.
 CREATE FUNCTION metacan_internal.boolean_field(metacan.prediction, text) RETURNS boolean

@@ -57,6 +57,22 @@ CREATE INDEX predictions_disagreement ON metacan_store.predictions
 CREATE INDEX predictions_uncertainty ON metacan_store.predictions
     (release_id, metacan_internal.real_field(prediction, 'threshold_uncertainty_score'));
 
+-- Without these, the planner expects a label to have as many values as there are predictions, and
+-- so groups by it in one process.
+DO $$
+DECLARE
+    key text;
+BEGIN
+    FOR key IN
+        SELECT attname FROM pg_attribute
+        WHERE attrelid = 'metacan.prediction_record'::regclass AND atttypid = 'text'::regtype
+    LOOP
+        EXECUTE format('CREATE STATISTICS metacan_store.%I ON (prediction OPERATOR(metacan.->>) %L) '
+                       'FROM metacan_store.predictions', 'predictions_' || key, key);
+    END LOOP;
+END
+$$;
+
 -- A scalar subquery, since a join would lose the order of the indexes.
 CREATE VIEW metacan_store.current_predictions AS
 SELECT p.*,
