@@ -104,13 +104,15 @@ SELECT scope, coalesce(scope_value, '') AS key, scope_value,
 FROM (SELECT 'overall' AS scope, NULL AS scope_value,
              ARRAY(SELECT work_id COLLATE "default" FROM metacan.disagreement_ranking LIMIT 1000) AS ids
       UNION ALL
-      SELECT 'field', field, metacan_internal.top_works(work_id, conflict_score) COLLATE "default"
+      SELECT 'field' AS scope, field AS scope_value,
+             metacan_internal.top_works(work_id, conflict_score) COLLATE "default" AS ids
       FROM metacan_store.current_predictions
       WHERE conflicts > 0 AND field IS NOT NULL
       GROUP BY field
       UNION ALL
       -- Without OFFSET, the planner would expect as many heads as predictions, and sort them.
-      SELECT 'head', head, metacan_internal.top_works(work_id, conflict_score) COLLATE "default"
+      SELECT 'head' AS scope, head AS scope_value,
+             metacan_internal.top_works(work_id, conflict_score) COLLATE "default" AS ids
       FROM (SELECT work_id, release_id, conflict_score, metacan_internal.top_head(prediction) AS head
             FROM metacan_store.predictions WHERE conflicts > 0 OFFSET '0'::bigint) AS ranked
       WHERE release_id = (SELECT release_id FROM metacan_store.releases WHERE is_current)
