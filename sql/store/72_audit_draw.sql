@@ -118,6 +118,11 @@ DECLARE
     entries bigint;
 BEGIN
     PERFORM metacan_internal.check_store_version((SELECT version FROM metacan_store.version));
+    IF force IS NOT TRUE AND current_setting('transaction_isolation') NOT LIKE 'read %' THEN
+        RAISE EXCEPTION 'drop_audit() without force needs isolation level READ COMMITTED'
+            USING ERRCODE = 'invalid_transaction_state',
+                  DETAIL = 'It must see the verdicts that were recorded since the transaction began.';
+    END IF;
 
     -- This waits for coders who are recording, so that their verdicts are counted below.
     DELETE FROM metacan_store.audits WHERE audit_id = id;
