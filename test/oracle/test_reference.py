@@ -1,4 +1,4 @@
-"""docs/reference.md is true: its examples print what it shows, and its views have those columns."""
+"""The README and the reference are true: examples print what is shown, views have those columns."""
 
 import re
 import subprocess
@@ -9,16 +9,27 @@ PAGE = (PROJECT / "docs" / "reference.md").read_text()
 SEPARATOR = "--- next example ---"
 
 
-def test_examples_print_what_is_shown(db):
-    db.execute("DROP EXTENSION metacan")
-    examples = re.findall(r"```sql\n(.*?)```\n(?:```\n(.*?)```\n)?", PAGE, re.DOTALL)
+def check_examples(db, page, at_least):
+    examples = re.findall(r"```sql\n(.*?)```\n(?:```\n(.*?)```\n)?", page, re.DOTALL)
     script = f"\\echo {SEPARATOR}\n".join(commands for commands, _ in examples)
     printed = subprocess.run(["psql", "-Xq", db.info.dbname], input=script, cwd=PROJECT, text=True,
                              stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=True).stdout
     printed = re.sub(r" +$", "", printed, flags=re.MULTILINE)
-    assert len(examples) > 10
+    assert len(examples) >= at_least
     assert ([output.rstrip() for output in printed.split(SEPARATOR + "\n")]
             == [shown.rstrip() for _, shown in examples])
+
+
+def test_reference_examples_print_what_is_shown(db):
+    db.execute("DROP EXTENSION metacan")
+    check_examples(db, PAGE, at_least=10)
+
+
+def test_readme_examples_print_what_is_shown(db):
+    db.execute("CALL metacan.setup()")
+    subprocess.run(["metacan-load", "-d", db.info.dbname, "test/data/works"], cwd=PROJECT,
+                   check=True)
+    check_examples(db, (PROJECT / "README.md").read_text(), at_least=2)
 
 
 def test_views_have_the_columns_listed(db):

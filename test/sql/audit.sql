@@ -108,6 +108,9 @@ GROUP BY queue ORDER BY 1;
 
 -- Verdicts are dropped only by force, and a new audit of that name starts clean.
 SELECT metacan.drop_audit('first');
+BEGIN ISOLATION LEVEL REPEATABLE READ;
+SELECT metacan.drop_audit('first');
+ROLLBACK;
 SELECT count(*) FROM metacan.audit_history;
 SELECT metacan.drop_audit('first', force => true);
 SELECT sum(sampled) FROM metacan.draw_audit('first', 'metaresearch', 10, 42, 20);
