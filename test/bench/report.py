@@ -187,8 +187,11 @@ class Report:
             f"- `make bench ROWS={full}`. The data is {data['data']}.",
             f"- {data['cores']} cores of {data['processor']}, {data['memory'] / 2 ** 30:.0f} GiB, "
             f"{data['system']}, PostgreSQL {data['postgresql']}, DuckDB {data['duckdb']}.",
-            f"- Settings that differ from the defaults, the same for every peer: {settings}. "
+            f"- Server settings that differ from the defaults, the same for every peer: "
+            f"{settings}. "
             "A backend's memory is held to `work_mem` plus `maintenance_work_mem`.",
+            "- The jsonb peer's session also lowers its parallel costs and turns JIT off, "
+            "in its own favour.",
             "- Queries are medians with a warm cache; each load ran once. The peers always scan. "
             "The typed columns were loaded from ready-made CSV, the others from JSON Lines.",
             "- The store's size leaves out the summaries, which take "
