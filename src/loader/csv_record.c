@@ -53,7 +53,7 @@ read_cell(const CsvColumn *column, const char *cell, json_object **value, McErro
 	{
 		if (column->kind == CELL_INTEGER && !csv_read_integer(text, length, &number))
 			return refuse_cell(column, cell, "a whole number without separators", error);
-		if (column->kind == CELL_DOUBLE && !csv_read_double(text, length, &number))
+		if (column->kind != CELL_INTEGER && !csv_read_double(text, length, &number))
 			return refuse_cell(column, cell, "a number", error);
 		*value = must_have(json_object_new_double(number));
 	}
