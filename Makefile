@@ -99,10 +99,15 @@ $(BUILD)/%/expected:
 
 programs: all $(GENERATOR) $(BUILD)/regress/expected $(BUILD)/isolation/expected
 
+# PGXS would look for it under its path in the build folder.
+uninstall: uninstall-loader
+uninstall-loader:
+	rm -f '$(DESTDIR)$(bindir)/metacan-load'
+
 installcheck: programs
 installcheck: export PATH := $(CURDIR)/$(BUILD)/bin:$(PATH)
 
 include $(sort $(wildcard test/*/*.mk))
 
-.PHONY: FORCE programs
+.PHONY: FORCE programs uninstall-loader
 .DELETE_ON_ERROR:
