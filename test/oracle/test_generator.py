@@ -11,20 +11,13 @@ import subprocess
 
 import pytest
 
+from vocabulary import ABOUT, CATEGORIES, CHOICES
+
 TEST = pathlib.Path(__file__).parents[1]
 FRAME = 4_299_418
 SAMPLE = 30_000
 TEACHERS = ("codex", "gemma")
-FLAGS = """metaresearch metaepi_narrow metaepi_broad bibliometrics sts scholarly_communication
-    open_science research_integrity insufficient_payload about_ca_system about_ca_topic""".split()
-CHOICES = {
-    "domain": "not_metaresearch methods reporting reproducibility evaluation incentives".split(),
-    "study_design": """randomized_trial nonrandomized_trial observational systematic_review
-        meta_analysis case_report qualitative simulation_or_modeling bench_or_experimental
-        theoretical_or_conceptual not_applicable design_other""".split(),
-    "genre": """empirical review methods commentary editorial protocol dataset software
-        other""".split(),
-}
+FLAGS = CATEGORIES + ABOUT
 
 # MétaCan's thresholds in the order of FLAGS, cut to 7 digits; 0 where there is none.
 CODEX_QUOTA = [.1890871, 0, 0, 0, 0, 0, 0, 0, .2989239, .1378257, .5029274]

@@ -7,6 +7,8 @@ from pathlib import Path
 import psycopg
 import pytest
 
+from vocabulary import ABOUT, CATEGORIES, CHOICES
+
 WORKS = sorted((Path(__file__).parents[1] / "data" / "works").glob("*.json"))
 BLOBS = [json.loads(path.read_text())["prediction"] for path in WORKS]
 LIVE = "metacan-v3-hybrid-931329e0061c"
@@ -14,17 +16,6 @@ LIVE = "metacan-v3-hybrid-931329e0061c"
 MODEL_VERSIONS = [None, "codex-gemma-dda1882f352a", "metacan-v2-encoder-7f4a90baae60",
                   "metacan-v2-encoder-7f4a90baae60+policy-8ed616afcb56", LIVE]
 STATUSES = [None, "machine_predicted_unvalidated"]
-CATEGORIES = """metaresearch metaepi_narrow metaepi_broad bibliometrics sts scholarly_communication
-    open_science research_integrity insufficient_payload""".split()
-ABOUT = ["about_ca_system", "about_ca_topic"]
-CHOICES = {
-    "domain": "not_metaresearch methods reporting reproducibility evaluation incentives".split(),
-    "study_design": """randomized_trial nonrandomized_trial observational systematic_review
-        meta_analysis case_report qualitative simulation_or_modeling bench_or_experimental
-        theoretical_or_conceptual not_applicable design_other""".split(),
-    "genre": """empirical review methods commentary editorial protocol dataset software
-        other""".split(),
-}
 
 
 def pack(blob):
