@@ -8,23 +8,23 @@ BUILD = .build
 objects = $(patsubst %.c,$(BUILD)/%.o,$(sort $(wildcard $(1)/*.c)))
 names = $(sort $(basename $(notdir $(wildcard $(1)))))
 
-CORE_OBJS = $(call objects,src/core)
+CORE_OBJS = $(call objects,src/core/*)
 CORE_LIBS = -ljson-c -lm
-LOADER_OBJS = $(call objects,src/loader)
+LOADER_OBJS = $(call objects,src/client/common) $(call objects,src/client/load)
 # iconv is part of the C library, unless PostgreSQL brings its own (conda) or this is macOS.
 LOADER_LIBS = -lpq -lcsv -lz \
 	$(if $(wildcard $(libdir)/libiconv.*)$(filter darwin,$(PORTNAME)),-liconv)
 # json-c allocates for every value; mimalloc, where it is installed, saves a fifth of its time.
 LOADER_LIBS += $(if $(filter /%,$(shell $(CC) -print-file-name=libmimalloc.so)),-lmimalloc)
 LOADER = $(if $(LOADER_OBJS),$(BUILD)/bin/metacan-load)
-GENERATOR_OBJS = $(call objects,test/generator)
+GENERATOR_OBJS = $(call objects,src/generator)
 GENERATOR = $(if $(GENERATOR_OBJS),$(BUILD)/bin/metacan-generate)
 UNIT_TESTS = $(addprefix $(BUILD)/test/unit/,$(call names,test/unit/*.c))
 EXTENSION_SQL = $(sort $(wildcard sql/extension/*.sql))
 STORE_SQL = $(sort $(wildcard sql/store/*.sql))
 
 MODULE_big = metacan
-OBJS = $(CORE_OBJS) $(call objects,src/pg)
+OBJS = $(CORE_OBJS) $(call objects,src/pg) $(call objects,src/pg/*)
 SHLIB_LINK = $(CORE_LIBS)
 DATA = $(wildcard sql/upgrade/$(EXTENSION)--*.sql)
 DATA_built = $(BUILD)/$(EXTENSION)--$(EXTVERSION).sql
@@ -54,7 +54,7 @@ endif
 else
 # "make demo" and "make test" must still work, since they install what is missing.
 all install installcheck:
-	$(error "$(PG_CONFIG)" leads to no PostgreSQL development files: set PG_CONFIG, or run test/harness/get-packages)
+	$(error "$(PG_CONFIG)" leads to no PostgreSQL development files: set PG_CONFIG, or run src/tools/packages/get-packages)
 clean:
 	rm -rf $(BUILD)
 endif
@@ -75,7 +75,7 @@ $(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(if $(filter src/pg/%,$<),,-fvisibility=hidden) $(CPPFLAGS) -MMD -MP -c -o $@ $<
 
--include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/test/*/*.d)
+-include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/src/*/*/*.d $(BUILD)/test/*/*.d)
 
 link = mkdir -p $(@D) && $(CC) $(CFLAGS) $(filter %.o,$^) $(LDFLAGS) $(LDFLAGS_EX) $(1) -o $@
 
@@ -107,7 +107,7 @@ uninstall-loader:
 installcheck: programs
 installcheck: export PATH := $(CURDIR)/$(BUILD)/bin:$(PATH)
 
-include $(sort $(wildcard test/*/*.mk))
+include $(sort $(wildcard src/tools/*/*.mk test/*/*.mk))
 
 .PHONY: FORCE programs uninstall-loader
 .DELETE_ON_ERROR:

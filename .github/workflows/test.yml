@@ -35,5 +35,5 @@ jobs:
     timeout-minutes: 15
     steps:
       - uses: actions/checkout@v4
-      - run: test/harness/get-packages test lint
+      - run: src/tools/packages/get-packages test lint
       - run: make lint

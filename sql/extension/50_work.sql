@@ -1,4 +1,4 @@
--- A work record as a row.  src/core/work.h has the same columns, in the same order, and says why.
+-- A work record as a row.  src/core/record/work.h has the same columns, in the same order, and says why.
 
 CREATE TYPE metacan_internal.work AS (
     work_id text COLLATE "C",

@@ -1,4 +1,4 @@
--- What the store's summaries count with.  src/core/counts.h has the layout of the arrays.
+-- What the store's summaries count with.  src/core/prediction/counts.h has the layout of the arrays.
 
 CREATE FUNCTION metacan_internal.add_counts(bigint[], bigint[]) RETURNS bigint[]
     AS 'MODULE_PATHNAME', 'metacan_add_counts' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;

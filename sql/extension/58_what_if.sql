@@ -29,7 +29,7 @@ CREATE FUNCTION metacan_internal.count_changes_final(internal) RETURNS bigint[]
     AS 'MODULE_PATHNAME', 'metacan_count_changes_final'
     LANGUAGE C IMMUTABLE;
 
--- Works by [head][level][change], in the orders of src/core/changes.h.
+-- Works by [head][level][change], in the orders of src/core/prediction/changes.h.
 CREATE AGGREGATE metacan_internal.count_changes(metacan.prediction, metacan.prediction) (
     STYPE = internal,
     SFUNC = metacan_internal.count_changes_add,

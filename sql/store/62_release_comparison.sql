@@ -1,4 +1,4 @@
--- Two loaded releases side by side.  src/core/changes.c tells a changed label from a changed rule.
+-- Two loaded releases side by side.  src/core/prediction/changes.c tells a changed label from a changed rule.
 
 -- Each work that either release has.  It is inlined.
 CREATE FUNCTION metacan_store.paired_predictions(old_id smallint, new_id smallint)

@@ -7,9 +7,9 @@
 #include "lib/stringinfo.h"
 #include "utils/jsonb.h"
 
-#include "core/blob.h"
-#include "core/labelset.h"
-#include "core/policy.h"
+#include "core/prediction/blob.h"
+#include "core/prediction/labelset.h"
+#include "core/prediction/policy.h"
 
 /* errors.c.  The subject is what was invalid, such as "prediction"; it may be NULL. */
 extern void metacan_save_error(Node *context, const char *subject, const McError *error);

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "loader/csv_record.h"
-#include "loader/utf8.h"
+#include "client/load/csv_record.h"
+#include "client/common/utf8.h"
 
 /* Each chunk is freed at once, so that ASan catches a framer that keeps a pointer into it. */
 void

@@ -2,7 +2,7 @@
 #ifndef FUZZ_FRAMING_H
 #define FUZZ_FRAMING_H
 
-#include "loader/frame.h"
+#include "client/load/frame.h"
 #include "properties.h"
 
 typedef void (*Feed)(void *framer, const char *bytes, size_t length);

@@ -7,8 +7,8 @@ FUZZ_CFLAGS = -g -O1 -D_GNU_SOURCE -Isrc \
 	-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp
 FUZZ_NAMES = $(call names,test/fuzz/targets/*.c)
 FUZZ_PROGRAMS = $(FUZZ_NAMES:%=$(FUZZ)/test/fuzz/targets/%)
-FUZZ_SOURCES = $(wildcard src/core/*.c test/fuzz/*.c \
-	$(addprefix src/loader/,csv_*.c json_framer.c report.c utf8.c))
+FUZZ_SOURCES = $(wildcard src/core/*/*.c test/fuzz/*.c \
+	$(addprefix src/client/,load/csv_*.c load/json_framer.c common/report.c common/utf8.c))
 
 TESTS += test/fuzz/fuzz
 
@@ -16,7 +16,7 @@ $(FUZZ)/%.o: %.c
 	@mkdir -p $(@D)
 	$(FUZZ_CC) $(FUZZ_CFLAGS) -MMD -MP -c -o $@ $<
 
--include $(wildcard $(FUZZ)/src/*/*.d $(FUZZ)/test/fuzz/*.d $(FUZZ)/test/fuzz/*/*.d)
+-include $(wildcard $(FUZZ)/src/*/*/*.d $(FUZZ)/test/fuzz/*.d $(FUZZ)/test/fuzz/*/*.d)
 
 $(FUZZ_PROGRAMS): %: %.o $(FUZZ_SOURCES:%.c=$(FUZZ)/%.o)
 	$(FUZZ_CC) $(FUZZ_CFLAGS) $^ -lcsv $(CORE_LIBS) -o $@
@@ -24,7 +24,7 @@ $(FUZZ_PROGRAMS): %: %.o $(FUZZ_SOURCES:%.c=$(FUZZ)/%.o)
 test/fuzz/fuzz: $(FUZZ_PROGRAMS) $(GENERATOR)
 
 fuzz:
-	@test/harness/get-packages test
+	@src/tools/packages/get-packages test
 	@$(MAKE) $(SUBMAKE_FLAGS) test/fuzz/fuzz
 	@test/fuzz/fuzz $(or $(SECONDS),60) $(TARGETS)
 

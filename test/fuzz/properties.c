@@ -3,9 +3,9 @@
 #include <arpa/inet.h>
 #include <json-c/json.h>
 
-#include "core/labelset.h"
-#include "core/verify.h"
-#include "core/votes.h"
+#include "core/prediction/labelset.h"
+#include "core/prediction/verify.h"
+#include "core/prediction/votes.h"
 
 /* Core's callers check this, so most targets pass over text that fails it. */
 bool

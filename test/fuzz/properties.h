@@ -5,8 +5,8 @@
 #include <assert.h>
 #include <string.h>
 
-#include "core/json.h"
-#include "core/work.h"
+#include "core/prediction/json.h"
+#include "core/record/work.h"
 
 #ifdef NDEBUG
 #error "the targets state their properties with assert()"

@@ -11,7 +11,7 @@ export PG_CONFIG
 
 TESTS += $(REGRESS:%=test/sql/%.sql) $(ISOLATION:%=test/specs/%.spec) \
 	$(sort $(wildcard test/t/*.pl test/oracle/test_*.py)) $(UNIT_TESTS)
-SLOW_TESTS += $(sort $(wildcard test/slow/*.pl))
+SLOW_TESTS += $(sort $(wildcard test/slow/*.pl test/slow/*.sh))
 
 # ONLY="name ..." picks tests, slow ones too, by base name; the test_ of a pytest file is optional.
 named = $(strip $(foreach test,$(TESTS) $(SLOW_TESTS), \
@@ -20,20 +20,20 @@ check_names = $(foreach name,$(1),$(if $(call named,$(name)),,$(error no test is
 CHOSEN_TESTS = $(if $(ONLY),$(call check_names,$(ONLY))$(call named,$(ONLY)),$(TESTS))
 
 test:
-	@$(HARNESS)/get-packages test
+	@src/tools/packages/get-packages test
 	@$(MAKE) $(SUBMAKE_FLAGS) run-tests
 
 run-slow-tests: CHOSEN_TESTS = $(SLOW_TESTS)
 run-tests run-slow-tests:
 	@$(MAKE) $(SUBMAKE_FLAGS) programs $(CHOSEN_TESTS)
-	+@METACAN_SETTINGS="fsync = off" $(HARNESS)/with-server $(HARNESS)/run-tests $(CHOSEN_TESTS)
+	+@METACAN_SETTINGS="fsync = off" src/tools/server/with-server $(HARNESS)/run-tests $(CHOSEN_TESTS)
 
 test-all:
-	@$(HARNESS)/get-packages test deb
+	@src/tools/packages/get-packages test deb
 	+@$(HARNESS)/test-all
 
 lint:
-	@$(HARNESS)/get-packages lint
+	@src/tools/packages/get-packages lint
 	@$(MAKE) $(SUBMAKE_FLAGS) run-lint
 
 run-lint:

@@ -10,7 +10,7 @@ CELLS = [["Energy", 2020, 4_000_000, 0.25], [None, None, 7, None]]
 
 @pytest.fixture
 def results(monkeypatch):
-    monkeypatch.syspath_prepend(pathlib.Path(__file__).parents[1] / "bench")
+    monkeypatch.syspath_prepend(pathlib.Path(__file__).parents[2] / "src/tools/bench")
     return importlib.import_module("results")
 
 

@@ -14,7 +14,7 @@ plan skip_all => 'METACAN_NEW_PG_CONFIG does not name a newer PostgreSQL'
 my $new_install = PostgreSQL::Test::Utils::tempdir();
 {
 	local $ENV{PG_CONFIG} = $ENV{METACAN_NEW_PG_CONFIG};
-	system_or_bail('test/harness/install-privately', $new_install);
+	system_or_bail('src/tools/server/install-privately', $new_install);
 }
 
 # Both clusters must agree on checksums, and the default changed in 18.

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/audit.h"
+#include "core/statistics/audit.h"
 #include "tap.h"
 
 #define AUDITS 4000

@@ -1,5 +1,5 @@
 /* Reading labels, and the hints and excerpts in messages about them. */
-#include "core/labelset.h"
+#include "core/prediction/labelset.h"
 #include "predictions.h"
 #include "tap.h"
 

@@ -1,5 +1,5 @@
 /* A prediction has exactly one packed form, which both readers arrive at. */
-#include "core/json.h"
+#include "core/prediction/json.h"
 #include "predictions.h"
 #include "tap.h"
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "core/policy.h"
+#include "core/prediction/policy.h"
 
 /* A number below the bound, from a linear congruential sequence. */
 static inline unsigned

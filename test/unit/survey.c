@@ -1,8 +1,8 @@
 /* The quantiles, estimators and intervals of an audit, against published and exact values. */
 #include <math.h>
 
-#include "core/quantile.h"
-#include "core/survey.h"
+#include "core/statistics/quantile.h"
+#include "core/statistics/survey.h"
 #include "tap.h"
 
 #define LENGTH(array) ((int) (sizeof(array) / sizeof((array)[0])))

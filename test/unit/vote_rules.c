@@ -1,8 +1,8 @@
 /* What must hold of the votes on any prediction, however its scores and decisions disagree. */
 #include <math.h>
 
-#include "core/labelset.h"
-#include "core/votes.h"
+#include "core/prediction/labelset.h"
+#include "core/prediction/votes.h"
 #include "predictions.h"
 #include "tap.h"
 

@@ -3,7 +3,7 @@
 #include <csv.h>
 
 #include "../framing.h"
-#include "loader/csv_framer.h"
+#include "client/load/csv_framer.h"
 
 static void
 feed(void *framer, const char *bytes, size_t length)

@@ -3,7 +3,7 @@
 #include <json-c/json.h>
 
 #include "../framing.h"
-#include "loader/json_framer.h"
+#include "client/load/json_framer.h"
 
 static void
 feed(void *framer, const char *bytes, size_t length)

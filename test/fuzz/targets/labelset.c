@@ -1,7 +1,7 @@
 /* Text input of a label set: it means what its own spelling means, and a list is a union. */
-#include "core/labelset.h"
+#include "core/prediction/labelset.h"
 
-#include "core/buffer.h"
+#include "core/util/buffer.h"
 #include "../properties.h"
 
 static McLabelSet

@@ -1,5 +1,5 @@
 /* The definition of a release: an accepted one is safe to compute with, and round-trips. */
-#include "core/policy.h"
+#include "core/prediction/policy.h"
 
 #include <json-c/json.h>
 #include <math.h>

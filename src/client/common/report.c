@@ -1,0 +1,128 @@
+#include "client/common/report.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#define BAR_WIDTH 30
+#define ERASE_LINE "\r\033[K"
+
+static bool shows_progress;
+static uint64_t expected_bytes; /* 0 if some input is a pipe */
+
+/* Print one line, with the program's name. */
+void
+report(const char *level, const char *format, ...)
+{
+	va_list arguments;
+
+	progress_clear();
+	(void) fprintf(stderr, PROGRAM ": %s: ", level);
+	va_start(arguments, format);
+	(void) vfprintf(stderr, format, arguments);
+	va_end(arguments);
+	(void) fputc('\n', stderr);
+}
+
+/* Report an error, and exit without waiting for other threads. */
+void
+fatal(const char *hint, const char *format, ...)
+{
+	va_list arguments;
+	char message[2048];
+
+	va_start(arguments, format);
+	(void) vsnprintf(message, sizeof(message), format, arguments);
+	va_end(arguments);
+	report("error", "%s", message);
+	if (hint != NULL && hint[0] != '\0')
+		report("hint", "%s", hint);
+	_exit(EXIT_NOTHING_LOADED);
+}
+
+/* Pass on an allocation that succeeded. */
+void *
+must_have(void *allocation)
+{
+	if (allocation == NULL)
+		fatal(NULL, "out of memory");
+	return allocation;
+}
+
+/* Append bytes, and after them a NUL that is not counted. */
+void
+append(McBuffer *buffer, const void *bytes, size_t length)
+{
+	if (!mc_buffer_reserve(buffer, length + 1))
+		fatal(NULL, "out of memory");
+	mc_buffer_append(buffer, bytes, length);
+	buffer->data[buffer->length] = '\0';
+}
+
+/* Append formatted text. */
+void
+append_format(McBuffer *buffer, const char *format, ...)
+{
+	va_list arguments;
+	char *text;
+	int length;
+
+	va_start(arguments, format);
+	length = vasprintf(&text, format, arguments);
+	va_end(arguments);
+	append(buffer, must_have(length >= 0 ? text : NULL), length);
+	free(text);
+}
+
+/* Begin to show progress through so many bytes, or through an unknown number if 0. */
+void
+progress_start(uint64_t total_bytes)
+{
+	shows_progress = isatty(STDERR_FILENO);
+	expected_bytes = total_bytes;
+}
+
+/* Redraw the bar, at most ten times a second. */
+void
+progress_bar(uint64_t bytes, long records)
+{
+	static long drawn_at = -1;
+	struct timespec now;
+	long tenths;
+
+	if (!shows_progress)
+		return;
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	tenths = now.tv_sec * 10 + now.tv_nsec / 100000000;
+	if (tenths == drawn_at)
+		return;
+	drawn_at = tenths;
+
+	progress_clear();
+	if (expected_bytes > 0)
+	{
+		int percent = bytes < expected_bytes ? (int) (100 * bytes / expected_bytes) : 100;
+
+		(void) fprintf(stderr, "[%-*.*s] %3d%%  ", BAR_WIDTH, percent * BAR_WIDTH / 100,
+					   "##############################", percent);
+	}
+	(void) fprintf(stderr, "%ld records", records);
+}
+
+/* Say what is going on, in place of the bar. */
+void
+progress_stage(const char *stage)
+{
+	if (shows_progress)
+		(void) fprintf(stderr, ERASE_LINE "%s...", stage);
+}
+
+/* Make way for other output. */
+void
+progress_clear(void)
+{
+	if (shows_progress)
+		(void) fputs(ERASE_LINE, stderr);
+}

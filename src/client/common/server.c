@@ -1,0 +1,177 @@
+#include "client/common/server.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "client/common/report.h"
+
+#define INSUFFICIENT_PRIVILEGE "42501"
+
+/* Small messages let the server start on the rows while we still send. */
+#define MESSAGE_SIZE ((size_t) 64 * 1024)
+
+/* The length of libpq's message, without its last line break. */
+static int
+message_length(const char *message)
+{
+	size_t length = strlen(message);
+
+	return (int) (length > 0 && message[length - 1] == '\n' ? length - 1 : length);
+}
+
+static void __attribute__((noreturn)) fail(PGconn *server, const PGresult *result)
+{
+	const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
+	const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
+	const char *hint = PQresultErrorField(result, PG_DIAG_MESSAGE_HINT);
+
+	if (message == NULL)
+		message = PQerrorMessage(server);
+	if (hint == NULL && state != NULL && strcmp(state, INSUFFICIENT_PRIVILEGE) == 0)
+		hint = "The owner of the store can CALL metacan.grant_access(role, 'loader').";
+	fatal(hint != NULL ? hint : "Nothing was loaded.", "%.*s", message_length(message), message);
+}
+
+static void
+pass_on_notice(void *argument, const PGresult *notice)
+{
+	const char *severity = PQresultErrorField(notice, PG_DIAG_SEVERITY_NONLOCALIZED);
+	const char *hint = PQresultErrorField(notice, PG_DIAG_MESSAGE_HINT);
+
+	(void) argument;
+	if (severity == NULL || strcmp(severity, "WARNING") != 0)
+		return;
+	report("warning", "%s", PQresultErrorField(notice, PG_DIAG_MESSAGE_PRIMARY));
+	if (hint != NULL)
+		report("hint", "%s", hint);
+}
+
+static PGconn *
+try_to_connect(const Options *options, const char *password)
+{
+	/* As in psql, what a connection string says overrides the options before it. */
+	static const char *const keys[] = {"host",
+									   "port",
+									   "user",
+									   "password",
+									   "fallback_application_name",
+									   "dbname",
+									   "client_encoding",
+									   NULL};
+	const char *values[] = {options->host, options->port,	  options->user, password,
+							PROGRAM,	   options->database, "UTF8",		 NULL};
+
+	return must_have(PQconnectdbParams(keys, values, true));
+}
+
+/* Connect, asking for a password if one is needed and someone is there to give it. */
+PGconn *
+server_connect(const Options *options)
+{
+	PGconn *server = try_to_connect(options, NULL);
+
+	if (PQstatus(server) != CONNECTION_OK && PQconnectionNeedsPassword(server) &&
+		isatty(STDIN_FILENO))
+	{
+		PQfinish(server);
+		server = try_to_connect(options, getpass("Password: "));
+	}
+	if (PQstatus(server) != CONNECTION_OK)
+		fail(server, NULL);
+	PQsetNoticeReceiver(server, pass_on_notice, NULL);
+	return server;
+}
+
+/* Run a statement; the caller clears the result. */
+PGresult *
+server_query(PGconn *server, const char *sql, Parameters parameters)
+{
+	PGresult *result =
+		PQexecParams(server, sql, parameters.count, NULL, parameters.values, NULL, NULL, 0);
+	ExecStatusType status = PQresultStatus(result);
+
+	if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK && status != PGRES_COPY_IN)
+		fail(server, result);
+	return result;
+}
+
+/* Run a query that gives one integer. */
+long
+server_number(PGconn *server, const char *sql, Parameters parameters)
+{
+	PGresult *result = server_query(server, sql, parameters);
+	long number = strtol(PQgetvalue(result, 0, 0), NULL, 10);
+
+	PQclear(result);
+	return number;
+}
+
+/* Run a statement for its effect. */
+void
+server_run(PGconn *server, const char *sql, Parameters parameters)
+{
+	PQclear(server_query(server, sql, parameters));
+}
+
+/* Commit.  This is the one failure after which we cannot say that nothing was loaded. */
+void
+server_commit(PGconn *server)
+{
+	PGresult *result = PQexec(server, "COMMIT");
+
+	if (PQresultStatus(result) != PGRES_COMMAND_OK && PQstatus(server) != CONNECTION_OK)
+		fatal("The view metacan.loads shows whether it did; loading again is safe either way.",
+			  "the connection was lost while the load was committing");
+	if (PQresultStatus(result) != PGRES_COMMAND_OK)
+		fail(server, result);
+	PQclear(result);
+}
+
+/* Begin a row. */
+void
+copy_row(McBuffer *rows, int fields)
+{
+	static const char signature_and_no_options[19] = "PGCOPY\n\377\r\n";
+
+	if (rows->length == 0)
+		mc_buffer_append(rows, signature_and_no_options, sizeof(signature_and_no_options));
+	mc_buffer_append_integer(rows, fields, 2);
+}
+
+/* Send rows with binary COPY. */
+void
+server_copy(PGconn *server, const char *table, const char *columns, McBuffer *rows)
+{
+	McBuffer sql = {0};
+	PGresult *result;
+
+	if (rows->length == 0)
+		return;
+	mc_buffer_append_integer(rows, UINT16_MAX, 2);
+	if (rows->broken)
+		fatal(NULL, "out of memory");
+
+	append_format(&sql, "COPY %s (%s) FROM STDIN (FORMAT binary)", table, columns);
+	server_run(server, sql.data, NO_PARAMETERS);
+	mc_buffer_free(&sql);
+
+	/* If sending fails, the result says why. */
+	for (size_t sent = 0; sent < rows->length; sent += MESSAGE_SIZE)
+	{
+		size_t left = rows->length - sent;
+
+		if (PQputCopyData(server, rows->data + sent,
+						  (int) (left < MESSAGE_SIZE ? left : MESSAGE_SIZE)) != 1)
+			break;
+	}
+	PQputCopyEnd(server, NULL);
+	while ((result = PQgetResult(server)) != NULL)
+	{
+		if (PQresultStatus(result) != PGRES_COMMAND_OK)
+			fail(server, result);
+		PQclear(result);
+	}
+	rows->length = 0;
+}

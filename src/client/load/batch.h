@@ -1,0 +1,77 @@
+/* A run of frames: what one thread decodes at a time. */
+#ifndef LOADER_BATCH_H
+#define LOADER_BATCH_H
+
+#include "core/prediction/policy.h"
+#include "core/record/work.h"
+#include "client/load/input.h"
+
+/* Bytes within a buffer, which may still move. */
+typedef struct Span
+{
+	size_t start;
+	size_t length;
+} Span;
+
+/* A good record, as fields for binary COPY.  Its parts follow each other in one buffer. */
+typedef struct Rows
+{
+	char id[MC_WORK_ID_SIZE];
+	Span work;		 /* all of a work's columns */
+	Span prediction; /* one field, perhaps NULL */
+	Span ranking;	 /* RANKING_COLUMNS; empty if there is no prediction */
+} Rows;
+
+#define RANKING_COLUMNS "work_id, year, field, conflicts, conflict_score"
+#define RANKING_FIELDS 5
+
+typedef struct Item
+{
+	Frame frame; /* without its pointers to text and fault; a bad record becomes a fault */
+	const Source *source;
+	Span text; /* in the batch's input; once decoded, of a fault only, in its output */
+	McError *fault;
+	Rows rows;
+	size_t model_version; /* in the output, ending in a NUL */
+} Item;
+
+typedef struct Batch
+{
+	McBuffer items;
+	McBuffer input;
+	McBuffer output;
+	uint64_t bytes_read; /* of all the files, when the batch was full */
+	bool is_decoded;
+	struct Batch *next;
+} Batch;
+
+typedef struct Policies
+{
+	const McPolicy *registered;
+	int count;
+} Policies;
+
+static inline Item *
+batch_items(const Batch *batch)
+{
+	return (Item *) batch->items.data;
+}
+
+static inline size_t
+batch_count(const Batch *batch)
+{
+	return batch->items.length / sizeof(Item);
+}
+
+static inline size_t
+batch_size(const Batch *batch)
+{
+	return batch->items.length + batch->input.length + batch->output.length;
+}
+
+extern Batch *batch_new(void);
+extern void batch_add(Batch *batch, const Source *source, const Frame *frame);
+extern void batch_decode(Batch *batch, const Policies *policies);
+extern void batch_free(Batch *batch);
+
+#endif

@@ -1,0 +1,35 @@
+/* metacan-load: loads MétaCan downloads into the store, all or nothing. */
+#include "client/load/load.h"
+#include "client/load/pipeline.h"
+#include "client/common/report.h"
+
+int
+main(int argc, char **argv)
+{
+	static Options options;
+	static Sources sources;
+	static Load load;
+	Pipeline *pipeline;
+	Batch *batch;
+
+	options = parse_options(argc, argv);
+	sources = find_sources(options.paths, options.path_count);
+	if (!options.quiet)
+		progress_start(sources.bytes);
+
+	load_begin(&load, &options);
+	pipeline = pipeline_start(&sources, options.encoding, &load.policies, options.jobs);
+	while ((batch = pipeline_next(pipeline)) != NULL)
+	{
+		load_batch(&load, batch);
+		batch_free(batch);
+	}
+	load_commit(&load);
+
+	if (load.rejected > 0 && load.rejected == load.read)
+	{
+		report("error", "every record was rejected, so nothing was loaded");
+		return EXIT_NOTHING_LOADED;
+	}
+	return EXIT_LOADED;
+}

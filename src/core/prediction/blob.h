@@ -1,0 +1,67 @@
+/*
+ * The blob's 34 keys, and where each lies in a packed prediction.  The readers, the writer
+ * and the composite type all walk mc_keys.
+ */
+#ifndef MC_BLOB_H
+#define MC_BLOB_H
+
+#include "core/prediction/prediction.h"
+
+#define MC_KEYS 34
+
+/* A real blob is about 2 kB, or 3 kB when pretty-printed. */
+#define MC_MAX_BLOB_SIZE ((size_t) 64 * 1024)
+
+typedef enum McKeyKind
+{
+	MC_KEY_NAME,	   /* text */
+	MC_KEY_CATEGORIES, /* text[] */
+	MC_KEY_FLAG,	   /* boolean */
+	MC_KEY_LABEL,	   /* text, perhaps null */
+	MC_KEY_SCORE,	   /* real */
+	MC_KEY_SCORES	   /* real[] */
+} McKeyKind;
+
+typedef struct McKey
+{
+	const char *name;
+	size_t length;
+	McKeyKind kind;
+	int head;	   /* of a flag or a label */
+	int whose;	   /* the decider; of a name, which one */
+	int count;	   /* of scores */
+	size_t offset; /* of the first score */
+} McKey;
+
+extern const McKey mc_keys[MC_KEYS];
+
+extern const McKey *mc_find_key(const char *name, size_t length, const McKey *likely);
+extern void mc_set_unknown_key(const char *name, size_t length, McError *error);
+extern const McKey *mc_decision_key(int head, int whose);
+extern bool mc_key_is_nullable(const McKey *key);
+extern const char *mc_label_text(int head, int label);
+extern bool mc_blob_check(const McPrediction *prediction, McError *error);
+
+/* The yes/no heads that a list of categories or a flag says yes to. */
+static inline unsigned
+mc_key_heads(const McPrediction *prediction, const McKey *key)
+{
+	unsigned heads = key->whose == MC_CONSENSUS ? prediction->consensus : prediction->candidates;
+
+	return heads & (key->kind == MC_KEY_FLAG ? 1U << key->head : (1U << MC_CATEGORIES) - 1);
+}
+
+static inline const float *
+mc_key_scores(const McPrediction *prediction, const McKey *key)
+{
+	return (const float *) ((const char *) prediction + key->offset);
+}
+
+/* A label as the blob writes it, or NULL. */
+static inline const char *
+mc_key_label(const McPrediction *prediction, const McKey *key)
+{
+	return mc_label_text(key->head, mc_labels_of(prediction, key->head)[key->whose]);
+}
+
+#endif

@@ -1,0 +1,227 @@
+/*
+ * Estimates and 95% intervals from a stratified sample drawn without replacement.
+ *
+ * The intervals treat a count as the yeses seen, which are certain, plus the yeses among the units
+ * not seen.  That is their finite-population correction: a stratum seen whole adds no uncertainty.
+ */
+#include "core/statistics/survey.h"
+
+#include <math.h>
+
+#include "core/statistics/quantile.h"
+
+#define TAIL 0.025
+
+/* With one unit unseen the matching beta distribution has shapes of 0; this is as good. */
+#define MIN_BETA_SIZE 1e-6
+
+/* How many units of a stratum were observed. */
+static double
+sample_size(int stratum, const McObservation *observations, int n_observations)
+{
+	double size = 0;
+
+	for (int i = 0; i < n_observations; i++)
+		if (observations[i].stratum == stratum)
+			size += observations[i].count;
+	return size;
+}
+
+/* The sample variance, within a stratum, of numerator - ratio * denominator. */
+static double
+residual_variance(int stratum, double ratio, const McObservation *observations, int n_observations)
+{
+	double size = 0;
+	double mean = 0;
+	double squares = 0;
+
+	for (int i = 0; i < n_observations; i++)
+	{
+		const McObservation *seen = &observations[i];
+		double deviation = seen->numerator - ratio * seen->denominator - mean;
+
+		if (seen->stratum != stratum || seen->count == 0)
+			continue;
+		squares += deviation * deviation * seen->count * size / (size + seen->count);
+		size += seen->count;
+		mean += deviation * (seen->count / size);
+	}
+	return size > 1 ? squares / (size - 1) : NAN;
+}
+
+/* The ratio of two design-weighted totals, with its linearised standard error. */
+McRatio
+mc_stratified_ratio(const double *populations, int n_strata, const McObservation *observations,
+					int n_observations)
+{
+	double numerator = 0;
+	double denominator = 0;
+	double variance = 0;
+
+	for (int i = 0; i < n_observations; i++)
+	{
+		const McObservation *seen = &observations[i];
+		double units;
+
+		if (seen->count == 0)
+			continue;
+		units = populations[seen->stratum] * seen->count /
+				sample_size(seen->stratum, observations, n_observations);
+		numerator += units * seen->numerator;
+		denominator += units * seen->denominator;
+	}
+	if (denominator == 0)
+		return (McRatio){NAN, NAN};
+	for (int h = 0; h < n_strata; h++)
+	{
+		double size = sample_size(h, observations, n_observations);
+
+		if (size < populations[h])
+			variance += populations[h] * (populations[h] - size) / size *
+						residual_variance(h, numerator / denominator, observations, n_observations);
+	}
+	return (McRatio){numerator / denominator, sqrt(variance) / denominator};
+}
+
+/* A quantile of the gamma distribution with these moments. */
+static double
+matched_gamma_quantile(double p, McMoments moments)
+{
+	double scale;
+
+	if (moments.mean == 0)
+		return 0;
+	scale = moments.variance / moments.mean;
+	return scale * mc_gamma_quantile(p, moments.mean / scale);
+}
+
+/* Fay and Feuer's interval for a weighted sum of counts: its upper end allows one more event. */
+McInterval
+mc_fay_feuer(McMoments events, McMoments heaviest_event)
+{
+	McMoments more = {events.mean + heaviest_event.mean, events.variance + heaviest_event.variance};
+
+	return (McInterval){matched_gamma_quantile(TAIL, events),
+						matched_gamma_quantile(1 - TAIL, more)};
+}
+
+/* How many units of these strata gave no answer. */
+static double
+count_unseen(const McSample *strata, int n_strata)
+{
+	double unseen = 0;
+
+	for (int h = 0; h < n_strata; h++)
+		unseen += strata[h].population - strata[h].answers;
+	return unseen;
+}
+
+/* A count, given an interval for the yeses not seen.  Its ends move out to whole units. */
+static McCount
+count_with(const McSample *strata, int n_strata, McInterval unseen)
+{
+	McCount count = {0,
+					 {floor(unseen.low), fmin(ceil(unseen.high), count_unseen(strata, n_strata))}};
+
+	for (int h = 0; h < n_strata; h++)
+	{
+		if (strata[h].population == 0)
+			continue;
+		count.estimate += strata[h].population * strata[h].yes / strata[h].answers;
+		count.interval.low += strata[h].yes;
+		count.interval.high += strata[h].yes;
+	}
+	count.interval.low = fmin(count.interval.low, count.estimate);
+	count.interval.high = fmax(count.interval.high, count.estimate);
+	return count;
+}
+
+/* A count with the Fay-Feuer gamma interval, which holds when a heavy stratum shows no yes. */
+McCount
+mc_gamma_count(const McSample *strata, int n_strata)
+{
+	McMoments events = {0, 0};
+	McMoments heaviest = {0, 0};
+
+	for (int h = 0; h < n_strata; h++)
+	{
+		double weight;
+		McMoments event;
+
+		if (strata[h].population == 0)
+			continue;
+		weight = strata[h].population / strata[h].answers;
+		event = (McMoments){weight - 1, weight * (weight - 1)};
+		events.mean += strata[h].yes * event.mean;
+		events.variance += strata[h].yes * event.variance;
+		if (event.mean > heaviest.mean)
+			heaviest = event;
+	}
+	return count_with(strata, n_strata, mc_fay_feuer(events, heaviest));
+}
+
+/*
+ * A bound on the yeses not seen.  In one stratum, the exact bound is a quantile of the
+ * beta-binomial distribution that supposes one more answer, a no for the lower bound and a yes for
+ * the upper.  We sum these distributions, and read the quantile off a beta with the same moments.
+ */
+static double
+beta_bound(const McSample *strata, int n_strata, double p, double extra_yes)
+{
+	double unseen = count_unseen(strata, n_strata);
+	double yes = 0;
+	double no = 0;
+	double variance = 0;
+	double size;
+
+	for (int h = 0; h < n_strata; h++)
+	{
+		double rest = strata[h].population - strata[h].answers;
+		double rate = (strata[h].yes + extra_yes) / (strata[h].answers + 1);
+
+		yes += rest * rate;
+		no += rest * (1 - rate);
+		variance += rest * rate * (1 - rate) * (strata[h].population + 1) / (strata[h].answers + 2);
+	}
+	if (variance == 0)
+		return yes;
+	size = fmax(yes * no / variance - 1, MIN_BETA_SIZE);
+	return unseen * mc_beta_quantile(p, size * yes / unseen, size * no / unseen);
+}
+
+/* A count with a beta interval, which is Clopper and Pearson's for one large stratum. */
+McCount
+mc_beta_count(const McSample *strata, int n_strata)
+{
+	return count_with(strata, n_strata,
+					  (McInterval){beta_bound(strata, n_strata, TAIL, 0),
+								   beta_bound(strata, n_strata, 1 - TAIL, 1)});
+}
+
+/*
+ * The lower bound of a / (a + b).  Its odds t solve a - t b = sqrt(fall^2 + t^2 rise^2), where fall
+ * and rise are how far the two counts may be off: the method of variance estimates recovery.
+ *
+ * Both get half a unit more, since a small count often sits right on its bound.  The result need
+ * never be lower than with both counts on their bounds at once.
+ */
+static double
+lowest_share(McCount a, McCount b)
+{
+	double fall = fmin(a.estimate - a.interval.low + 0.5, a.estimate);
+	double rise = b.interval.high - b.estimate + 0.5;
+	double part = (a.estimate - fall) * (a.estimate + fall);
+	double rest = a.estimate * b.estimate + hypot(sqrt(part) * rise, b.estimate * fall);
+
+	if (a.interval.low == 0)
+		return 0;
+	return fmax(part > 0 ? part / (part + rest) : 0,
+				a.interval.low / (a.interval.low + b.interval.high));
+}
+
+/* The interval of part / (part + rest), two counts from different strata. */
+McInterval
+mc_share_interval(McCount part, McCount rest)
+{
+	return (McInterval){lowest_share(part, rest), 1 - lowest_share(rest, part)};
+}

@@ -1,0 +1,197 @@
+/* Merges records leaf by leaf: a leaf that is present wins, and an absent one changes nothing. */
+#include "postgres.h"
+
+#include "access/htup_details.h"
+#include "miscadmin.h"
+#include "utils/array.h"
+#include "utils/memutils.h"
+#include "utils/typcache.h"
+
+#include "pg/record/work.h"
+
+PG_FUNCTION_INFO_V1(metacan_merge_work);
+
+/* Take a value of the type apart. */
+void
+metacan_deform_work(Datum work, WorkRow *row)
+{
+	HeapTupleHeader header = DatumGetHeapTupleHeader(work);
+	HeapTupleData tuple = {.t_len = HeapTupleHeaderGetDatumLength(header), .t_data = header};
+	TupleDesc type = lookup_rowtype_tupdesc(HeapTupleHeaderGetTypeId(header), -1);
+
+	if (type->natts != MC_WORK_COLUMNS)
+		elog(ERROR, "the metacan library does not match the installed extension");
+	heap_deform_tuple(&tuple, type, row->values, row->nulls);
+	ReleaseTupleDesc(type);
+}
+
+static bool
+is_object(const JsonbValue *node)
+{
+	return node->type == jbvBinary && JsonContainerIsObject(node->val.binary.data);
+}
+
+static JsonbValue *
+member_of(const JsonbValue *object, const char *key, int length)
+{
+	return object != NULL && is_object(object)
+			   ? getKeyJsonValueFromContainer(object->val.binary.data, key, length, NULL)
+			   : NULL;
+}
+
+static JsonbValue *
+merge_values(const JsonbValue *stored, JsonbValue *patch)
+{
+	const JsonbValue *sources[] = {stored, patch};
+	JsonbParseState *state = NULL;
+	JsonbValue *merged;
+
+	check_stack_depth();
+	if (stored == NULL || patch == NULL || !is_object(stored) || !is_object(patch))
+		return patch;
+
+	/* Of two members with one key, jsonb keeps the later. */
+	pushJsonbValue(&state, WJB_BEGIN_OBJECT, NULL);
+	for (int i = 0; i < MC_LENGTHOF(sources); i++)
+	{
+		JsonbIterator *iterator = JsonbIteratorInit(sources[i]->val.binary.data);
+		JsonbValue key;
+		JsonbValue value;
+
+		JsonbIteratorNext(&iterator, &key, true);
+		while (JsonbIteratorNext(&iterator, &key, true) == WJB_KEY)
+		{
+			const JsonbValue *earlier =
+				i > 0 ? member_of(stored, key.val.string.val, key.val.string.len) : NULL;
+
+			CHECK_FOR_INTERRUPTS();
+			JsonbIteratorNext(&iterator, &value, true);
+			pushJsonbValue(&state, WJB_KEY, &key);
+			pushJsonbValue(&state, WJB_VALUE, merge_values(earlier, &value));
+		}
+	}
+	merged = pushJsonbValue(&state, WJB_END_OBJECT, NULL);
+	JsonbToJsonbValue(JsonbValueToJsonb(merged), merged);
+	return merged;
+}
+
+/* Lay one object over another, to any depth. */
+Jsonb *
+metacan_merge_jsonb(Jsonb *stored, Jsonb *patch)
+{
+	JsonbValue below;
+	JsonbValue above;
+
+	JsonbToJsonbValue(stored, &below);
+	JsonbToJsonbValue(patch, &above);
+	return JsonbValueToJsonb(merge_values(&below, &above));
+}
+
+static bool
+same_model(const JsonbValue *a, const JsonbValue *b)
+{
+	const JsonbValue *left = member_of(a, "model", sizeof("model") - 1);
+	const JsonbValue *right = member_of(b, "model", sizeof("model") - 1);
+
+	return left != NULL && right != NULL && left->type == jbvString && right->type == jbvString &&
+		   left->val.string.len == right->val.string.len &&
+		   memcmp(left->val.string.val, right->val.string.val, left->val.string.len) == 0;
+}
+
+/* The new list says which labels there are, but each keeps keys that only a richer shape has. */
+static Jsonb *
+merge_direct_labels(Jsonb *stored, Jsonb *patch)
+{
+	JsonbValue *earlier[MC_MAX_DIRECT_LABELS];
+	JsonbParseState *state = NULL;
+	uint32 count = Min(JB_ROOT_COUNT(stored), MC_MAX_DIRECT_LABELS);
+
+	if (!JB_ROOT_IS_ARRAY(stored) || !JB_ROOT_IS_ARRAY(patch))
+		return patch;
+	for (uint32 i = 0; i < count; i++)
+		earlier[i] = getIthJsonbValueFromContainer(&stored->root, i);
+
+	pushJsonbValue(&state, WJB_BEGIN_ARRAY, NULL);
+	for (uint32 i = 0; i < JB_ROOT_COUNT(patch); i++)
+	{
+		JsonbValue *label = getIthJsonbValueFromContainer(&patch->root, i);
+		uint32 match = 0;
+
+		CHECK_FOR_INTERRUPTS();
+		while (match < count && !same_model(earlier[match], label))
+			match++;
+		if (match < count)
+		{
+			label = merge_values(earlier[match], label);
+			earlier[match] = NULL;
+		}
+		pushJsonbValue(&state, WJB_ELEM, label);
+	}
+	return JsonbValueToJsonb(pushJsonbValue(&state, WJB_END_ARRAY, NULL));
+}
+
+static void
+apply_patch(WorkRow *row, const WorkRow *patch)
+{
+	for (int leaf = 0; leaf < MC_LEAVES; leaf++)
+	{
+		int column = MC_COLUMN_FIRST_LEAF + leaf;
+		McLeafKind kind = mc_leaves[leaf].kind;
+		Datum value = patch->values[column];
+
+		if (!metacan_is_supplied(patch, leaf))
+			continue;
+		if ((kind == MC_LEAF_OBJECT || kind == MC_LEAF_LIST) && !row->nulls[column] &&
+			!patch->nulls[column])
+			value =
+				JsonbPGetDatum((kind == MC_LEAF_LIST ? merge_direct_labels : metacan_merge_jsonb)(
+					DatumGetJsonbP(row->values[column]), DatumGetJsonbP(value)));
+
+		row->values[column] = value;
+		row->nulls[column] = patch->nulls[column];
+		row->values[MC_COLUMN_SUPPLIED] =
+			UInt32GetDatum(DatumGetUInt32(row->values[MC_COLUMN_SUPPLIED]) | 1U << leaf);
+	}
+}
+
+/* The first of an array of works, with each later one laid over it. */
+Datum
+metacan_merge_work(PG_FUNCTION_ARGS)
+{
+	TupleDesc type = metacan_result_type(fcinfo, MC_WORK_COLUMNS);
+	ArrayIterator works = array_create_iterator(PG_GETARG_ARRAYTYPE_P(0), 0, NULL);
+	MemoryContext scratch =
+		AllocSetContextCreate(CurrentMemoryContext, "metacan merge", ALLOCSET_DEFAULT_SIZES);
+	HeapTuple merged = NULL;
+	Datum work;
+	bool is_null;
+
+	while (array_iterate(works, &work, &is_null))
+	{
+		HeapTuple previous = merged;
+		MemoryContext caller;
+		WorkRow row;
+		WorkRow patch;
+
+		if (is_null)
+			continue;
+		CHECK_FOR_INTERRUPTS();
+		caller = MemoryContextSwitchTo(scratch);
+		metacan_deform_work(work, previous != NULL ? &patch : &row);
+		if (previous != NULL)
+		{
+			heap_deform_tuple(previous, type, row.values, row.nulls);
+			apply_patch(&row, &patch);
+		}
+		MemoryContextSwitchTo(caller);
+
+		merged = heap_form_tuple(type, row.values, row.nulls);
+		if (previous != NULL)
+			heap_freetuple(previous);
+		MemoryContextReset(scratch);
+	}
+	MemoryContextDelete(scratch);
+	if (merged == NULL)
+		PG_RETURN_NULL();
+	return HeapTupleGetDatum(merged);
+}

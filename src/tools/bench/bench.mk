@@ -1,0 +1,14 @@
+# make bench [ROWS=N] [SMALL=N] [ONLY="part ..."] [KEEP=DIR] [OUT=DIR]
+#
+#   ROWS    how many works; the whole frame is 4299418
+#   SMALL   how many of them the jsonb peer gets, and the size from which growth is measured
+#   ONLY    parts to run, such as metacan.queries, or all with one half of that name; see bench.py
+#   KEEP    a folder in which the data outlives the run, so that ONLY can measure a part again
+#   OUT     where results.json, results.md and chart.svg go
+
+bench:
+	@src/tools/packages/get-packages bench
+	+@KEEP='$(KEEP)' src/tools/bench/run --works $(or $(ROWS),100000) --small $(or $(SMALL),430000) \
+		--out '$(or $(OUT),$(BUILD)/bench)' $(ONLY)
+
+.PHONY: bench
