@@ -3,7 +3,7 @@
 
 #include "mb/pg_wchar.h"
 
-#include "pg/glue.h"
+#include "pg/errors.h"
 
 /* Before PostgreSQL 16, input functions have no soft errors. */
 #if PG_VERSION_NUM < 160000

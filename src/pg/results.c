@@ -4,7 +4,7 @@
 #include "utils/builtins.h"
 #include "utils/tuplestore.h"
 
-#include "pg/glue.h"
+#include "pg/results.h"
 
 #define MAX_COLUMNS 16
 

@@ -6,6 +6,7 @@
 #include "core/prediction/labelset.h"
 #include "core/prediction/verify.h"
 #include "core/prediction/votes.h"
+#include "core/prediction/wire.h"
 
 /* Core's callers check this, so most targets pass over text that fails it. */
 bool

@@ -1,5 +1,6 @@
 /* A prediction has exactly one packed form, which both readers arrive at. */
 #include "core/prediction/json.h"
+#include "core/prediction/wire.h"
 #include "predictions.h"
 #include "tap.h"
 

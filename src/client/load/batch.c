@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/prediction/votes.h"
 #include "client/common/report.h"
 #include "client/common/utf8.h"
+#include "core/prediction/votes.h"
+#include "core/prediction/wire.h"
 
 static McError *
 copy_fault(const McError *fault)

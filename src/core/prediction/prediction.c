@@ -1,11 +1,7 @@
 #include "core/prediction/prediction.h"
 
-#include <arpa/inet.h>
 #include <string.h>
 
-#include "core/prediction/blob.h"
-
-#define WIRE_START offsetof(McPrediction, format)
 #define CODES 5
 
 _Static_assert(sizeof(McPrediction) == 336, "format 1 has no padding");
@@ -87,38 +83,9 @@ mc_check_format(int format, McError *error)
 	return MC_HINT(error, "Install the version of metacan that wrote the value, or a later one.");
 }
 
-/* Convert between host and network order, which is the same job in both directions. */
-static void
-swap_bytes(McPredictionSpace *space)
-{
-	space->value.candidates = htons(space->value.candidates);
-	space->value.consensus = htons(space->value.consensus);
-	for (size_t at = offsetof(McPrediction, disagreement); at < sizeof(McPrediction); at += 4)
-	{
-		uint32_t word;
-
-		memcpy(&word, space->bytes + at, sizeof(word));
-		word = htonl(word);
-		memcpy(space->bytes + at, &word, sizeof(word));
-	}
-}
-
-/* Write the binary form, and return its length. */
-size_t
-mc_prediction_to_wire(const McPrediction *prediction, char *wire)
-{
-	McPredictionSpace space;
-	size_t size = mc_prediction_size(prediction);
-
-	memcpy(space.bytes, prediction, size);
-	swap_bytes(&space);
-	memcpy(wire, space.bytes + WIRE_START, size - WIRE_START);
-	return size - WIRE_START;
-}
-
 /* Check that the names are in their one packed form, and that nothing follows them. */
-static bool
-check_names(const McPredictionSpace *space, size_t size, McError *error)
+bool
+mc_prediction_check_names(const McPredictionSpace *space, size_t size, McError *error)
 {
 	size_t at = sizeof(McPrediction);
 
@@ -146,25 +113,4 @@ check_names(const McPredictionSpace *space, size_t size, McError *error)
 	if (at != size)
 		return MC_FAIL(error, MC_INVALID, "%zu stray bytes follow the value", size - at);
 	return true;
-}
-
-/* Read the binary form, as strictly as text. */
-bool
-mc_prediction_from_wire(const char *wire, size_t length, McPredictionSpace *space, McError *error)
-{
-	size_t size = length + WIRE_START;
-
-	if (length > 0 && !mc_check_format((unsigned char) wire[0], error))
-		return false;
-	if (size < sizeof(McPrediction) || size > MC_MAX_PREDICTION_SIZE)
-		return MC_FAIL(error, MC_INVALID, "the value has %zu bytes, expected %zu to %zu", length,
-					   sizeof(McPrediction) - WIRE_START, MC_MAX_PREDICTION_SIZE - WIRE_START);
-
-	space->value.varlena_header = 0;
-	memcpy(space->bytes + WIRE_START, wire, length);
-	swap_bytes(space);
-	if (space->value.unused != 0 ||
-		((space->value.candidates | space->value.consensus) >> MC_YES_NO_HEADS) != 0)
-		return MC_FAIL(error, MC_INVALID, "unused bits are set");
-	return check_names(space, size, error) && mc_blob_check(&space->value, error);
 }

@@ -91,10 +91,6 @@ extern void mc_prediction_set_names(McPredictionSpace *space, const char *model_
 									const char *status);
 extern size_t mc_prediction_size(const McPrediction *prediction);
 extern bool mc_check_format(int format, McError *error);
-
-/* The binary form.  It has no varlena header, and needs MC_MAX_PREDICTION_SIZE bytes at most. */
-extern size_t mc_prediction_to_wire(const McPrediction *prediction, char *wire);
-extern bool mc_prediction_from_wire(const char *wire, size_t length, McPredictionSpace *space,
-									McError *error);
+extern bool mc_prediction_check_names(const McPredictionSpace *space, size_t size, McError *error);
 
 #endif

@@ -8,7 +8,7 @@
 
 #include "core/statistics/audit.h"
 #include "pg/aggregates/figures.h"
-#include "pg/glue.h"
+#include "pg/results.h"
 
 PG_FUNCTION_INFO_V1(metacan_estimate_audit);
 

@@ -6,7 +6,9 @@
 
 #include "core/prediction/counts.h"
 #include "pg/aggregates/counts.h"
-#include "pg/glue.h"
+#include "pg/results.h"
+#include "pg/types/policies.h"
+#include "pg/types/prediction.h"
 
 PG_FUNCTION_INFO_V1(metacan_has_usual_status);
 PG_FUNCTION_INFO_V1(metacan_category_flags);

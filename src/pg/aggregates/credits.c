@@ -6,13 +6,13 @@
  */
 #include "postgres.h"
 
+#include "funcapi.h"
 #include "lib/qunique.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
 
 #include "core/prediction/counts.h"
 #include "pg/aggregates/counts.h"
-#include "pg/glue.h"
 
 PG_FUNCTION_INFO_V1(metacan_credits);
 PG_FUNCTION_INFO_V1(metacan_credit_shares);

@@ -8,6 +8,8 @@
 
 #include "access/htup_details.h"
 #include "common/hashfn.h"
+#include "funcapi.h"
+#include "lib/stringinfo.h"
 #include "miscadmin.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
@@ -16,7 +18,6 @@
 
 #include "core/prediction/counts.h"
 #include "pg/aggregates/counts.h"
-#include "pg/glue.h"
 
 PG_FUNCTION_INFO_V1(metacan_name_counts_add);
 PG_FUNCTION_INFO_V1(metacan_name_counts_combine);

@@ -2,8 +2,9 @@
 #ifndef METACAN_WORK_H
 #define METACAN_WORK_H
 
+#include "utils/jsonb.h"
+
 #include "core/record/work.h"
-#include "pg/glue.h"
 
 typedef struct WorkRow
 {

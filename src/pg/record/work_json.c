@@ -6,6 +6,7 @@
 #include "utils/json.h"
 
 #include "pg/record/work.h"
+#include "pg/results.h"
 
 PG_FUNCTION_INFO_V1(metacan_work_to_jsonb);
 PG_FUNCTION_INFO_V1(metacan_usual_text);

@@ -8,6 +8,7 @@
 #include "utils/typcache.h"
 
 #include "pg/record/work.h"
+#include "pg/results.h"
 
 PG_FUNCTION_INFO_V1(metacan_merge_work);
 

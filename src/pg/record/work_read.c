@@ -13,7 +13,10 @@
 #include "utils/typcache.h"
 
 #include "core/prediction/json.h"
+#include "pg/errors.h"
 #include "pg/record/work.h"
+#include "pg/results.h"
+#include "pg/types/prediction.h"
 
 PG_FUNCTION_INFO_V1(metacan_read_records);
 PG_FUNCTION_INFO_V1(metacan_normal_work_id);

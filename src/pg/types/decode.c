@@ -6,7 +6,9 @@
 #include "utils/array.h"
 #include "utils/builtins.h"
 
-#include "pg/glue.h"
+#include "pg/errors.h"
+#include "pg/results.h"
+#include "pg/types/prediction.h"
 
 PG_FUNCTION_INFO_V1(metacan_decode_prediction);
 PG_FUNCTION_INFO_V1(metacan_decode_jsonb);

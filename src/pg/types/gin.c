@@ -10,7 +10,8 @@
 #include "access/gin.h"
 #include "access/stratnum.h"
 
-#include "pg/glue.h"
+#include "pg/types/labelset.h"
+#include "pg/types/prediction.h"
 
 #define CONSENSUS_STRATEGY 1
 #define CANDIDATE_STRATEGY 2

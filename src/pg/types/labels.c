@@ -1,8 +1,11 @@
 /* The vocabulary, and a prediction's scores by label. */
 #include "postgres.h"
 
+#include "core/prediction/labelset.h"
 #include "core/util/spelling.h"
-#include "pg/glue.h"
+#include "pg/errors.h"
+#include "pg/results.h"
+#include "pg/types/prediction.h"
 
 PG_FUNCTION_INFO_V1(metacan_vocabulary);
 PG_FUNCTION_INFO_V1(metacan_score);

@@ -3,7 +3,9 @@
 
 #include "libpq/pqformat.h"
 
-#include "pg/glue.h"
+#include "pg/errors.h"
+#include "pg/types/labelset.h"
+#include "pg/types/prediction.h"
 
 PG_FUNCTION_INFO_V1(metacan_labelset_in);
 PG_FUNCTION_INFO_V1(metacan_labelset_out);

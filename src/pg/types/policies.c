@@ -3,10 +3,13 @@
 
 #include "access/xact.h"
 #include "executor/spi.h"
+#include "utils/jsonb.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
-#include "pg/glue.h"
+#include "pg/errors.h"
+#include "pg/results.h"
+#include "pg/types/policies.h"
 
 PG_FUNCTION_INFO_V1(metacan_known_policies);
 PG_FUNCTION_INFO_V1(metacan_check_policy);

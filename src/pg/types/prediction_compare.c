@@ -3,7 +3,7 @@
 
 #include "common/hashfn.h"
 
-#include "pg/glue.h"
+#include "pg/types/prediction.h"
 
 PG_FUNCTION_INFO_V1(metacan_prediction_cmp);
 PG_FUNCTION_INFO_V1(metacan_prediction_hash);

@@ -6,7 +6,9 @@
 #include "utils/fmgrprotos.h"
 
 #include "core/prediction/json.h"
-#include "pg/glue.h"
+#include "core/prediction/wire.h"
+#include "pg/errors.h"
+#include "pg/types/prediction.h"
 
 PG_FUNCTION_INFO_V1(metacan_prediction_in);
 PG_FUNCTION_INFO_V1(metacan_prediction_out);

@@ -5,7 +5,8 @@
 
 #include "core/prediction/json.h"
 #include "core/util/spelling.h"
-#include "pg/glue.h"
+#include "pg/errors.h"
+#include "pg/types/prediction.h"
 
 static McValue
 value_of(const JsonbValue *node)

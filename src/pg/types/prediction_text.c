@@ -4,7 +4,7 @@
 #include "common/shortest_dec.h"
 #include "utils/json.h"
 
-#include "pg/glue.h"
+#include "pg/types/prediction.h"
 
 /* The shortest digits that read back as the same float, without an exponent. */
 static void

@@ -15,7 +15,8 @@
 #include "utils/lsyscache.h"
 #include "utils/selfuncs.h"
 
-#include "pg/glue.h"
+#include "pg/types/labelset.h"
+#include "pg/types/prediction.h"
 
 /* Slot kinds from the range for private use.  The last number is the floor of an estimate. */
 #define KIND_CONSENSUS_SETS 17301

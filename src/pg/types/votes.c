@@ -3,7 +3,9 @@
 
 #include "core/prediction/verify.h"
 #include "core/prediction/votes.h"
-#include "pg/glue.h"
+#include "pg/results.h"
+#include "pg/types/policies.h"
+#include "pg/types/prediction.h"
 
 PG_FUNCTION_INFO_V1(metacan_votes);
 PG_FUNCTION_INFO_V1(metacan_conflicts);

@@ -6,7 +6,10 @@
 
 #include "core/prediction/changes.h"
 #include "core/prediction/votes.h"
-#include "pg/glue.h"
+#include "pg/errors.h"
+#include "pg/results.h"
+#include "pg/types/policies.h"
+#include "pg/types/prediction.h"
 
 PG_FUNCTION_INFO_V1(metacan_head_named);
 PG_FUNCTION_INFO_V1(metacan_codex_says_yes);

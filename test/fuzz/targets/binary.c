@@ -1,5 +1,6 @@
 /* Binary input of a prediction: what is accepted is sent back byte for byte, and round-trips. */
 #include "../properties.h"
+#include "core/prediction/wire.h"
 
 int
 LLVMFuzzerTestOneInput(const char *data, size_t size)
