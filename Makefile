@@ -1,5 +1,15 @@
-# make && make install && make installcheck    as for any extension
-# make demo, make test                         the same on a throw-away server; see test/harness/
+# make && make install && make installcheck, as for any extension.
+#
+# This file only builds and installs. The other targets (deps, demo, test, lint, bench, deb) are in
+# src/tools/*/*.mk and test/*/*.mk.
+#
+# Sources are found, not listed. Each folder src/client/NAME but common/ becomes the program
+# metacan-NAME. A folder of src/client, src/core or src/pg may have a .mk file, which can set
+#
+#   NAME_LIBS = ...       the libraries of the program metacan-NAME
+#   CORE_LIBS += ...      the libraries of src/core
+#   SHLIB_LINK += ...     the libraries of src/pg
+#   GENERATED += $(BUILD)/src/PATH    a file that it has a rule for, and that C includes as "PATH"
 
 EXTENSION = metacan
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(EXTENSION).control)
@@ -10,26 +20,17 @@ names = $(sort $(basename $(notdir $(wildcard $(1)))))
 
 CORE_OBJS = $(call objects,src/core/*)
 CORE_LIBS = -ljson-c -lm
-LOADER_OBJS = $(call objects,src/client/common) $(call objects,src/client/load)
-# iconv is part of the C library, unless PostgreSQL brings its own (conda) or this is macOS.
-LOADER_LIBS = -lpq -lcsv -lz \
-	$(if $(wildcard $(libdir)/libiconv.*)$(filter darwin,$(PORTNAME)),-liconv)
-# json-c allocates for every value; mimalloc, where it is installed, saves a fifth of its time.
-LOADER_LIBS += $(if $(filter /%,$(shell $(CC) -print-file-name=libmimalloc.so)),-lmimalloc)
-LOADER = $(if $(LOADER_OBJS),$(BUILD)/bin/metacan-load)
-GENERATOR_OBJS = $(call objects,src/generator)
-GENERATOR = $(if $(GENERATOR_OBJS),$(BUILD)/bin/metacan-generate)
+COMMON_OBJS = $(call objects,src/client/common)
+CLIENTS = $(filter-out common,$(sort $(notdir $(patsubst %/,%,$(dir $(wildcard src/client/*/*.c))))))
+CLIENT_PROGRAMS = $(CLIENTS:%=$(BUILD)/bin/metacan-%)
+GENERATOR = $(BUILD)/bin/metacan-generate
 UNIT_TESTS = $(addprefix $(BUILD)/test/unit/,$(call names,test/unit/*.c))
-EXTENSION_SQL = $(sort $(wildcard sql/extension/*.sql))
-STORE_SQL = $(sort $(wildcard sql/store/*.sql))
 
 MODULE_big = metacan
 OBJS = $(CORE_OBJS) $(call objects,src/pg) $(call objects,src/pg/*)
 SHLIB_LINK = $(CORE_LIBS)
-DATA = $(wildcard sql/upgrade/$(EXTENSION)--*.sql)
-DATA_built = $(BUILD)/$(EXTENSION)--$(EXTVERSION).sql
-SCRIPTS_built := $(LOADER)
-PG_CPPFLAGS = -Isrc -I$(includedir) -DMETACAN_VERSION='"$(EXTVERSION)"'
+SCRIPTS_built = $(CLIENT_PROGRAMS)
+PG_CPPFLAGS = -Isrc -I$(BUILD)/src -I$(includedir) -DMETACAN_VERSION='"$(EXTVERSION)"'
 PG_CFLAGS = -pthread $(if $(WERROR),-Werror)
 EXTRA_CLEAN = $(BUILD)
 
@@ -42,6 +43,9 @@ ISOLATION_OPTS = $(TEST_OPTS) --outputdir=$(BUILD)/isolation
 # The JIT has nothing to gain from inlining our functions, and bitcode would need clang.
 override with_llvm = no
 
+.DEFAULT_GOAL := all
+include sql/scripts.mk $(sort $(wildcard src/client/*/*.mk src/core/*/*.mk src/pg/*/*.mk))
+
 PG_CONFIG ?= pg_config
 PGXS := $(wildcard $(shell $(PG_CONFIG) --pgxs 2>/dev/null))
 ifneq ($(PGXS),)
@@ -52,9 +56,9 @@ CC = cc
 override CFLAGS := $(filter-out -Wmissing-variable-declarations,$(CFLAGS))
 endif
 else
-# "make demo" and "make test" must still work, since they install what is missing.
+# "make deps", "make demo" and "make test" must still work, since they install what is missing.
 all install installcheck:
-	$(error "$(PG_CONFIG)" leads to no PostgreSQL development files: set PG_CONFIG, or run src/tools/packages/get-packages)
+	$(error "$(PG_CONFIG)" leads to no PostgreSQL development files: set PG_CONFIG, or run "make deps")
 clean:
 	rm -rf $(BUILD)
 endif
@@ -68,10 +72,10 @@ $(BUILD)/flags: FORCE
 	$(call remember,$(VERSION) $(CC) $(CFLAGS) $(CPPFLAGS) $(LDFLAGS))
 
 $(BUILD)/sources: FORCE
-	$(call remember,$(OBJS) $(LOADER_OBJS) $(EXTENSION_SQL) $(STORE_SQL))
+	$(call remember,$(OBJS) $(call objects,src/client/*))
 
 # Only the glue exports symbols; hiding the rest lets the compiler inline it.
-$(BUILD)/%.o: %.c $(BUILD)/flags
+$(BUILD)/%.o: %.c $(BUILD)/flags | $(GENERATED)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(if $(filter src/pg/%,$<),,-fvisibility=hidden) $(CPPFLAGS) -MMD -MP -c -o $@ $<
 
@@ -81,17 +85,15 @@ link = mkdir -p $(@D) && $(CC) $(CFLAGS) $(filter %.o,$^) $(LDFLAGS) $(LDFLAGS_E
 
 $(shlib): $(BUILD)/sources
 
-$(BUILD)/bin/metacan-load: $(LOADER_OBJS) $(CORE_OBJS) $(BUILD)/sources
-	$(call link,$(LOADER_LIBS) $(CORE_LIBS))
+$(foreach name,$(CLIENTS),$(eval $(BUILD)/bin/metacan-$(name): $(call objects,src/client/$(name))))
+$(CLIENT_PROGRAMS): $(BUILD)/bin/metacan-%: $(COMMON_OBJS) $(CORE_OBJS) $(BUILD)/sources
+	$(call link,$($*_LIBS) -lpq $(CORE_LIBS))
 
-$(BUILD)/bin/metacan-generate: $(GENERATOR_OBJS)
+$(GENERATOR): $(call objects,src/generator)
 	$(call link,-lm)
 
 $(UNIT_TESTS): %: %.o $(CORE_OBJS)
 	$(call link,$(CORE_LIBS))
-
-$(DATA_built): sql/join.sh $(EXTENSION_SQL) $(STORE_SQL) $(BUILD)/sources
-	$(SHELL) sql/join.sh $(EXTENSION_SQL) -- $(STORE_SQL) >$@
 
 # PostgreSQL 15 looks for expected files beside the results.
 $(BUILD)/%/expected:
@@ -99,15 +101,15 @@ $(BUILD)/%/expected:
 
 programs: all $(GENERATOR) $(BUILD)/regress/expected $(BUILD)/isolation/expected
 
-# PGXS would look for it under its path in the build folder.
-uninstall: uninstall-loader
-uninstall-loader:
-	rm -f '$(DESTDIR)$(bindir)/metacan-load'
+# PGXS would look for the programs under their paths in the build folder.
+uninstall: uninstall-programs
+uninstall-programs:
+	rm -f $(CLIENTS:%='$(DESTDIR)$(bindir)/metacan-%')
 
 installcheck: programs
 installcheck: export PATH := $(CURDIR)/$(BUILD)/bin:$(PATH)
 
 include $(sort $(wildcard src/tools/*/*.mk test/*/*.mk))
 
-.PHONY: FORCE programs uninstall-loader
+.PHONY: FORCE programs uninstall-programs
 .DELETE_ON_ERROR:
