@@ -9,6 +9,8 @@
 #define BAR_WIDTH 30
 #define ERASE_LINE "\r\033[K"
 
+const char *program_name = "metacan";
+
 static bool shows_progress;
 static uint64_t expected_bytes; /* 0 if some input is a pipe */
 
@@ -19,7 +21,7 @@ report(const char *level, const char *format, ...)
 	va_list arguments;
 
 	progress_clear();
-	(void) fprintf(stderr, PROGRAM ": %s: ", level);
+	(void) fprintf(stderr, "%s: %s: ", program_name, level);
 	va_start(arguments, format);
 	(void) vfprintf(stderr, format, arguments);
 	va_end(arguments);
@@ -39,7 +41,7 @@ fatal(const char *hint, const char *format, ...)
 	report("error", "%s", message);
 	if (hint != NULL && hint[0] != '\0')
 		report("hint", "%s", hint);
-	_exit(EXIT_NOTHING_LOADED);
+	_exit(EXIT_FAILURE);
 }
 
 /* Pass on an allocation that succeeded. */

@@ -1,25 +1,22 @@
-/* Everything that metacan-load writes to standard error. */
-#ifndef LOADER_REPORT_H
-#define LOADER_REPORT_H
+/* Everything that a program writes to standard error. */
+#ifndef CLIENT_REPORT_H
+#define CLIENT_REPORT_H
 
 #include <stdint.h>
 
 #include "core/util/buffer.h"
 #include "core/util/error.h"
 
-#define PROGRAM "metacan-load"
+/* The exit status after a mistake in the command; any other failure is EXIT_FAILURE. */
+#define EXIT_USAGE 2
 
-enum
-{
-	EXIT_LOADED,
-	EXIT_NOTHING_LOADED,
-	EXIT_USAGE
-};
+/* Every message begins with this name, which next_option() sets. */
+extern const char *program_name;
 
 /* The level is "error", "warning" or "hint". */
 extern void report(const char *level, const char *format, ...) MC_PRINTF(2, 3);
 
-/* Exits; the server then rolls the load back.  The hint may be NULL. */
+/* Exits with EXIT_FAILURE, and the server rolls back.  The hint may be NULL. */
 extern void fatal(const char *hint, const char *format, ...) MC_PRINTF(2, 3)
 	__attribute__((noreturn));
 

@@ -12,6 +12,8 @@
 /* Small messages let the server start on the rows while we still send. */
 #define MESSAGE_SIZE ((size_t) 64 * 1024)
 
+static ErrorHints error_hints;
+
 /* The length of libpq's message, without its last line break. */
 static int
 message_length(const char *message)
@@ -30,8 +32,8 @@ static void __attribute__((noreturn)) fail(PGconn *server, const PGresult *resul
 	if (message == NULL)
 		message = PQerrorMessage(server);
 	if (hint == NULL && state != NULL && strcmp(state, INSUFFICIENT_PRIVILEGE) == 0)
-		hint = "The owner of the store can CALL metacan.grant_access(role, 'loader').";
-	fatal(hint != NULL ? hint : "Nothing was loaded.", "%.*s", message_length(message), message);
+		hint = error_hints.no_privilege;
+	fatal(hint != NULL ? hint : error_hints.otherwise, "%.*s", message_length(message), message);
 }
 
 static void
@@ -49,7 +51,7 @@ pass_on_notice(void *argument, const PGresult *notice)
 }
 
 static PGconn *
-try_to_connect(const Options *options, const char *password)
+try_to_connect(const ConnectionOptions *options, const char *password)
 {
 	/* As in psql, what a connection string says overrides the options before it. */
 	static const char *const keys[] = {"host",
@@ -61,17 +63,18 @@ try_to_connect(const Options *options, const char *password)
 									   "client_encoding",
 									   NULL};
 	const char *values[] = {options->host, options->port,	  options->user, password,
-							PROGRAM,	   options->database, "UTF8",		 NULL};
+							program_name,  options->database, "UTF8",		 NULL};
 
 	return must_have(PQconnectdbParams(keys, values, true));
 }
 
 /* Connect, asking for a password if one is needed and someone is there to give it. */
 PGconn *
-server_connect(const Options *options)
+server_connect(const ConnectionOptions *options, ErrorHints hints)
 {
 	PGconn *server = try_to_connect(options, NULL);
 
+	error_hints = hints;
 	if (PQstatus(server) != CONNECTION_OK && PQconnectionNeedsPassword(server) &&
 		isatty(STDIN_FILENO))
 	{
@@ -115,18 +118,17 @@ server_run(PGconn *server, const char *sql, Parameters parameters)
 	PQclear(server_query(server, sql, parameters));
 }
 
-/* Commit.  This is the one failure after which we cannot say that nothing was loaded. */
-void
+/* Commit the transaction. */
+bool
 server_commit(PGconn *server)
 {
 	PGresult *result = PQexec(server, "COMMIT");
+	bool committed = PQresultStatus(result) == PGRES_COMMAND_OK;
 
-	if (PQresultStatus(result) != PGRES_COMMAND_OK && PQstatus(server) != CONNECTION_OK)
-		fatal("The view metacan.loads shows whether it did; loading again is safe either way.",
-			  "the connection was lost while the load was committing");
-	if (PQresultStatus(result) != PGRES_COMMAND_OK)
+	if (!committed && PQstatus(server) == CONNECTION_OK)
 		fail(server, result);
 	PQclear(result);
+	return committed;
 }
 
 /* Begin a row. */

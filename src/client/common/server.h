@@ -1,11 +1,26 @@
-/* The connection.  Any failure on it ends the program, and so rolls the load back. */
-#ifndef LOADER_SERVER_H
-#define LOADER_SERVER_H
+/* The connection.  Any failure on it ends the program, and so rolls its transaction back. */
+#ifndef CLIENT_SERVER_H
+#define CLIENT_SERVER_H
 
 #include <libpq-fe.h>
 
 #include "core/util/buffer.h"
-#include "client/load/options.h"
+
+/* Each is NULL where libpq's default applies. */
+typedef struct ConnectionOptions
+{
+	const char *database;
+	const char *host;
+	const char *port;
+	const char *user;
+} ConnectionOptions;
+
+/* What the program adds to an error for which the server has no hint.  Either may be NULL. */
+typedef struct ErrorHints
+{
+	const char *no_privilege;
+	const char *otherwise;
+} ErrorHints;
 
 /* The values of a statement's parameters, as text; a NULL one is NULL. */
 typedef struct Parameters
@@ -19,11 +34,13 @@ typedef struct Parameters
 	((Parameters){(const char *const[]){__VA_ARGS__},                                              \
 				  sizeof((const char *const[]){__VA_ARGS__}) / sizeof(char *)})
 
-extern PGconn *server_connect(const Options *options);
+extern PGconn *server_connect(const ConnectionOptions *options, ErrorHints hints);
 extern PGresult *server_query(PGconn *server, const char *sql, Parameters parameters);
 extern long server_number(PGconn *server, const char *sql, Parameters parameters);
 extern void server_run(PGconn *server, const char *sql, Parameters parameters);
-extern void server_commit(PGconn *server);
+
+/* False if the connection was lost, so that nobody can tell whether the commit happened. */
+extern bool server_commit(PGconn *server);
 
 /* Rows for binary COPY.  After each call of copy_row, append that many fields. */
 extern void copy_row(McBuffer *rows, int fields);

@@ -1,6 +1,6 @@
 /* Core and the server take only UTF-8. */
-#ifndef LOADER_UTF8_H
-#define LOADER_UTF8_H
+#ifndef CLIENT_UTF8_H
+#define CLIENT_UTF8_H
 
 #include "core/util/buffer.h"
 #include "core/util/error.h"

@@ -77,7 +77,11 @@ fetch_policies(PGconn *server)
 void
 load_begin(Load *load, const Options *options)
 {
-	PGconn *server = server_connect(options);
+	static const ErrorHints hints = {
+		.no_privilege = "The owner of the store can CALL metacan.grant_access(role, 'loader').",
+		.otherwise = "Nothing was loaded.",
+	};
+	PGconn *server = server_connect(&options->connection, hints);
 	McBuffer paths = {0};
 
 	/* A load may be long, and idles while a pipe is slow.  Its queries are too short for JIT. */
@@ -331,7 +335,9 @@ load_commit(Load *load)
 					 "SELECT quote_literal(model_version) FROM metacan_store.releases "
 					 "WHERE release_id = ANY ($1) AND NOT is_current ORDER BY release_id",
 					 PARAMETERS(release_ids.data));
-	server_commit(load->server);
+	if (!server_commit(load->server))
+		fatal("The view metacan.loads shows whether it did; loading again is safe either way.",
+			  "the connection was lost while the load was committing");
 	PQfinish(load->server);
 
 	progress_clear();

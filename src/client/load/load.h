@@ -2,6 +2,7 @@
 #ifndef LOADER_LOAD_H
 #define LOADER_LOAD_H
 
+#include "client/load/options.h"
 #include "client/load/writer.h"
 
 typedef struct Load

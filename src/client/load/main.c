@@ -1,7 +1,9 @@
 /* metacan-load: loads MétaCan downloads into the store, all or nothing. */
+#include <stdlib.h>
+
+#include "client/common/report.h"
 #include "client/load/load.h"
 #include "client/load/pipeline.h"
-#include "client/common/report.h"
 
 int
 main(int argc, char **argv)
@@ -29,7 +31,7 @@ main(int argc, char **argv)
 	if (load.rejected > 0 && load.rejected == load.read)
 	{
 		report("error", "every record was rejected, so nothing was loaded");
-		return EXIT_NOTHING_LOADED;
+		return EXIT_FAILURE;
 	}
-	return EXIT_LOADED;
+	return EXIT_SUCCESS;
 }

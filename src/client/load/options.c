@@ -1,22 +1,20 @@
 #include "client/load/options.h"
 
-#include <getopt.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "client/load/pipeline.h"
+#include "client/common/command_line.h"
 #include "client/common/report.h"
+#include "client/load/pipeline.h"
 
 #define MOST_DEFAULT_JOBS 4
 
 enum
 {
-	OPTION_ENCODING = 256,
+	OPTION_ENCODING = FIRST_LONG_OPTION,
 	OPTION_SKIP_BAD,
-	OPTION_NO_REFRESH,
-	OPTION_HELP
+	OPTION_NO_REFRESH
 };
 
 static const char help[] = PROGRAM
@@ -33,23 +31,25 @@ static const char help[] = PROGRAM
 	"      --encoding=NAME   the files' encoding, as iconv names it (default: UTF-8)\n"
 	"      --skip-bad        load the good records, and keep the bad in metacan.rejects\n"
 	"      --no-refresh      leave the summaries for a later CALL metacan.refresh()\n"
-	"  -q, --quiet           print only warnings and errors\n"
-	"  -V, --version         print the version, then exit\n"
-	"      --help            print this help, then exit\n"
-	"\n"
-	"Connection options (the PG* variables and ~/.pgpass apply too):\n"
-	"  -d, --dbname=DB       database name, connection string or URI\n"
-	"  -h, --host=HOST       server host or socket directory\n"
-	"  -p, --port=PORT       server port\n"
-	"  -U, --username=USER   database user\n"
-	"\n"
-	"Exit status: 0 if loaded, 1 if nothing was loaded, 2 for a mistake in the command.\n";
+	"  -q, --quiet           print only warnings and errors\n";
 
-static void __attribute__((noreturn)) exit_with_usage(void)
-{
-	report("hint", "Try \"" PROGRAM " --help\" for more information.");
-	exit(EXIT_USAGE);
-}
+static const struct option long_options[] = {
+	{"jobs", required_argument, NULL, 'j'},
+	{"encoding", required_argument, NULL, OPTION_ENCODING},
+	{"skip-bad", no_argument, NULL, OPTION_SKIP_BAD},
+	{"no-refresh", no_argument, NULL, OPTION_NO_REFRESH},
+	{"quiet", no_argument, NULL, 'q'},
+	{0},
+};
+
+static const CommandLine command_line = {
+	.program = PROGRAM,
+	.help = help,
+	.epilogue =
+		"Exit status: 0 if loaded, 1 if nothing was loaded, 2 for a mistake in the command.\n",
+	.letters = "j:q",
+	.options = long_options,
+};
 
 static int
 parse_jobs(const char *text)
@@ -77,41 +77,15 @@ parse_encoding(const char *name)
 Options
 parse_options(int argc, char **argv)
 {
-	static const struct option long_options[] = {
-		{"dbname", required_argument, NULL, 'd'},
-		{"host", required_argument, NULL, 'h'},
-		{"port", required_argument, NULL, 'p'},
-		{"username", required_argument, NULL, 'U'},
-		{"jobs", required_argument, NULL, 'j'},
-		{"encoding", required_argument, NULL, OPTION_ENCODING},
-		{"skip-bad", no_argument, NULL, OPTION_SKIP_BAD},
-		{"no-refresh", no_argument, NULL, OPTION_NO_REFRESH},
-		{"quiet", no_argument, NULL, 'q'},
-		{"version", no_argument, NULL, 'V'},
-		{"help", no_argument, NULL, OPTION_HELP},
-		{0},
-	};
 	long cores = sysconf(_SC_NPROCESSORS_ONLN);
 	Options options = {.jobs = cores >= 1 && cores < MOST_DEFAULT_JOBS ? (int) cores
 																	   : MOST_DEFAULT_JOBS};
 	int option;
 
-	while ((option = getopt_long(argc, argv, "d:h:p:U:j:qV", long_options, NULL)) != -1)
+	while ((option = next_option(&command_line, argc, argv, &options.connection)) != -1)
 	{
 		switch (option)
 		{
-			case 'd':
-				options.database = optarg;
-				break;
-			case 'h':
-				options.host = optarg;
-				break;
-			case 'p':
-				options.port = optarg;
-				break;
-			case 'U':
-				options.user = optarg;
-				break;
 			case 'j':
 				options.jobs = parse_jobs(optarg);
 				break;
@@ -127,12 +101,6 @@ parse_options(int argc, char **argv)
 			case 'q':
 				options.quiet = true;
 				break;
-			case 'V':
-				(void) puts(PROGRAM " " METACAN_VERSION);
-				exit(EXIT_SUCCESS);
-			case OPTION_HELP:
-				(void) fputs(help, stdout);
-				exit(EXIT_SUCCESS);
 			default:
 				exit_with_usage();
 		}

@@ -4,12 +4,13 @@
 
 #include <stdbool.h>
 
+#include "client/common/server.h"
+
+#define PROGRAM "metacan-load"
+
 typedef struct Options
 {
-	const char *database; /* these four are NULL where libpq's defaults apply */
-	const char *host;
-	const char *port;
-	const char *user;
+	ConnectionOptions connection;
 	const char *encoding; /* NULL for UTF-8 */
 	int jobs;
 	bool skip_bad;
