@@ -21,6 +21,7 @@ jobs:
       - name: Enable the PostgreSQL project's packages
         run: sudo /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh -y
       - run: make test WERROR=1
+      - run: make crosscheck WERROR=1
       - uses: actions/upload-artifact@v4
         if: failure()
         with:
