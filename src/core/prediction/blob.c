@@ -80,7 +80,10 @@ mc_set_unknown_key(const char *name, size_t length, McError *error)
 	mc_speller_hint(&speller, error);
 }
 
-/* The key that holds a decision.  On a yes/no head, only the published two have one. */
+/*
+ * The key that holds a decision.  On a yes/no head the blob has keys only for the candidate and the
+ * consensus, and none for a teacher's own vote.
+ */
 const McKey *
 mc_decision_key(int head, int whose)
 {

@@ -28,7 +28,7 @@ typedef struct McKey
 	size_t length;
 	McKeyKind kind;
 	int head;	   /* of a flag or a label */
-	int whose;	   /* the decider; of a name, which one */
+	int whose;	   /* whose decision it is; for a name, MC_MODEL_VERSION or MC_STATUS */
 	int count;	   /* of scores */
 	size_t offset; /* of the first score */
 } McKey;

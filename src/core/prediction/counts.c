@@ -25,7 +25,7 @@ yes_no_pair(McVotes votes)
 	return 2 * votes.codex + votes.gemma;
 }
 
-/* All that the category counts need of a prediction. */
+/* Reduce a prediction to a mask of the category counts to which it adds. */
 uint32_t
 mc_category_flags(const McPrediction *prediction, const McPolicy *policy)
 {
@@ -36,7 +36,7 @@ mc_category_flags(const McPrediction *prediction, const McPolicy *policy)
 		   (prediction->consensus & CATEGORY_BITS) << MC_COUNT_CONSENSUS;
 }
 
-/* Count one work, of which the group is credited with so many shares. */
+/* Add one work to a group's counts.  "shares" is the part of the work that the group gets. */
 void
 mc_count_categories(int64_t *counts, uint32_t flags, int64_t shares)
 {

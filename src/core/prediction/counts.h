@@ -7,7 +7,10 @@
 
 #include "core/prediction/votes.h"
 
-/* Category counts: these, as whole works, and then the same again in shares. */
+/*
+ * The positions in an array of category counts.  The first half of the array counts whole works.
+ * The second half has the same counts in shares, for works that several groups divide among them.
+ */
 enum
 {
 	MC_COUNT_WORKS,
@@ -18,7 +21,10 @@ enum
 	MC_CATEGORY_COUNTS = 2 * MC_WHOLE_COUNTS
 };
 
-/* The shares in one work.  Every number up to 22 divides it, and 3.9e9 works fit in 63 bits. */
+/*
+ * How many shares make one work.  Every number up to 22 divides this, so a work splits exactly
+ * among that many groups, and the shares of 3.9e9 works still fit in 63 bits.
+ */
 #define MC_SHARES INT64_C(2327925600)
 
 /* Vote counts: one for each way in which the teachers can vote on each head. */
@@ -29,7 +35,7 @@ enum
 					 MC_STUDY_DESIGNS * MC_STUDY_DESIGNS + MC_GENRES * MC_GENRES
 };
 
-/* A bit for each whole count to which a work adds. */
+/* Returns a mask with a bit for each of the MC_WHOLE_COUNTS counts to which this work adds. */
 extern uint32_t mc_category_flags(const McPrediction *prediction, const McPolicy *policy);
 extern void mc_count_categories(int64_t *counts, uint32_t flags, int64_t shares);
 
@@ -38,7 +44,10 @@ extern void mc_count_votes(int64_t *counts, const McPrediction *prediction, cons
 /* What each of the vote counts stands for. */
 extern void mc_list_vote_pairs(McVotes *pairs);
 
-/* Add without undefined overflow, which only counts that SQL made up could reach. */
+/*
+ * Add to a count.  Real counts cannot overflow, but SQL can pass in any number, so the sum wraps
+ * around instead of being undefined.
+ */
 static inline void
 mc_add_count(int64_t *count, int64_t addend)
 {

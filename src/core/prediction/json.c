@@ -159,7 +159,10 @@ mc_prediction_from_tree(json_object *blob, McPredictionSpace *space, McError *er
 	return mc_packer_finish(&packer);
 }
 
-/* Check the size of a blob inside a record; the record's own size mostly settles it. */
+/*
+ * Check the size of a blob inside a record.  If the whole record is within the limit for a blob, as
+ * most are, the blob need not be measured.
+ */
 bool
 mc_check_inner_blob_size(json_object *blob, size_t record_size, McError *error)
 {

@@ -15,7 +15,10 @@ typedef uint64_t McLabelSet;
 extern bool mc_parse_label(const char *text, size_t length, int *label, McError *error);
 extern bool mc_parse_labelset(const char *text, size_t length, McLabelSet *set, McError *error);
 
-/* The labels on which the teachers agree.  The blob has no way to write not_metaresearch. */
+/*
+ * The labels on which the teachers agree.  The blob writes a consensus on not_metaresearch as null,
+ * like the lack of one, so that label is worked out from the teachers' own.
+ */
 static inline McLabelSet
 mc_consensus_labels(const McPrediction *prediction)
 {

@@ -88,7 +88,7 @@ read_thresholds(json_object *tree, int teacher, McPolicy *policy, McError *error
 		if (!mc_is_yes_no(head))
 			return MC_FAIL(error, MC_INVALID, "\"%s\" is not a yes/no head", member.key);
 
-		/* Closeness divides by the distance to each end. */
+		/* A threshold of 0 or 1 would make mc_closeness() divide by zero. */
 		if (mc_json_kind(member.val) != MC_NUMBER || !(number > 0 && number < 1) ||
 			!((float) number > 0 && (float) number < 1))
 			return MC_FAIL(error, MC_OUT_OF_RANGE,

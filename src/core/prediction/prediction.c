@@ -6,7 +6,10 @@
 
 _Static_assert(sizeof(McPrediction) == 336, "format 1 has no padding");
 
-/* Frozen with the format: a new code would give an old value a second packed form. */
+/*
+ * This list is part of the packed format and must not grow.  A name that stored values spell out
+ * would get a code too, and equal predictions would then differ in their bytes.
+ */
 static const char *const coded_names[MC_NAMES][CODES] = {
 	{NULL, MC_RELEASE_V1, MC_RELEASE_V2, MC_RELEASE_V2_POLICY, MC_RELEASE_V3},
 	{NULL, MC_STATUS_UNVALIDATED},

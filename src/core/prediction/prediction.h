@@ -43,7 +43,10 @@ enum
 	MC_DECIDERS
 };
 
-/* What scans read comes first, to share a cache line with the tuple's header. */
+/*
+ * The fields that most scans read come first, so that they share a cache line with the tuple's
+ * header.
+ */
 typedef struct McPrediction
 {
 	uint32_t varlena_header; /* the server's; core ignores it */

@@ -6,7 +6,10 @@
 
 #include "core/prediction/votes.h"
 
-/* Seven digits are off by up to 5e-7 of a score; closeness and sums gather several such errors. */
+/*
+ * A score is published with seven digits, so it may be off by 5e-7 of its value.  A closeness or a
+ * sum of scores gathers several such errors.
+ */
 #define SCORE_ROUNDING 1e-6
 #define DERIVED_ROUNDING 1e-5
 
@@ -34,7 +37,10 @@ clearly_below(double a, double b)
 	return a < b * (1 - SCORE_ROUNDING);
 }
 
-/* An abstention decides nothing, so to the published flags it is as a no. */
+/*
+ * The answers that a teacher may have given on a yes/no head.  An abstention is returned as a no,
+ * since it has the same effect on the published candidate and consensus flags.
+ */
 static Answers
 possible_answers(const Replay *replay, int teacher, int head)
 {
@@ -97,7 +103,10 @@ has_domain(const Replay *replay, int whose)
 	if (replay->policy->rule == MC_RULE_HYBRID)
 		return true;
 
-	/* The quota rule keeps the domains of thresholds that it does not carry. */
+	/*
+	 * A quota release kept the domains of the release before it, which other thresholds had
+	 * decided.  They cannot be replayed, so the stored value is taken as it is.
+	 */
 	if (replay->policy->rule == MC_RULE_QUOTA)
 		return mc_label_text(MC_DOMAIN, mc_labels_of(replay->stored, MC_DOMAIN)[whose]) != NULL;
 	return whose == MC_CANDIDATE ? mc_is_candidate(replay->stored, MC_METARESEARCH)

@@ -7,7 +7,10 @@ yes_no_votes(const McPrediction *prediction, const McPolicy *policy, int head)
 	float score = prediction->scores[MC_CODEX][head];
 	float threshold;
 
-	/* Stored decisions come first: seven digits cannot replay a tie at a threshold. */
+	/*
+	 * The stored decisions are trusted before the scores.  A score has only seven digits, so one
+	 * that equals a threshold may have been on either side of it.
+	 */
 	if (mc_is_consensus(prediction, head))
 	{
 		/* The quota rule assigns a consensus to some uncovered works, which no teacher judged. */
@@ -36,7 +39,10 @@ choice_votes(const McPrediction *prediction, int head)
 	const float *scores = &prediction->scores[MC_CODEX][mc_choice_of(head)->first];
 	McVotes votes = {head, labels[MC_CODEX], labels[MC_GEMMA], MC_AGREE, 0};
 
-	/* Whether a work has a domain at all is the metaresearch head's question. */
+	/*
+	 * A teacher that names no domain is only repeating its vote on the metaresearch head, so that
+	 * is not counted as a second conflict.
+	 */
 	if (head == MC_DOMAIN &&
 		(votes.codex == MC_NOT_METARESEARCH || votes.gemma == MC_NOT_METARESEARCH))
 		votes.outcome = MC_NOT_ASSESSABLE;
@@ -64,7 +70,10 @@ mc_find_conflicts(const McPrediction *prediction, const McPolicy *policy, McConf
 	unsigned suspects = prediction->candidates & ~prediction->consensus;
 	double score = 0;
 
-	/* Most works have no suspect, or one, so the rules run only on those. */
+	/*
+	 * A conflict needs a candidate that is no consensus, or two different labels.  Most works have
+	 * at most one such head, so the votes are recovered only for these suspects.
+	 */
 	for (int head = MC_YES_NO_HEADS; head < MC_HEADS; head++)
 	{
 		const uint8_t *labels = mc_labels_of(prediction, head);

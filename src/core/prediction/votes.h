@@ -1,4 +1,6 @@
-/* Each teacher's vote, recovered from the stored decisions.  A NULL policy is an unknown release.
+/*
+ * Each teacher's vote, recovered from the stored decisions.  Wherever a function takes a policy,
+ * NULL means that the release is unknown.
  */
 #ifndef MC_VOTES_H
 #define MC_VOTES_H

@@ -8,7 +8,7 @@
 #include "utils/numeric.h"
 
 #include "pg/aggregates/figures.h"
-#include "pg/aggregates/tally.h"
+#include "pg/aggregates/contingency.h"
 
 PG_FUNCTION_INFO_V1(metacan_agreement_add_text);
 PG_FUNCTION_INFO_V1(metacan_agreement_add_boolean);
@@ -37,7 +37,7 @@ static int64
 checked_count(Datum count)
 {
 	if (compare_numerics(count, NumericGetDatum(int64_to_numeric(0))) >= 0 &&
-		compare_numerics(count, NumericGetDatum(int64_to_numeric(TALLY_MAX_COUNT))) <= 0)
+		compare_numerics(count, NumericGetDatum(int64_to_numeric(CONTINGENCY_MAX_COUNT))) <= 0)
 	{
 		int64 rounded = DatumGetInt64(DirectFunctionCall1(numeric_int8, count));
 
@@ -46,7 +46,7 @@ checked_count(Datum count)
 	}
 	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 			errmsg("count must be a whole number from 0 to %lld, not %s",
-				   (long long) TALLY_MAX_COUNT,
+				   (long long) CONTINGENCY_MAX_COUNT,
 				   DatumGetCString(DirectFunctionCall1(numeric_out, count))),
 			errhint("The count is how often a pair occurs.  Sampling weights would make the "
 					"standard errors wrong."));
@@ -54,7 +54,7 @@ checked_count(Datum count)
 
 /* Check the optional arguments, and return how many pairs this row stands for. */
 static int64
-pairs_in_row(FunctionCallInfo fcinfo, Tally *tally)
+pairs_in_row(FunctionCallInfo fcinfo, Contingency *contingency)
 {
 	int64 count = 1;
 
@@ -65,7 +65,7 @@ pairs_in_row(FunctionCallInfo fcinfo, Tally *tally)
 		if (classes < 1)
 			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 					errmsg("classes must be at least 1, not %d", classes));
-		tally_declare_classes(tally, classes);
+		contingency_declare_classes(contingency, classes);
 	}
 	if (PG_NARGS() > ARG_COUNT)
 		count = PG_ARGISNULL(ARG_COUNT) ? 0 : checked_count(PG_GETARG_DATUM(ARG_COUNT));
@@ -74,44 +74,45 @@ pairs_in_row(FunctionCallInfo fcinfo, Tally *tally)
 
 /* The number of the label in a text datum. */
 static int32
-text_label(Tally *tally, Datum datum)
+text_label(Contingency *contingency, Datum datum)
 {
 	text *label = DatumGetTextPP(datum);
 
-	return tally_label(tally, VARDATA_ANY(label), (int) VARSIZE_ANY_EXHDR(label));
+	return contingency_label(contingency, VARDATA_ANY(label), (int) VARSIZE_ANY_EXHDR(label));
 }
 
 /* Transition function of agreement(text, text, ...). */
 Datum
 metacan_agreement_add_text(PG_FUNCTION_ARGS)
 {
-	Tally *tally = tally_for_transition(fcinfo, TALLY_TEXT_PAIRS);
-	McCell cell = {.count = pairs_in_row(fcinfo, tally)};
+	Contingency *contingency = contingency_for_transition(fcinfo, CONTINGENCY_TEXT_PAIRS);
+	McCell cell = {.count = pairs_in_row(fcinfo, contingency)};
 
 	if (cell.count > 0)
 	{
-		cell.row = text_label(tally, PG_GETARG_DATUM(ARG_A));
-		cell.column = text_label(tally, PG_GETARG_DATUM(ARG_B));
-		tally_add(tally, cell);
+		cell.row = text_label(contingency, PG_GETARG_DATUM(ARG_A));
+		cell.column = text_label(contingency, PG_GETARG_DATUM(ARG_B));
+		contingency_add(contingency, cell);
 	}
-	PG_RETURN_POINTER(tally);
+	PG_RETURN_POINTER(contingency);
 }
 
 /* Transition function of agreement(boolean, boolean, ...). */
 Datum
 metacan_agreement_add_boolean(PG_FUNCTION_ARGS)
 {
-	Tally *tally = tally_for_transition(fcinfo, TALLY_BOOLEAN_PAIRS);
-	int64 count = pairs_in_row(fcinfo, tally);
+	Contingency *contingency = contingency_for_transition(fcinfo, CONTINGENCY_BOOLEAN_PAIRS);
+	int64 count = pairs_in_row(fcinfo, contingency);
 
 	if (count > 0)
-		tally_add(tally, (McCell){PG_GETARG_BOOL(ARG_A), PG_GETARG_BOOL(ARG_B), count, 0});
-	PG_RETURN_POINTER(tally);
+		contingency_add(contingency,
+						(McCell){PG_GETARG_BOOL(ARG_A), PG_GETARG_BOOL(ARG_B), count, 0});
+	PG_RETURN_POINTER(contingency);
 }
 
 /* Count the ratings of one unit, given as label numbers. */
 static void
-add_unit(Tally *tally, const int32 *labels, int size)
+add_unit(Contingency *contingency, const int32 *labels, int size)
 {
 	int32 highest = 0;
 	int32 *counts;
@@ -126,7 +127,7 @@ add_unit(Tally *tally, const int32 *labels, int size)
 		int64 count = counts[labels[i]];
 
 		if (count > 0)
-			tally_add(tally, (McCell){labels[i], size, count, count * (count - 1)});
+			contingency_add(contingency, (McCell){labels[i], size, count, count * (count - 1)});
 		counts[labels[i]] = 0;
 	}
 }
@@ -135,7 +136,7 @@ add_unit(Tally *tally, const int32 *labels, int size)
 Datum
 metacan_reliability_add(PG_FUNCTION_ARGS)
 {
-	Tally *tally = tally_for_transition(fcinfo, TALLY_RATINGS);
+	Contingency *contingency = contingency_for_transition(fcinfo, CONTINGENCY_RATINGS);
 	ArrayType *ratings;
 	ArrayIterator iterator;
 	Datum rating;
@@ -144,7 +145,7 @@ metacan_reliability_add(PG_FUNCTION_ARGS)
 	int size = 0;
 
 	if (PG_ARGISNULL(1))
-		PG_RETURN_POINTER(tally);
+		PG_RETURN_POINTER(contingency);
 	ratings = PG_GETARG_ARRAYTYPE_P(1);
 	if (ARR_NDIM(ratings) > 1)
 		ereport(ERROR, errcode(ERRCODE_ARRAY_SUBSCRIPT_ERROR),
@@ -157,10 +158,10 @@ metacan_reliability_add(PG_FUNCTION_ARGS)
 	{
 		CHECK_FOR_INTERRUPTS();
 		if (!missing)
-			labels[size++] = text_label(tally, rating);
+			labels[size++] = text_label(contingency, rating);
 	}
-	add_unit(tally, labels, size);
-	PG_RETURN_POINTER(tally);
+	add_unit(contingency, labels, size);
+	PG_RETURN_POINTER(contingency);
 }
 
 /* The composite that a final function returns. */
@@ -174,24 +175,26 @@ result_row(FunctionCallInfo fcinfo, int64 n, const double *figures, int count, c
 	return HeapTupleGetDatum(figures_tuple(descriptor, Int64GetDatum(n), figures, count, note));
 }
 
-/* The agreement in a tally, which is NULL for a group with no row. */
+/* The agreement in a contingency table, which is NULL for a group with no row. */
 static McAgreement
-agreement_of(const Tally *tally)
+agreement_of(const Contingency *contingency)
 {
 	McTable table = {0};
 
-	if (tally == NULL)
+	if (contingency == NULL)
 		return mc_agreement(&table, 0, MC_NO_POSITIVE_LABEL);
-	table = tally_table(tally);
-	return mc_agreement(&table, tally->classes != 0 ? tally->classes : table.n_labels,
-						tally->kind == TALLY_BOOLEAN_PAIRS ? true : MC_NO_POSITIVE_LABEL);
+	table = contingency_table(contingency);
+	return mc_agreement(&table, contingency->classes != 0 ? contingency->classes : table.n_labels,
+						contingency->kind == CONTINGENCY_BOOLEAN_PAIRS ? true
+																	   : MC_NO_POSITIVE_LABEL);
 }
 
 /* Final function of agreement(). */
 Datum
 metacan_agreement_final(PG_FUNCTION_ARGS)
 {
-	McAgreement result = agreement_of(PG_ARGISNULL(0) ? NULL : (Tally *) PG_GETARG_POINTER(0));
+	McAgreement result =
+		agreement_of(PG_ARGISNULL(0) ? NULL : (Contingency *) PG_GETARG_POINTER(0));
 	double figures[] = {result.observed,   result.kappa,
 						result.kappa_se,   result.kappa_low,
 						result.kappa_high, result.kappa_max,
@@ -205,7 +208,8 @@ metacan_agreement_final(PG_FUNCTION_ARGS)
 Datum
 metacan_reliability_final(PG_FUNCTION_ARGS)
 {
-	McTable table = PG_ARGISNULL(0) ? (McTable){0} : tally_table((Tally *) PG_GETARG_POINTER(0));
+	McTable table =
+		PG_ARGISNULL(0) ? (McTable){0} : contingency_table((Contingency *) PG_GETARG_POINTER(0));
 	McReliability result = mc_reliability(&table);
 	double figures[] = {result.observed, result.fleiss_kappa, result.krippendorff_alpha,
 						result.ac1};

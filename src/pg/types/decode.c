@@ -83,7 +83,7 @@ metacan_decode_prediction(PG_FUNCTION_ARGS)
 	return decode(fcinfo, PG_GETARG_PREDICTION(0));
 }
 
-/* The same from jsonb. */
+/* A blob in jsonb as a prediction_record. */
 Datum
 metacan_decode_jsonb(PG_FUNCTION_ARGS)
 {
@@ -93,7 +93,7 @@ metacan_decode_jsonb(PG_FUNCTION_ARGS)
 	return decode(fcinfo, &space.value);
 }
 
-/* The same from text or json. */
+/* A blob in text or json as a prediction_record. */
 Datum
 metacan_decode_text(PG_FUNCTION_ARGS)
 {
@@ -103,7 +103,10 @@ metacan_decode_text(PG_FUNCTION_ARGS)
 	return decode(fcinfo, &space.value);
 }
 
-/* The key that the second argument names.  It is nearly always that of the previous row. */
+/*
+ * The key that the second argument names.  A query nearly always names the same key in every row,
+ * so the previous row's key is tried first.
+ */
 static const McKey *
 key_argument(FunctionCallInfo fcinfo)
 {
@@ -142,14 +145,14 @@ typed_field(FunctionCallInfo fcinfo, McKeyKind kind)
 	return typed_value(PG_GETARG_PREDICTION(0), key).value;
 }
 
-/* One flag, for views. */
+/* The value of a boolean key.  Views use this to avoid decoding every key. */
 Datum
 metacan_boolean_field(PG_FUNCTION_ARGS)
 {
 	return typed_field(fcinfo, MC_KEY_FLAG);
 }
 
-/* One score, for views and their indexes. */
+/* The value of a key that holds one score.  Views and their indexes use this. */
 Datum
 metacan_real_field(PG_FUNCTION_ARGS)
 {

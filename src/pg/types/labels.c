@@ -57,7 +57,10 @@ typedef struct LabelCache
 	int label;
 } LabelCache;
 
-/* The label that some text names.  It is nearly always that of the previous row. */
+/*
+ * The label that some text names.  A query nearly always names the same label in every row, so the
+ * previous row's label is tried first.
+ */
 static int
 label_named(FmgrInfo *caller, const text *name)
 {

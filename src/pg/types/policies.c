@@ -22,7 +22,7 @@ PG_FUNCTION_INFO_V1(metacan_is_known_policy);
 typedef struct Visibility
 {
 	TransactionId xmax;
-	uint32 running; /* for one xmax, this only falls */
+	uint32 running; /* transactions in progress; while xmax stays, only their ending alters this */
 	CommandId command;
 	SubTransactionId subtransaction; /* a rollback need not change the snapshot */
 } Visibility;

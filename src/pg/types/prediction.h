@@ -4,15 +4,26 @@
 
 #include "fmgr.h"
 #include "utils/jsonb.h"
+#if PG_VERSION_NUM >= 160000
+#include "varatt.h"
+#endif
 
 #include "core/prediction/blob.h"
 #include "pg/errors.h"
 
-/* A prediction's storage is plain, so it is never toasted and is read in place. */
+/*
+ * The type's storage is plain, so a prediction is normally read where it lies.  But ALTER TYPE can
+ * allow toasting, and then this returns a copy, whole and aligned.  Unlike PG_DETOAST_DATUM, it
+ * makes no call for a plain value, since scans come here for every row.
+ */
 static inline const McPrediction *
 DatumGetPrediction(Datum datum)
 {
-	const McPrediction *prediction = (const McPrediction *) DatumGetPointer(datum);
+	const McPrediction *prediction;
+
+	if (unlikely(VARATT_IS_EXTENDED(DatumGetPointer(datum))))
+		datum = PointerGetDatum(PG_DETOAST_DATUM(datum));
+	prediction = (const McPrediction *) DatumGetPointer(datum);
 
 	if (unlikely(prediction->format != MC_FORMAT))
 	{
@@ -22,6 +33,14 @@ DatumGetPrediction(Datum datum)
 		metacan_raise("prediction", &error);
 	}
 	return prediction;
+}
+
+/* Sorts, index builds and ANALYZE do not reset their memory between values, so they need this. */
+static inline void
+metacan_free_if_copy(const McPrediction *prediction, Datum datum)
+{
+	if (unlikely(PointerGetDatum(prediction) != datum))
+		pfree(unconstify(McPrediction *, prediction));
 }
 
 #define PG_GETARG_PREDICTION(n) DatumGetPrediction(PG_GETARG_DATUM(n))

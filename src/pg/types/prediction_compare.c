@@ -14,10 +14,15 @@ compare_arguments(FunctionCallInfo fcinfo)
 {
 	const McPrediction *a = PG_GETARG_PREDICTION(0);
 	const McPrediction *b = PG_GETARG_PREDICTION(1);
+	int order;
 
 	if (VARSIZE(a) != VARSIZE(b))
-		return VARSIZE(a) < VARSIZE(b) ? -1 : 1;
-	return memcmp(VARDATA(a), VARDATA(b), VARSIZE(a) - VARHDRSZ);
+		order = VARSIZE(a) < VARSIZE(b) ? -1 : 1;
+	else
+		order = memcmp(VARDATA(a), VARDATA(b), VARSIZE(a) - VARHDRSZ);
+	metacan_free_if_copy(a, PG_GETARG_DATUM(0));
+	metacan_free_if_copy(b, PG_GETARG_DATUM(1));
+	return order;
 }
 
 #define COMPARISON(name, condition)                                                                \
@@ -49,8 +54,10 @@ Datum
 metacan_prediction_hash(PG_FUNCTION_ARGS)
 {
 	const McPrediction *prediction = PG_GETARG_PREDICTION(0);
+	Datum hash = hash_any(&prediction->format, (int) (VARSIZE(prediction) - VARHDRSZ));
 
-	return hash_any(&prediction->format, (int) (VARSIZE(prediction) - VARHDRSZ));
+	metacan_free_if_copy(prediction, PG_GETARG_DATUM(0));
+	return hash;
 }
 
 /* Hash support with a seed, which hash partitioning needs. */
@@ -58,7 +65,9 @@ Datum
 metacan_prediction_hash_extended(PG_FUNCTION_ARGS)
 {
 	const McPrediction *prediction = PG_GETARG_PREDICTION(0);
+	Datum hash = hash_any_extended(&prediction->format, (int) (VARSIZE(prediction) - VARHDRSZ),
+								   PG_GETARG_INT64(1));
 
-	return hash_any_extended(&prediction->format, (int) (VARSIZE(prediction) - VARHDRSZ),
-							 PG_GETARG_INT64(1));
+	metacan_free_if_copy(prediction, PG_GETARG_DATUM(0));
+	return hash;
 }

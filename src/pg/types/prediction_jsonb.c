@@ -1,4 +1,4 @@
-/* Packs jsonb as it lies, without the cost of printing it and parsing it again. */
+/* Packs a blob by walking its jsonb, which saves printing it as text and parsing that. */
 #include "postgres.h"
 
 #include "utils/fmgrprotos.h"
@@ -21,7 +21,7 @@ value_of(const JsonbValue *node)
 			return (McValue){
 				.kind = MC_STRING, .string = node->val.string.val, .length = node->val.string.len};
 		case jbvNumeric:
-			/* Not numeric_float4, whose errors would not name the key. */
+			/* We avoid numeric_float4, because its errors would not name the key. */
 			digits = DatumGetCString(
 				DirectFunctionCall1(numeric_out, NumericGetDatum(node->val.numeric)));
 			number = strtof(digits, NULL);

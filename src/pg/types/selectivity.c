@@ -18,18 +18,26 @@
 #include "pg/types/labelset.h"
 #include "pg/types/prediction.h"
 
-/* Slot kinds from the range for private use.  The last number is the floor of an estimate. */
+/*
+ * Our kinds of statistics slot, from the range for private use.  A slot has a frequency for each
+ * set of labels, and then one more number, below which no estimate goes.
+ */
 #define KIND_CONSENSUS_SETS 17301
 #define KIND_CANDIDATE_SETS 17302
 
-/* Without statistics or a constant: most labels that people ask for are rare. */
+/*
+ * The estimate when there are no statistics, or the labels are not a constant.  It is low because
+ * most labels that people ask for are rare.
+ */
 #define DEFAULT_SELECTIVITY 0.01
 
 PG_FUNCTION_INFO_V1(metacan_prediction_typanalyze);
 PG_FUNCTION_INFO_V1(metacan_consensus_selectivity);
 PG_FUNCTION_INFO_V1(metacan_candidate_selectivity);
 
-/* What std_typanalyze chose, for = and ordering. */
+/*
+ * The analysis that std_typanalyze chose.  It still runs, since = and sorting need its statistics.
+ */
 typedef struct StandardAnalysis
 {
 	AnalyzeAttrComputeStatsFunc compute_stats;
@@ -100,12 +108,15 @@ compute_stats(VacAttrStats *stats, AnalyzeAttrFetchFunc fetch, int sample_rows, 
 	{
 		bool is_null;
 		Datum value = fetch(stats, row, &is_null);
+		const McPrediction *prediction;
 
 		CHECK_FOR_INTERRUPTS();
 		if (is_null)
 			continue;
-		consensus[count] = mc_consensus_labels(DatumGetPrediction(value));
-		candidates[count++] = mc_candidate_labels(DatumGetPrediction(value));
+		prediction = DatumGetPrediction(value);
+		consensus[count] = mc_consensus_labels(prediction);
+		candidates[count++] = mc_candidate_labels(prediction);
+		metacan_free_if_copy(prediction, value);
 	}
 	fill_slot(stats, KIND_CONSENSUS_SETS, consensus, count, sample_rows);
 	fill_slot(stats, KIND_CANDIDATE_SETS, candidates, count, sample_rows);

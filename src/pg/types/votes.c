@@ -65,7 +65,7 @@ metacan_conflicts(PG_FUNCTION_ARGS)
 	PG_RETURN_INT32(conflicts.count);
 }
 
-/* The sum of those conflicts' strengths. */
+/* The sum of the strengths of a prediction's conflicts. */
 Datum
 metacan_conflict_score(PG_FUNCTION_ARGS)
 {
@@ -116,7 +116,10 @@ metacan_explain(PG_FUNCTION_ARGS)
 	return metacan_return_text(fcinfo, lines.data);
 }
 
-/* A teacher's vote in the strongest conflict; for MC_TEACHERS, its head. */
+/*
+ * A teacher's vote in the strongest conflict.  Given MC_TEACHERS in place of a teacher, this
+ * returns the name of the head on which that conflict is.
+ */
 static Datum
 top_conflict(FunctionCallInfo fcinfo, int teacher)
 {
@@ -139,14 +142,14 @@ metacan_top_head(PG_FUNCTION_ARGS)
 	return top_conflict(fcinfo, MC_TEACHERS);
 }
 
-/* Codex's vote on that head. */
+/* Codex's vote in the strongest conflict. */
 Datum
 metacan_top_codex(PG_FUNCTION_ARGS)
 {
 	return top_conflict(fcinfo, MC_CODEX);
 }
 
-/* Gemma's vote on that head. */
+/* Gemma's vote in the strongest conflict. */
 Datum
 metacan_top_gemma(PG_FUNCTION_ARGS)
 {
@@ -165,7 +168,10 @@ metacan_is_uncovered(PG_FUNCTION_ARGS)
 	PG_RETURN_BOOL(mc_is_uncovered(prediction, policy));
 }
 
-/* Who stands behind the candidate of a yes/no head, numbered from 1; NULL if it is none. */
+/*
+ * Which teachers said yes on a yes/no head, given by its number from 1.  The result is NULL if the
+ * work is not a candidate on that head.
+ */
 Datum
 metacan_candidate_status(PG_FUNCTION_ARGS)
 {

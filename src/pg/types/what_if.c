@@ -4,7 +4,7 @@
 #include "catalog/pg_type.h"
 #include "utils/array.h"
 
-#include "core/prediction/changes.h"
+#include "core/prediction/release_comparison.h"
 #include "core/prediction/votes.h"
 #include "pg/errors.h"
 #include "pg/results.h"
@@ -18,10 +18,10 @@ PG_FUNCTION_INFO_V1(metacan_label_changes);
 PG_FUNCTION_INFO_V1(metacan_count_changes_add);
 PG_FUNCTION_INFO_V1(metacan_count_changes_final);
 
-typedef struct ChangeCounts
+typedef struct DifferenceCounts
 {
-	int64 works[MC_HEADS][MC_LEVELS][MC_CHANGES];
-} ChangeCounts;
+	int64 works[MC_HEADS][MC_LEVELS][MC_DIFFERENCES];
+} DifferenceCounts;
 
 /* The number of a head, from 1; a misspelt name is an error that suggests the nearest. */
 Datum
@@ -60,7 +60,7 @@ metacan_codex_says_yes(PG_FUNCTION_ARGS)
 	return says_yes(fcinfo, MC_CODEX);
 }
 
-/* Gemma's likewise. */
+/* Gemma's vote on a yes/no head, numbered from 1; NULL if it is neither yes nor no. */
 Datum
 metacan_gemma_says_yes(PG_FUNCTION_ARGS)
 {
@@ -90,16 +90,16 @@ metacan_label_changes(PG_FUNCTION_ARGS)
 			continue;
 		for (McLevel level = 0; level < MC_LEVELS; level++)
 		{
-			McChange change = mc_change(before, after, head, level);
+			McDifference difference = mc_difference(before, after, head, level);
 
-			if (change != MC_KEPT && change != MC_NEVER_POSITIVE)
+			if (difference != MC_KEPT && difference != MC_NEVER_POSITIVE)
 			{
 				NullableDatum row[] = {
 					metacan_text_or_null(mc_head_name(head)),
 					metacan_text_or_null(mc_level_names[level]),
-					metacan_text_or_null(mc_change_names[change]),
-					metacan_text_or_null(mc_decision_name(before, head, level, change)),
-					metacan_text_or_null(mc_decision_name(after, head, level, change)),
+					metacan_text_or_null(mc_difference_names[difference]),
+					metacan_text_or_null(mc_decision_name(before, head, level, difference)),
+					metacan_text_or_null(mc_decision_name(after, head, level, difference)),
 				};
 
 				metacan_put_row(fcinfo, row);
@@ -109,41 +109,42 @@ metacan_label_changes(PG_FUNCTION_ARGS)
 	return (Datum) 0;
 }
 
-/* Count one work's changes. */
+/* Count one work's differences between two releases. */
 Datum
 metacan_count_changes_add(PG_FUNCTION_ARGS)
 {
 	McVersion before = version_argument(fcinfo, 1);
 	McVersion after = version_argument(fcinfo, 2);
 	MemoryContext context;
-	ChangeCounts *counts;
+	DifferenceCounts *counts;
 
 	if (!AggCheckCallContext(fcinfo, &context))
 		elog(ERROR, "count_changes_add called in non-aggregate context");
 	counts = PG_ARGISNULL(0) ? MemoryContextAllocZero(context, sizeof(*counts))
-							 : (ChangeCounts *) PG_GETARG_POINTER(0);
+							 : (DifferenceCounts *) PG_GETARG_POINTER(0);
 
 	for (int head = 0; head < MC_HEADS; head++)
 		for (McLevel level = 0; level < MC_LEVELS; level++)
-			counts->works[head][level][mc_change(before, after, head, level)]++;
+			counts->works[head][level][mc_difference(before, after, head, level)]++;
 	PG_RETURN_POINTER(counts);
 }
 
-/* The counts, as an array by head, level and change; zeros if there was no work. */
+/* The counts, as an array by head, level and difference; zeros if there was no work. */
 Datum
 metacan_count_changes_final(PG_FUNCTION_ARGS)
 {
-	static const ChangeCounts none;
-	const ChangeCounts *counts = PG_ARGISNULL(0) ? &none : (ChangeCounts *) PG_GETARG_POINTER(0);
-	int sizes[] = {MC_HEADS, MC_LEVELS, MC_CHANGES};
+	static const DifferenceCounts none;
+	const DifferenceCounts *counts =
+		PG_ARGISNULL(0) ? &none : (DifferenceCounts *) PG_GETARG_POINTER(0);
+	int sizes[] = {MC_HEADS, MC_LEVELS, MC_DIFFERENCES};
 	int lower_bounds[] = {1, 1, 1};
-	Datum values[MC_HEADS * MC_LEVELS * MC_CHANGES];
+	Datum values[MC_HEADS * MC_LEVELS * MC_DIFFERENCES];
 	Datum *next = values;
 
 	for (int head = 0; head < MC_HEADS; head++)
 		for (int level = 0; level < MC_LEVELS; level++)
-			for (int change = 0; change < MC_CHANGES; change++)
-				*next++ = Int64GetDatum(counts->works[head][level][change]);
+			for (int difference = 0; difference < MC_DIFFERENCES; difference++)
+				*next++ = Int64GetDatum(counts->works[head][level][difference]);
 	PG_RETURN_ARRAYTYPE_P(construct_md_array(values, NULL, lengthof(sizes), sizes, lower_bounds,
 											 INT8OID, sizeof(int64), FLOAT8PASSBYVAL,
 											 TYPALIGN_DOUBLE));

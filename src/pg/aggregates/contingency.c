@@ -14,8 +14,9 @@
 #include "varatt.h"
 #endif
 
-#include "pg/aggregates/tally.h"
+#include "pg/aggregates/contingency.h"
 
+/* These three keep the names under which the catalog of version 1.0 refers to them. */
 PG_FUNCTION_INFO_V1(metacan_tally_combine);
 PG_FUNCTION_INFO_V1(metacan_tally_serialize);
 PG_FUNCTION_INFO_V1(metacan_tally_deserialize);
@@ -66,87 +67,90 @@ compare_spellings(Spelling a, Spelling b)
 #define SH_ELEMENT_TYPE Cell
 #define SH_KEY_TYPE McCell
 #define SH_KEY cell
-#define SH_HASH_KEY(table, key) murmurhash32((uint32) (key).column *TALLY_MAX_LABELS + (key).row)
+#define SH_HASH_KEY(table, key)                                                                    \
+	murmurhash32((uint32) (key).column *CONTINGENCY_MAX_LABELS + (key).row)
 #define SH_EQUAL(table, a, b) ((a).row == (b).row && (a).column == (b).column)
 #define SH_SCOPE static inline
 #define SH_DECLARE
 #define SH_DEFINE
 #include "lib/simplehash.h"
 
-/* An empty tally that lives in the given context. */
-static Tally *
-tally_create(MemoryContext context, TallyKind kind)
+/* An empty contingency table that lives in the given context. */
+static Contingency *
+contingency_create(MemoryContext context, ContingencyKind kind)
 {
-	Tally *tally = MemoryContextAllocZero(context, sizeof(Tally));
+	Contingency *contingency = MemoryContextAllocZero(context, sizeof(Contingency));
 
-	tally->kind = kind;
-	tally->labels = labels_create(context, INITIAL_ENTRIES, NULL);
-	tally->cells = cells_create(context, INITIAL_ENTRIES, NULL);
-	if (kind == TALLY_BOOLEAN_PAIRS)
+	contingency->kind = kind;
+	contingency->labels = labels_create(context, INITIAL_ENTRIES, NULL);
+	contingency->cells = cells_create(context, INITIAL_ENTRIES, NULL);
+	if (kind == CONTINGENCY_BOOLEAN_PAIRS)
 	{
-		tally_label(tally, "f", 1);
-		tally_label(tally, "t", 1);
+		contingency_label(contingency, "f", 1);
+		contingency_label(contingency, "t", 1);
 	}
-	return tally;
+	return contingency;
 }
 
 /* The state in the first argument, made now if this is the group's first row. */
-Tally *
-tally_for_transition(FunctionCallInfo fcinfo, TallyKind kind)
+Contingency *
+contingency_for_transition(FunctionCallInfo fcinfo, ContingencyKind kind)
 {
 	MemoryContext context;
 
 	if (!AggCheckCallContext(fcinfo, &context))
 		elog(ERROR, "aggregate support function called in non-aggregate context");
-	return PG_ARGISNULL(0) ? tally_create(context, kind) : (Tally *) PG_GETARG_POINTER(0);
+	return PG_ARGISNULL(0) ? contingency_create(context, kind)
+						   : (Contingency *) PG_GETARG_POINTER(0);
 }
 
 /* The number of a label, which is entered if it is new. */
 int32
-tally_label(Tally *tally, const char *bytes, int length)
+contingency_label(Contingency *contingency, const char *bytes, int length)
 {
 	bool found;
-	Label *label = labels_insert(tally->labels, (Spelling){bytes, length}, &found);
+	Label *label = labels_insert(contingency->labels, (Spelling){bytes, length}, &found);
 
 	if (found)
 		return label->number;
-	if (tally->labels->members > TALLY_MAX_LABELS)
+	if (contingency->labels->members > CONTINGENCY_MAX_LABELS)
 		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("more than %d distinct labels in one group", TALLY_MAX_LABELS),
+				errmsg("more than %d distinct labels in one group", CONTINGENCY_MAX_LABELS),
 				errhint("Pass the labels that the raters gave, not an identifier or free text."));
-	label->spelling.bytes = memcpy(MemoryContextAlloc(tally->labels->ctx, length), bytes, length);
-	label->number = (int32) tally->labels->members - 1;
+	label->spelling.bytes =
+		memcpy(MemoryContextAlloc(contingency->labels->ctx, length), bytes, length);
+	label->number = (int32) contingency->labels->members - 1;
 	return label->number;
 }
 
 /* Add to the counts of one cell. */
 void
-tally_add(Tally *tally, McCell cell)
+contingency_add(Contingency *contingency, McCell cell)
 {
 	bool found;
-	McCell *stored = &cells_insert(tally->cells, cell, &found)->cell;
+	McCell *stored = &cells_insert(contingency->cells, cell, &found)->cell;
 
 	CHECK_FOR_INTERRUPTS();
-	tally->total += cell.count;
-	if (tally->total > TALLY_MAX_COUNT ||
+	contingency->total += cell.count;
+	if (contingency->total > CONTINGENCY_MAX_COUNT ||
 		(found && pg_add_s64_overflow(stored->matches, cell.matches, &stored->matches)))
-		ereport(
-			ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
-			errmsg("counts of one group add up to more than %lld", (long long) TALLY_MAX_COUNT));
+		ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+				errmsg("counts of one group add up to more than %lld",
+					   (long long) CONTINGENCY_MAX_COUNT));
 	if (found)
 		stored->count += cell.count;
 }
 
 /* Record the number of classes, on which all rows of a group must agree. */
 void
-tally_declare_classes(Tally *tally, int32 classes)
+contingency_declare_classes(Contingency *contingency, int32 classes)
 {
-	if (tally->classes != 0 && tally->classes != classes)
+	if (contingency->classes != 0 && contingency->classes != classes)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("classes must be the same in all rows of a group"),
-				errdetail("Found %d and %d.", Min(tally->classes, classes),
-						  Max(tally->classes, classes)));
-	tally->classes = classes;
+				errdetail("Found %d and %d.", Min(contingency->classes, classes),
+						  Max(contingency->classes, classes)));
+	contingency->classes = classes;
 }
 
 /* qsort comparator for labels. */
@@ -169,44 +173,45 @@ compare_cells(const void *a, const void *b)
 
 /* A copy of the labels, in the order of their bytes. */
 static Label *
-sorted_labels(const Tally *tally)
+sorted_labels(const Contingency *contingency)
 {
-	Label *sorted = palloc(tally->labels->members * sizeof(Label));
+	Label *sorted = palloc(contingency->labels->members * sizeof(Label));
 	labels_iterator iterator;
 
-	labels_start_iterate(tally->labels, &iterator);
-	for (uint32 i = 0; i < tally->labels->members; i++)
-		sorted[i] = *labels_iterate(tally->labels, &iterator);
-	qsort(sorted, tally->labels->members, sizeof(Label), compare_labels);
+	labels_start_iterate(contingency->labels, &iterator);
+	for (uint32 i = 0; i < contingency->labels->members; i++)
+		sorted[i] = *labels_iterate(contingency->labels, &iterator);
+	qsort(sorted, contingency->labels->members, sizeof(Label), compare_labels);
 	return sorted;
 }
 
 /* The same cell under another numbering of the labels. */
 static McCell
-renumber(McCell cell, const int32 *numbers, TallyKind kind)
+renumber(McCell cell, const int32 *numbers, ContingencyKind kind)
 {
 	cell.row = numbers[cell.row];
-	if (kind != TALLY_RATINGS)
+	if (kind != CONTINGENCY_RATINGS)
 		cell.column = numbers[cell.column];
 	return cell;
 }
 
-/* The counts, with labels numbered as sorted_labels() orders them.  The tally is left as it is. */
+/* A copy of the counts, with labels numbered as sorted_labels() orders them. */
 McTable
-tally_table(const Tally *tally)
+contingency_table(const Contingency *contingency)
 {
-	int n_labels = (int) tally->labels->members;
-	size_t n_cells = tally->cells->members;
-	const Label *labels = sorted_labels(tally);
+	int n_labels = (int) contingency->labels->members;
+	size_t n_cells = contingency->cells->members;
+	const Label *labels = sorted_labels(contingency);
 	int32 *ranks = palloc(n_labels * sizeof(int32));
 	McCell *cells = palloc_extended(n_cells * sizeof(McCell), MCXT_ALLOC_HUGE);
 	cells_iterator iterator;
 
 	for (int k = 0; k < n_labels; k++)
 		ranks[labels[k].number] = k;
-	cells_start_iterate(tally->cells, &iterator);
+	cells_start_iterate(contingency->cells, &iterator);
 	for (size_t i = 0; i < n_cells; i++)
-		cells[i] = renumber(cells_iterate(tally->cells, &iterator)->cell, ranks, tally->kind);
+		cells[i] =
+			renumber(cells_iterate(contingency->cells, &iterator)->cell, ranks, contingency->kind);
 	qsort(cells, n_cells, sizeof(McCell), compare_cells);
 	return (McTable){cells, n_cells, n_labels, palloc0(n_labels * sizeof(McMargin))};
 }
@@ -215,9 +220,9 @@ tally_table(const Tally *tally)
 Datum
 metacan_tally_combine(PG_FUNCTION_ARGS)
 {
-	const Tally *other;
+	const Contingency *other;
 	const Label *labels;
-	Tally *tally;
+	Contingency *contingency;
 	McTable table;
 	int32 *numbers;
 
@@ -226,33 +231,34 @@ metacan_tally_combine(PG_FUNCTION_ARGS)
 		fcinfo->isnull = PG_ARGISNULL(0);
 		return PG_GETARG_DATUM(0);
 	}
-	other = (const Tally *) PG_GETARG_POINTER(1);
-	tally = tally_for_transition(fcinfo, other->kind);
+	other = (const Contingency *) PG_GETARG_POINTER(1);
+	contingency = contingency_for_transition(fcinfo, other->kind);
 	if (other->classes != 0)
-		tally_declare_classes(tally, other->classes);
+		contingency_declare_classes(contingency, other->classes);
 
 	labels = sorted_labels(other);
-	table = tally_table(other);
+	table = contingency_table(other);
 	numbers = palloc(table.n_labels * sizeof(int32));
 	for (int k = 0; k < table.n_labels; k++)
-		numbers[k] = tally_label(tally, labels[k].spelling.bytes, labels[k].spelling.length);
+		numbers[k] =
+			contingency_label(contingency, labels[k].spelling.bytes, labels[k].spelling.length);
 	for (size_t i = 0; i < table.n_cells; i++)
-		tally_add(tally, renumber(table.cells[i], numbers, tally->kind));
-	PG_RETURN_POINTER(tally);
+		contingency_add(contingency, renumber(table.cells[i], numbers, contingency->kind));
+	PG_RETURN_POINTER(contingency);
 }
 
 /* Flatten a state.  It goes only to another process of this server, so cells go as they are. */
 Datum
 metacan_tally_serialize(PG_FUNCTION_ARGS)
 {
-	const Tally *tally = (const Tally *) PG_GETARG_POINTER(0);
-	const Label *labels = sorted_labels(tally);
-	McTable table = tally_table(tally);
+	const Contingency *contingency = (const Contingency *) PG_GETARG_POINTER(0);
+	const Label *labels = sorted_labels(contingency);
+	McTable table = contingency_table(contingency);
 	StringInfoData buffer;
 
 	pq_begintypsend(&buffer);
-	pq_sendint32(&buffer, tally->kind);
-	pq_sendint32(&buffer, tally->classes);
+	pq_sendint32(&buffer, contingency->kind);
+	pq_sendint32(&buffer, contingency->classes);
 	pq_sendint32(&buffer, table.n_labels);
 	for (int k = 0; k < table.n_labels; k++)
 	{
@@ -270,21 +276,22 @@ metacan_tally_deserialize(PG_FUNCTION_ARGS)
 {
 	bytea *flat = PG_GETARG_BYTEA_PP(0);
 	StringInfoData buffer = {.data = VARDATA_ANY(flat), .len = (int) VARSIZE_ANY_EXHDR(flat)};
-	Tally *tally = tally_create(CurrentMemoryContext, (TallyKind) pq_getmsgint(&buffer, 4));
+	Contingency *contingency =
+		contingency_create(CurrentMemoryContext, (ContingencyKind) pq_getmsgint(&buffer, 4));
 
-	tally->classes = (int32) pq_getmsgint(&buffer, 4);
+	contingency->classes = (int32) pq_getmsgint(&buffer, 4);
 	for (uint32 left = pq_getmsgint(&buffer, 4); left > 0; left--)
 	{
 		int length = (int) pq_getmsgint(&buffer, 4);
 
-		tally_label(tally, pq_getmsgbytes(&buffer, length), length);
+		contingency_label(contingency, pq_getmsgbytes(&buffer, length), length);
 	}
 	while (buffer.cursor < buffer.len)
 	{
 		McCell cell;
 
 		pq_copymsgbytes(&buffer, (char *) &cell, sizeof(McCell));
-		tally_add(tally, cell);
+		contingency_add(contingency, cell);
 	}
-	PG_RETURN_POINTER(tally);
+	PG_RETURN_POINTER(contingency);
 }

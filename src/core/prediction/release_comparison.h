@@ -1,6 +1,6 @@
 /* How a work's labels differ between two releases; docs/what-if.md has the definitions. */
-#ifndef MC_CHANGES_H
-#define MC_CHANGES_H
+#ifndef MC_RELEASE_COMPARISON_H
+#define MC_RELEASE_COMPARISON_H
 
 #include "core/prediction/policy.h"
 
@@ -12,7 +12,7 @@ typedef enum McLevel
 } McLevel;
 
 /* compare_releases() reads its counts in this order. */
-typedef enum McChange
+typedef enum McDifference
 {
 	MC_ADDED,
 	MC_REMOVED,
@@ -23,10 +23,13 @@ typedef enum McChange
 	MC_LEFT_BY_RULE,
 	MC_KEPT,
 	MC_NEVER_POSITIVE,
-	MC_CHANGES
-} McChange;
+	MC_DIFFERENCES
+} McDifference;
 
-/* A work in one release.  No prediction: the release lacks it.  No policy: that is unknown. */
+/*
+ * A work in one release.  The prediction is NULL if the release lacks the work, and the policy is
+ * NULL if the release's rules are unknown.
+ */
 typedef struct McVersion
 {
 	const McPrediction *prediction;
@@ -34,9 +37,10 @@ typedef struct McVersion
 } McVersion;
 
 extern const char *const mc_level_names[MC_LEVELS];
-extern const char *const mc_change_names[MC_CHANGES];
+extern const char *const mc_difference_names[MC_DIFFERENCES];
 
-extern McChange mc_change(McVersion before, McVersion after, int head, McLevel level);
-extern const char *mc_decision_name(McVersion version, int head, McLevel level, McChange change);
+extern McDifference mc_difference(McVersion before, McVersion after, int head, McLevel level);
+extern const char *mc_decision_name(McVersion version, int head, McLevel level,
+									McDifference difference);
 
 #endif

@@ -1,11 +1,11 @@
-#include "core/prediction/changes.h"
+#include "core/prediction/release_comparison.h"
 
 #include "core/prediction/votes.h"
 
 const char *const mc_level_names[MC_LEVELS] = {"candidate", "consensus"};
-const char *const mc_change_names[MC_CHANGES] = {"added",		 "removed", "gained",
-												 "lost",		 "changed", "entered_by_rule",
-												 "left_by_rule", "kept",	"never_positive"};
+const char *const mc_difference_names[MC_DIFFERENCES] = {
+	"added",		   "removed",	   "gained", "lost",		  "changed",
+	"entered_by_rule", "left_by_rule", "kept",	 "never_positive"};
 
 /* The label that a work holds, as a position within the head; MC_NO_LABEL if none. */
 static inline int
@@ -24,7 +24,7 @@ label_held(const McPrediction *prediction, int head, McLevel level)
 	return head == MC_DOMAIN && label == MC_NOT_METARESEARCH ? MC_NO_LABEL : label;
 }
 
-/* Whether a rule, and not a teacher's change of mind, is why only one release has the label. */
+/* Whether a rule, and not a teacher's new vote, is why only one release has the label. */
 static bool
 is_due_to_rule(McVersion with, McVersion without, int head, McLevel level)
 {
@@ -47,8 +47,8 @@ is_due_to_rule(McVersion with, McVersion without, int head, McLevel level)
 }
 
 /* What became of a work's label on one head and level. */
-McChange
-mc_change(McVersion before, McVersion after, int head, McLevel level)
+McDifference
+mc_difference(McVersion before, McVersion after, int head, McLevel level)
 {
 	int old_label = label_held(before.prediction, head, level);
 	int new_label = label_held(after.prediction, head, level);
@@ -66,9 +66,10 @@ mc_change(McVersion before, McVersion after, int head, McLevel level)
 	return MC_RELABELLED;
 }
 
-/* One side of a change as SQL shows it; NULL if the release lacks the work, or picks no label. */
+/* One side of a difference as SQL shows it; NULL if the release lacks the work, or picks no label.
+ */
 const char *
-mc_decision_name(McVersion version, int head, McLevel level, McChange change)
+mc_decision_name(McVersion version, int head, McLevel level, McDifference difference)
 {
 	int label = label_held(version.prediction, head, level);
 
@@ -76,7 +77,7 @@ mc_decision_name(McVersion version, int head, McLevel level, McChange change)
 		return mc_vote_name(head, mc_is_yes_no(head) ? MC_YES : label);
 	if (version.prediction == NULL || !mc_is_yes_no(head))
 		return NULL;
-	if ((change == MC_ENTERED_BY_RULE || change == MC_LEFT_BY_RULE) &&
+	if ((difference == MC_ENTERED_BY_RULE || difference == MC_LEFT_BY_RULE) &&
 		mc_votes(version.prediction, version.policy, head).outcome == MC_NOT_ASSESSABLE)
 		return mc_outcome_name(MC_NOT_ASSESSABLE);
 	return mc_vote_name(head, MC_NO);
