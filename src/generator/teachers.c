@@ -1,5 +1,6 @@
 /*
- * Draws the teachers' opinions at the live release's published rates, then scores that fit them.
+ * Draws the teachers' opinions, at the live release's rates where those are published, and then
+ * scores that fit them.
  * As in the real data, v2, quota and hybrid share one model's scores and differ in their rules.
  */
 #include "generator/teachers.h"
@@ -31,7 +32,11 @@ static const FlagRates rates[FLAGS] = {
 	{365000, 497932, 427153, 0.0060},
 };
 
-/* The published agreement on study design and genre; that on a named domain is invented. */
+/*
+ * How often the teachers agree on a named domain, a study design and a genre.  No such rates are
+ * published for the live release.  The first is invented.  The others are borrowed from a sample
+ * in which both models read abstracts, and the publisher warns that they do not carry over.
+ */
 static const double agreement[CHOICES] = {0.70, 0.67, 0.78};
 
 /* Round a yes/no score, keeping it clear of every release's threshold. */

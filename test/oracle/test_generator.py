@@ -177,13 +177,18 @@ def test_other_published_rates():
     works = sample()
     assert_rate(sum(w["prediction"]["threshold_uncertainty_score"] == 0 for w in works), 40_690)
     assert_rate(sum(w["lang"] == "fr" for w in works), 237_207)
-    for head, share in (("study_design", 0.67), ("genre", 0.78)):
-        assert_rate(sum(bool(w["prediction"][f"{head}_consensus"]) for w in works), share * FRAME)
     routes = {"ca_aff": 2_734_192, "ca_fund": 788_103, "ca_venue": 638_161, "about_ca": 1_316_408}
     for route, published in routes.items():
         assert_rate(sum(w["routes"][route] for w in works), published)
     assert all(any(w["routes"][route] for route in routes) for w in works)
     assert {w["year"] for w in works} == {None, *range(2000, 2026)}
+
+
+def test_teachers_agree_as_often_as_the_generator_is_set_to():
+    """These shares are settings, and not rates of the live release."""
+    works = sample()
+    for head, share in (("study_design", 0.67), ("genre", 0.78)):
+        assert_rate(sum(bool(w["prediction"][f"{head}_consensus"]) for w in works), share * FRAME)
 
 
 def test_metadata_is_varied_and_says_that_it_is_synthetic():

@@ -97,7 +97,7 @@ def disagreements(rows, works):
     assert {row[0] for row in rows} <= {work["id"] for work in works if work["field"] == "Medicine"}
 
 
-@answers("Which study designs do they confuse?")
+@answers("On which study designs do they differ?")
 def confusion(rows, works):
     pairs = ((work["study_design_codex"], work["study_design_gemma"]) for work in works)
     assert_top_ten([(row[:2], row[2]) for row in rows], Counter(p for p in pairs if p[0] != p[1]))

@@ -1,4 +1,4 @@
-slice_name: Agreement by head (agreement is not accuracy)
+slice_name: Agreement of two unlike models (not accuracy)
 viz_type: table
 params:
   viz_type: table

@@ -22,19 +22,21 @@ position:
     id: MARKDOWN-caveat
     type: MARKDOWN
     children: []
-    meta: {width: 5, height: 17, code: '**Every label is an unvalidated machine label.** A candidate
-        has a yes from either model, a consensus from both. A count is not a prevalence, and an abstention
-        is not a no: N/A marks what cannot be assessed.'}
+    meta: {width: 5, height: 21, code: '**Every label is an unvalidated machine label, and the two models
+        are not equal judges.** In the live release "Codex" is a student model trained to imitate Codex
+        and cut to a quota, and Gemma read only titles. A candidate has a yes from either, a consensus
+        from both. A count is not a prevalence, and an abstention is not a no: N/A marks what cannot
+        be assessed.'}
   CHART-release:
     id: CHART-release
     type: CHART
     children: []
-    meta: {width: 4, height: 17, chartId: 1, uuid: b3438861-9913-52ef-90a6-f9c46cb9667a}
+    meta: {width: 4, height: 21, chartId: 1, uuid: b3438861-9913-52ef-90a6-f9c46cb9667a}
   CHART-freshness:
     id: CHART-freshness
     type: CHART
     children: []
-    meta: {width: 3, height: 17, chartId: 2, uuid: ee612f8f-6708-5e07-a848-0a279b4a0cf7}
+    meta: {width: 3, height: 21, chartId: 2, uuid: ee612f8f-6708-5e07-a848-0a279b4a0cf7}
   ROW-2:
     id: ROW-2
     type: ROW
