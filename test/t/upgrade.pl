@@ -2,11 +2,12 @@
 use strict;
 use warnings;
 
+use Catalog qw(catalog_of differences);
 use IO::Compress::Gzip qw(gzip);
 use IO::Uncompress::Gunzip qw(gunzip);
 use MetacanTest qw(start_node generate_works);
-use Operations qw(sql run_in output_of load fill_store code_audit digest_query schema_of
-  documented run_documented);
+use Operations qw(new_database sql run_in output_of restore_errors load fill_store code_audit
+  digest_query documented run_documented);
 use PostgreSQL::Test::Utils;
 use Test::More;
 
@@ -15,50 +16,13 @@ $ENV{PGTZ} = 'UTC';
 my $node = start_node('upgrade');
 my ($upgrade) = documented('Upgrade');
 
-# Replaces any database of that name.
-sub new_database
-{
-	my ($name, $template) = @_;
-
-	sql($node, "DROP DATABASE IF EXISTS $name; CREATE DATABASE $name TEMPLATE " . ($template // 'template0'));
-	return [ $node, $name ];
-}
-
 sub restore
 {
 	my ($name, $dump) = @_;
-	my $database = new_database($name);
+	my $database = new_database($node, $name);
 
-	is((run_in($database, qw(psql -X -q), \$dump))[2], '', "$name restores without a message");
+	is(restore_errors($database, $dump), '', "$name restores without a message");
 	return $database;
-}
-
-# Every object's definition, comment and grants, after running some statements on a copy.
-# pg_dump passes over an extension's members, so the copy forgets that they are members.
-sub catalog_of
-{
-	my ($database, $statements) = @_;
-	my $copy = new_database('copy', $database->[1]);
-	my $members = sql(
-		$copy, ($statements // '') . q{;
-		SELECT pg_describe_object(classid, objid, 0) FROM pg_depend
-		WHERE deptype = 'e' AND refobjid = (SELECT oid FROM pg_extension WHERE extname = 'metacan')
-		ORDER BY 1;
-		SELECT extversion, extconfig::regclass[], extcondition FROM pg_extension WHERE extname = 'metacan';
-		SELECT r FROM metacan_store.access_rules AS r ORDER BY 1;
-		DELETE FROM pg_depend WHERE deptype = 'e';
-		DELETE FROM pg_init_privs WHERE privtype = 'e'});
-
-	return { %{ schema_of($copy) }, 'members and access rules' => $members };
-}
-
-# The names of the objects that differ.
-sub differences
-{
-	my ($one, $other) = @_;
-	my %names = (%{$one}, %{$other});
-
-	return join "\n", grep { ($one->{$_} // '') ne ($other->{$_} // '') } sort keys %names;
 }
 
 # A program that worked may use these columns and routines.  Later ones may follow them.
@@ -96,11 +60,11 @@ sub freeze
 
 sql($node, 'CREATE ROLE metacan_owner');
 my $set_up = q{CALL metacan.setup(owner => 'metacan_owner')};
-my $fresh = new_database('fresh');
+my $fresh = new_database($node, 'fresh');
 sql($fresh, "CREATE EXTENSION metacan; $set_up");
 my $fresh_catalog = catalog_of($fresh);
 
-my $filled = new_database('filled', 'fresh');
+my $filled = new_database($node, 'filled', 'fresh');
 fill_store($filled, 10);
 my $version = sql($filled, 'TABLE metacan_store.version');
 my $dump = freeze($filled);
@@ -142,7 +106,7 @@ for my $stored (1 .. $version)
 for my $installed (split /\n/x,
 	sql($node, q{SELECT version FROM pg_available_extension_versions WHERE name = 'metacan'}))
 {
-	my $old = new_database('old');
+	my $old = new_database($node, 'old');
 
 	sql($old, "CREATE EXTENSION metacan VERSION '$installed'; $set_up");
 	run_documented($old, $upgrade);

@@ -12,13 +12,14 @@ use PostgreSQL::Test::Utils;
 
 our @EXPORT_OK = qw(start_node generate_works run_loader load_works has_extension);
 
-# start_node(NAME, store => 1, conf => 'lines', init => [options of Cluster::init])
+# start_node(NAME, store => 1, conf => 'lines', init => [options of Cluster::init],
+#            install_path => 'another installation')
 #
 # Returns a running UTF8 node with the extension, and if asked the store, in database "postgres".
 sub start_node
 {
 	my ($name, %options) = @_;
-	my $node = PostgreSQL::Test::Cluster->new($name);
+	my $node = PostgreSQL::Test::Cluster->new($name, install_path => $options{install_path});
 
 	$node->init(extra => [ '--encoding=UTF8', '--no-locale' ], @{ $options{init} // [] });
 	$node->append_conf('postgresql.conf', $options{conf}) if $options{conf};

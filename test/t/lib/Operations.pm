@@ -11,14 +11,25 @@ use IPC::Run ();
 use MetacanTest qw(generate_works);
 use PostgreSQL::Test::Utils;
 
-our @EXPORT_OK = qw(sql run_in output_of load fill_store code_audit digest_query view_digests schema_of
-  documented run_documented);
+our @EXPORT_OK = qw(new_database sql try_as run_in output_of restore_errors load hybrid_policy fill_store
+  code_audit digest_query view_digests schema_of documented run_documented);
 
 # A database is [NODE, NAME]; a node alone means its database "postgres".
 sub database
 {
 	my ($database) = @_;
 	return ref $database eq 'ARRAY' ? @{$database} : ($database, 'postgres');
+}
+
+# new_database(NODE, NAME [, TEMPLATE [, OWNER]]) replaces any database of that name, and returns it.
+sub new_database
+{
+	my ($node, $name, $template, $owner) = @_;
+
+	$template //= 'template0';
+	$owner //= 'DEFAULT';
+	sql($node, "DROP DATABASE IF EXISTS $name; CREATE DATABASE $name TEMPLATE $template OWNER $owner");
+	return [ $node, $name ];
 }
 
 # sql(DATABASE, STATEMENTS) returns their output, and dies on an error.
@@ -30,8 +41,20 @@ sub sql
 	return $node->safe_psql($name, $statements);
 }
 
-# run_in(DATABASE, COMMAND...) runs a client program; returns its exit status, stdout and stderr.
-# A reference to a string among the arguments is its stdin.
+# try_as(DATABASE, ROLE, STATEMENTS) logs in as the role, or with undef as the superuser, and runs
+# the statements up to the first error.  Returns their output, then their messages with SQLSTATEs.
+sub try_as
+{
+	my ($database, $role, $statements) = @_;
+	my ($node, $name) = database($database);
+	my (undef, $stdout, $stderr) = $node->psql($name, $statements,
+		extra_params => [ '--set=VERBOSITY=verbose', defined $role ? "--username=$role" : () ]);
+
+	return "$stdout\n$stderr" =~ s/^LOCATION:.*\n?//mgrx =~ s/^psql:<stdin>:\d+:[ ]//mgrx =~ s/\A\n|\n\z//grx;
+}
+
+# run_in(DATABASE, COMMAND...) runs a client program of the node's installation; returns its exit
+# status, stdout and stderr.  A reference to a string among the arguments is its stdin.
 sub run_in
 {
 	my ($database, @command) = @_;
@@ -40,6 +63,7 @@ sub run_in
 	my ($stdout, $stderr);
 
 	local @ENV{qw(PGHOST PGPORT PGDATABASE)} = ($node->host, $node->port, $name);
+	local $ENV{PATH} = join ':', (map { "$_/bin" } $node->install_path // ()), $ENV{PATH};
 	IPC::Run::run([ grep { !ref } @command ], '<', $stdin // \'', '>', \$stdout, '2>', \$stderr);
 	return ($?, $stdout, $stderr);
 }
@@ -52,6 +76,13 @@ sub output_of
 
 	croak "$command[0] failed: $stderr" if $status != 0;
 	return $stdout;
+}
+
+# restore_errors(DATABASE, DUMP) restores a plain dump, and returns every message that it causes.
+sub restore_errors
+{
+	my ($database, $dump) = @_;
+	return (run_in($database, qw(psql -X -q), \$dump))[2];
 }
 
 # load(DATABASE, arguments of metacan-load)
@@ -75,6 +106,16 @@ sub code_audit
 		      ORDER BY queue_position LIMIT $count) AS next});
 }
 
+# hybrid_policy(MODEL_VERSION) is the policy that the generator's works follow, under that name.
+sub hybrid_policy
+{
+	my ($release) = @_;
+
+	return qq({"model_version": "$release", "rule": "hybrid",
+	           "codex": {"metaresearch": 0.18908706, "insufficient_payload": 0.29892388,
+	                     "about_ca_system": 0.13782568, "about_ca_topic": 0.50292736}});
+}
+
 # fill_store(DATABASE, WORKS) fills a store that has been set up: two releases, of which the
 # current one has a registered policy, a rejected record, a coded audit, and a role at each level.
 sub fill_store
@@ -82,6 +123,7 @@ sub fill_store
 	my ($database, $works) = @_;
 	my $owner = sql($database,
 		q{SELECT nspowner::regrole FROM pg_namespace WHERE nspname = 'metacan_store'});
+	my $policy = hybrid_policy('synthetic-v4');
 
 	# Under this seed, even the first ten works have a consensus category.
 	my $registered = slurp_file(generate_works($works, qw(--gaps --seed 26 --model-version synthetic-v4)));
@@ -89,7 +131,10 @@ sub fill_store
 	$registered .= qq({"id": "W2", "labels": [{"model": "synthetic", "categories": ["sts"]}]}\n);
 	$registered .= qq({"id": "W1", "year": "unknown"}\n);
 	load($database, '--no-refresh', '--skip-bad', 'test/data/works', '-', \$registered);
-	sql($database, q{CREATE ROLE analyst LOGIN; CREATE ROLE etl LOGIN; CREATE ROLE ada; CREATE ROLE bo});
+	sql(
+		$database, q{
+		SELECT format('CREATE ROLE %I LOGIN', name) FROM unnest('{analyst, etl, ada, bo}'::text[]) AS name
+		WHERE to_regrole(name) IS NULL \gexec});
 	sql(
 		$database, qq{
 		SET ROLE $owner;
@@ -97,9 +142,7 @@ sub fill_store
 		CALL metacan.grant_access('etl', 'loader');
 		CALL metacan.grant_access('ada', 'coder');
 		CALL metacan.grant_access('bo', 'coder');
-		SELECT metacan.register_release('{"model_version": "synthetic-v4", "rule": "hybrid",
-		    "codex": {"metaresearch": 0.18908706, "insufficient_payload": 0.29892388,
-		              "about_ca_system": 0.13782568, "about_ca_topic": 0.50292736}}');
+		SELECT metacan.register_release('$policy');
 		CALL metacan.use_release('synthetic-v4');
 		SELECT metacan.draw_audit('pilot', 'about_ca_topic', 4, 2026)});
 	code_audit($database, 'ada', 'pilot', 6);
