@@ -1,5 +1,3 @@
-\echo Use "CREATE EXTENSION metacan" to load this file. \quit
-
 -- SQL_ASCII passes UTF-8 through untouched; any other encoding would garble or refuse real titles.
 DO $$
 BEGIN
@@ -16,6 +14,3 @@ CREATE SCHEMA metacan_internal;
 COMMENT ON SCHEMA metacan_internal IS 'support for schema metacan; not a public interface';
 
 GRANT USAGE ON SCHEMA metacan, metacan_internal TO PUBLIC;
-
--- Lets the owner of the database call setup() without a superuser.
-GRANT CREATE ON SCHEMA metacan TO pg_database_owner WITH GRANT OPTION;

@@ -1,30 +1,30 @@
 -- Votes and conflicts.  These are STABLE, since a release's policy may come from a table.
 
-CREATE FUNCTION metacan.votes(p metacan.prediction)
+CREATE OR REPLACE FUNCTION metacan.votes(p metacan.prediction)
     RETURNS TABLE (head text, codex text, gemma text, outcome text, strength real)
     AS 'MODULE_PATHNAME', 'metacan_votes'
     LANGUAGE C STABLE STRICT PARALLEL SAFE COST 20 ROWS 14;
 COMMENT ON FUNCTION metacan.votes IS 'each teacher''s vote on each of the 14 heads';
 
-CREATE FUNCTION metacan.conflicts(p metacan.prediction) RETURNS integer
+CREATE OR REPLACE FUNCTION metacan.conflicts(p metacan.prediction) RETURNS integer
     AS 'MODULE_PATHNAME', 'metacan_conflicts'
     LANGUAGE C STABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION metacan.conflicts IS
     'the number of heads on which both teachers decided, and differ; NULL for an unknown release';
 
-CREATE FUNCTION metacan.conflict_score(p metacan.prediction) RETURNS real
+CREATE OR REPLACE FUNCTION metacan.conflict_score(p metacan.prediction) RETURNS real
     AS 'MODULE_PATHNAME', 'metacan_conflict_score'
     LANGUAGE C STABLE STRICT PARALLEL SAFE;
 COMMENT ON FUNCTION metacan.conflict_score IS
     'the sum of the conflicts'' strengths; NULL for an unknown release';
 
-CREATE FUNCTION metacan.explain(p metacan.prediction) RETURNS text
+CREATE OR REPLACE FUNCTION metacan.explain(p metacan.prediction) RETURNS text
     AS 'MODULE_PATHNAME', 'metacan_explain'
     LANGUAGE C STABLE STRICT PARALLEL SAFE COST 20;
 COMMENT ON FUNCTION metacan.explain IS
     'a line for each conflict, strongest first; NULL for an unknown release';
 
-CREATE FUNCTION metacan.verify(p metacan.prediction)
+CREATE OR REPLACE FUNCTION metacan.verify(p metacan.prediction)
     RETURNS TABLE (key text, stored text, expected text)
     AS 'MODULE_PATHNAME', 'metacan_verify'
     LANGUAGE C STABLE STRICT PARALLEL SAFE COST 50 ROWS 1;
@@ -32,19 +32,19 @@ COMMENT ON FUNCTION metacan.verify IS
     'the stored values that the release''s rules contradict beyond rounding';
 
 -- Columns of the store's views.
-CREATE FUNCTION metacan_internal.top_head(metacan.prediction) RETURNS text
+CREATE OR REPLACE FUNCTION metacan_internal.top_head(metacan.prediction) RETURNS text
     AS 'MODULE_PATHNAME', 'metacan_top_head'
     LANGUAGE C STABLE STRICT PARALLEL SAFE;
-CREATE FUNCTION metacan_internal.top_codex(metacan.prediction) RETURNS text
+CREATE OR REPLACE FUNCTION metacan_internal.top_codex(metacan.prediction) RETURNS text
     AS 'MODULE_PATHNAME', 'metacan_top_codex'
     LANGUAGE C STABLE STRICT PARALLEL SAFE;
-CREATE FUNCTION metacan_internal.top_gemma(metacan.prediction) RETURNS text
+CREATE OR REPLACE FUNCTION metacan_internal.top_gemma(metacan.prediction) RETURNS text
     AS 'MODULE_PATHNAME', 'metacan_top_gemma'
     LANGUAGE C STABLE STRICT PARALLEL SAFE;
-CREATE FUNCTION metacan_internal.is_uncovered(metacan.prediction) RETURNS boolean
+CREATE OR REPLACE FUNCTION metacan_internal.is_uncovered(metacan.prediction) RETURNS boolean
     AS 'MODULE_PATHNAME', 'metacan_is_uncovered'
     LANGUAGE C STABLE STRICT PARALLEL SAFE;
-CREATE FUNCTION metacan_internal.candidate_status(metacan.prediction, head_number integer)
+CREATE OR REPLACE FUNCTION metacan_internal.candidate_status(metacan.prediction, head_number integer)
     RETURNS text
     AS 'MODULE_PATHNAME', 'metacan_candidate_status'
     LANGUAGE C STABLE STRICT PARALLEL SAFE;
@@ -52,6 +52,6 @@ CREATE FUNCTION metacan_internal.candidate_status(metacan.prediction, head_numbe
 -- "conflicts > 0", as the predicate of the ranking's indexes.  Under an outer ORDER BY, the planner
 -- plans an ordered view for all its rows, whatever the LIMIT, and would sort the table.  Only a
 -- scan of those indexes is spared this cost, so that is what it chooses.
-CREATE FUNCTION metacan_internal.is_ranked(conflicts smallint) RETURNS boolean
+CREATE OR REPLACE FUNCTION metacan_internal.is_ranked(conflicts smallint) RETURNS boolean
     AS 'MODULE_PATHNAME', 'metacan_is_ranked'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;

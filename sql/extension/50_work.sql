@@ -1,70 +1,47 @@
--- A work record as a row.  src/core/record/work.h has the same columns, in the same order, and says why.
+-- Reading, merging and writing work records.  The caller supplies the row type of a work, which must
+-- have the columns that work_columns() lists.  src/core/record/leaves.h is where they come from.
 
-CREATE TYPE metacan_internal.work AS (
-    work_id text COLLATE "C",
-    supplied integer,
-    is_retracted boolean,
-    has_abstract boolean,
-    ca_aff boolean,
-    ca_fund boolean,
-    ca_venue boolean,
-    about_ca boolean,
-    provisional boolean,
-    baseline boolean,
-    year integer,
-    cited_by integer,
-    score_opus float8,
-    score_gpt float8,
-    score_spread float8,
-    maturity_gate_passed boolean,
-    ca_institutions text,
-    funders text,
-    field text,
-    title text,
-    doi text,
-    lang text,
-    type text,
-    venue text,
-    topic text,
-    keywords text,
-    validation_status text,
-    note text,
-    screen_n_in integer,
-    screen jsonb,
-    retraction jsonb,
-    direct_labels jsonb,
-    extra jsonb
-);
+CREATE OR REPLACE FUNCTION metacan_internal.work_columns() RETURNS text
+    AS 'MODULE_PATHNAME', 'metacan_work_columns'
+    LANGUAGE C STABLE PARALLEL SAFE;
 
-CREATE TYPE metacan_internal.incoming AS (work metacan_internal.work, prediction metacan.prediction);
-
-CREATE FUNCTION metacan_internal.read_records(jsonb) RETURNS SETOF metacan_internal.incoming
+CREATE OR REPLACE FUNCTION metacan_internal.read_records(records jsonb, work_type anyelement)
+    RETURNS TABLE (work anyelement, prediction metacan.prediction)
     AS 'MODULE_PATHNAME', 'metacan_read_records'
-    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+    LANGUAGE C IMMUTABLE PARALLEL SAFE;
 
-CREATE FUNCTION metacan_internal.merge_work(metacan_internal.work[]) RETURNS metacan_internal.work
+CREATE OR REPLACE FUNCTION metacan_internal.merge_work(works anyarray) RETURNS anyelement
     AS 'MODULE_PATHNAME', 'metacan_merge_work'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 20;
 
-CREATE FUNCTION metacan_internal.work_to_jsonb(metacan_internal.work) RETURNS jsonb
-    AS 'MODULE_PATHNAME', 'metacan_work_to_jsonb'
+CREATE OR REPLACE FUNCTION metacan_internal.work_record(work record) RETURNS jsonb
+    AS 'MODULE_PATHNAME', 'metacan_work_record'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
 
-CREATE FUNCTION metacan_internal.usual_text(column_name text) RETURNS text
+CREATE OR REPLACE FUNCTION metacan_internal.byline(authors jsonb) RETURNS text
+    AS 'MODULE_PATHNAME', 'metacan_byline'
+    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
+
+CREATE OR REPLACE FUNCTION metacan_internal.authors(authors jsonb)
+    RETURNS TABLE (author text, is_ca boolean, ordinal integer)
+    AS 'MODULE_PATHNAME', 'metacan_authors'
+    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 20 ROWS 5;
+
+CREATE OR REPLACE FUNCTION metacan_internal.usual_text(column_name text) RETURNS text
     AS 'MODULE_PATHNAME', 'metacan_usual_text'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 
-CREATE FUNCTION metacan_internal.normal_work_id(text) RETURNS text
+CREATE OR REPLACE FUNCTION metacan_internal.normal_work_id(text) RETURNS text
     AS 'MODULE_PATHNAME', 'metacan_normal_work_id'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 
 -- The items of a list that is joined by "; ".
-CREATE FUNCTION metacan_internal.list_items(list text) RETURNS text[]
+CREATE OR REPLACE FUNCTION metacan_internal.list_items(list text) RETURNS text[]
     LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
     RETURN array_remove(string_to_array(list, '; '), '');
 
 -- The publisher's rule: labels agree if they have the same set of categories and study design.
-CREATE FUNCTION metacan_internal.label_agreement(labels jsonb) RETURNS text
+CREATE OR REPLACE FUNCTION metacan_internal.label_agreement(labels jsonb) RETURNS text
     LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
     RETURN (
         SELECT CASE WHEN count(*) = 1 THEN 'single'

@@ -2,7 +2,7 @@
 
 -- A row of counts for each of consensus, candidate_only and neither: the works in the stratum, then
 -- the sampled ones that are yes, no, unresolved, split and pending.
-CREATE FUNCTION metacan_internal.estimate_audit(counts bigint[], assessable boolean)
+CREATE OR REPLACE FUNCTION metacan_internal.estimate_audit(counts bigint[], assessable boolean)
 RETURNS TABLE (measure text, estimate double precision, se double precision,
                low double precision, high double precision, note text)
     AS 'MODULE_PATHNAME', 'metacan_estimate_audit'
@@ -10,6 +10,6 @@ RETURNS TABLE (measure text, estimate double precision, se double precision,
 
 -- The role that logged in, or the one it took with SET ROLE.  Unlike current_user it is the same
 -- inside a SECURITY DEFINER routine, and unlike an argument it cannot be made up.
-CREATE FUNCTION metacan_internal.acting_role() RETURNS text
+CREATE OR REPLACE FUNCTION metacan_internal.acting_role() RETURNS text
     LANGUAGE sql STABLE PARALLEL RESTRICTED
     RETURN coalesce(nullif(pg_catalog.current_setting('role'), 'none'), session_user::text);

@@ -170,7 +170,8 @@ check_field(const char *field, McLeafKind kind)
 	{
 		mc_json_parse(value + 1, length - 1, &tree, &error);
 		assert(value[0] == 1);
-		assert(mc_json_kind(tree) == (kind == MC_LEAF_LIST ? MC_ARRAY : MC_OBJECT));
+		assert(kind == MC_LEAF_JSON ||
+			   mc_json_kind(tree) == (kind == MC_LEAF_LIST ? MC_ARRAY : MC_OBJECT));
 		json_object_put(tree);
 	}
 	return value + length;
@@ -180,7 +181,8 @@ check_field(const char *field, McLeafKind kind)
 void
 check_work(const McWork *work, const McBuffer *row)
 {
-	const char *field = check_field(check_field(row->data, MC_LEAF_TEXT), MC_LEAF_INTEGER);
+	/* After the id comes the mask, which is as wide as a double. */
+	const char *field = check_field(check_field(row->data, MC_LEAF_TEXT), MC_LEAF_DOUBLE);
 
 	assert(work->id[0] == 'W' && strspn(work->id + 1, "0123456789") == strlen(work->id + 1));
 	for (int leaf = 0; leaf < MC_LEAVES; leaf++)

@@ -34,9 +34,11 @@ def backend(module_db):
             RETURN true;
         END $$;
 
+        CALL metacan.setup();
         CREATE FUNCTION refused_record(input jsonb) RETURNS boolean LANGUAGE plpgsql AS $$
         BEGIN
-            RETURN NOT EXISTS (SELECT FROM metacan_internal.read_records(input));
+            RETURN NOT EXISTS (SELECT FROM metacan_internal.read_records(
+                input, NULL::metacan_store.work_rows));
         EXCEPTION WHEN data_exception THEN
             RETURN true;
         END $$""")

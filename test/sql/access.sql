@@ -99,11 +99,11 @@ SELECT proname AS may_write FROM routines
 WHERE provolatile = 'v' AND prosecdef
   AND has_function_privilege('regress_access_reader', routine, 'EXECUTE');
 
--- A reader sees every view, and a coder sees only the queue.
+-- A reader sees every view, and a coder sees only the queue, beside the empty table of levels.
 SELECT array_agg(relation) AS hidden_from_reader FROM relations
 WHERE schema = 'metacan'
   AND NOT has_table_privilege('regress_access_reader', relation, 'SELECT');
-SELECT array_agg(relation) AS open_to_coder FROM relations
+SELECT array_agg(relation ORDER BY relation::text) AS open_to_coder FROM relations
 WHERE has_any_column_privilege('regress_access_coder', relation, 'SELECT');
 
 -- Levels add up.  In either order, a coder who can also read is no longer blind.

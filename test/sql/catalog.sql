@@ -16,12 +16,12 @@ SELECT opcname, amname, amvalidate(c.oid)
 FROM pg_opclass AS c JOIN pg_am AS a ON a.oid = opcmethod
 WHERE opcnamespace = 'metacan'::regnamespace ORDER BY 1, 2;
 
--- Every function in C, and every public one that does not write, is parallel safe.  The planner
--- goes by an aggregate's own marking, not by those of its parts.
+-- Every function in C or in public that is not volatile is parallel safe.  The planner goes by an
+-- aggregate's own marking, not by those of its parts.
 SELECT name FROM routines
 WHERE is_member AND proparallel <> 's'
   AND NOT EXISTS (SELECT FROM pg_aggregate WHERE routines.oid IN (aggtransfn, aggfinalfn))
-  AND (probin IS NOT NULL OR pronamespace = 'metacan'::regnamespace AND provolatile <> 'v');
+  AND (probin IS NOT NULL OR pronamespace = 'metacan'::regnamespace) AND provolatile <> 'v';
 
 -- Those that may read a registered policy are STABLE, so that none can be indexed.
 SELECT proname, provolatile FROM routines
@@ -35,6 +35,13 @@ SELECT name FROM routines WHERE is_member AND prosecdef;
 SELECT name FROM routines
 WHERE prosecdef AND (NOT coalesce('search_path=pg_catalog, pg_temp' = ANY (proconfig), false)
                      OR has_function_privilege('public', oid, 'EXECUTE'));
+
+-- The store's routines bind late, so that a dump does not freeze the shape of what they use.
+SELECT name FROM routines WHERE NOT is_member AND prosqlbody IS NOT NULL;
+
+-- Only setup()'s own steps name an object of the store.
+SELECT proname FROM routines
+WHERE is_member AND prokind <> 'a' AND pg_get_functiondef(oid) ~ 'metacan_store' ORDER BY 1;
 
 -- Everything public has a comment.
 SELECT name FROM routines

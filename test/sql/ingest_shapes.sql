@@ -48,11 +48,13 @@ CREATE TABLE before AS TABLE row_versions;
 SELECT sum(ingest(records)) FROM shapes;
 SELECT count(*) AS rewritten FROM (TABLE row_versions EXCEPT TABLE before) AS new;
 
--- An export alone, or a cohort page alone, fills work_predictions as single records do.
+-- An export alone, or a cohort page alone, fills work_predictions as single records do.  Only
+-- the page has authors.
 CREATE FUNCTION differences_from(wanted text) RETURNS bigint LANGUAGE sql AS $$
     SELECT delete_works(array_agg(id)) FROM originals;
     SELECT ingest(records) FROM shapes WHERE shape = wanted;
-    SELECT count(*) FROM (TABLE reference EXCEPT TABLE work_predictions) AS missing;
+    SELECT count(*) FROM (SELECT to_jsonb(r) - 'authors' FROM reference AS r
+                          EXCEPT SELECT to_jsonb(p) - 'authors' FROM work_predictions AS p) AS missing;
 $$;
 SELECT differences_from('export') AS export, differences_from('cohort') AS cohort;
 

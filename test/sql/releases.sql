@@ -100,7 +100,7 @@ SELECT refusal('SELECT register_release(%L)', :'v4');
 
 ROLLBACK;
 
--- It must see what was loaded while it waited, which an older snapshot would hide.
+-- With no other writer about, it works at any isolation level.
 BEGIN ISOLATION LEVEL REPEATABLE READ;
 SELECT metacan.register_release(:'v4');
 ROLLBACK;

@@ -59,7 +59,7 @@ RESET ROLE;
 SELECT refusal($$CALL setup('regress_metacan_other')$$);
 
 -- It records the store's version, and nothing writes to a store of a later one.
-UPDATE metacan_store.version SET version = version + 1;
+CREATE OR REPLACE VIEW metacan_store.version AS SELECT 1000 AS version, ''::text AS code_digest;
 SELECT refusal(command) FROM unnest(ARRAY['CALL setup()', $$SELECT ingest('[]')$$]) AS command;
 
 -- The owner of the database needs no superuser even to create it.

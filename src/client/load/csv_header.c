@@ -117,6 +117,12 @@ classify(const char *cell, const char *cells, size_t length, McBuffer *key)
 		return kinds[leaf->kind];
 	}
 
+	if (leaf != NULL && leaf->kind == MC_LEAF_JSON)
+	{
+		append_format(key, "%s", name.text);
+		return CELL_TEXT;
+	}
+
 	/* A user's own column called "screen" is not the record's object of that name. */
 	append(key, cell, trimmed);
 	if (mc_is_reserved_key(key->data))

@@ -38,9 +38,8 @@ writer_new(PGconn *server)
 	Writer *writer = must_have(calloc(1, sizeof(*writer)));
 
 	writer->server = server;
-	append_format(&writer->work_columns, "work_id, supplied");
-	for (int leaf = 0; leaf < MC_LEAVES; leaf++)
-		append_format(&writer->work_columns, ", %s", mc_leaves[leaf].column);
+	for (int i = 0; i < MC_WORK_COLUMNS; i++)
+		append_format(&writer->work_columns, "%s%s", i > 0 ? ", " : "", mc_work_column(i));
 	return writer;
 }
 
@@ -132,7 +131,7 @@ stage_stored(Writer *writer, const Pending *records, size_t count)
 			continue;
 		if (writer->staged == 0)
 			server_run(writer->server,
-					   "CREATE TEMPORARY TABLE metacan_staged (LIKE metacan_internal.work, "
+					   "CREATE TEMPORARY TABLE metacan_staged (LIKE metacan_store.work_rows, "
 					   "prediction metacan.prediction, arrival bigint) ON COMMIT DROP",
 					   NO_PARAMETERS);
 		copy_row(&writer->copy, MC_WORK_COLUMNS + 2);
@@ -206,10 +205,11 @@ merge_staged(Writer *writer, WorkCounts *counts)
 		&sql,
 		"SELECT count(*) FILTER (WHERE (SELECT xmin <> pg_current_xact_id()::xid "
 		"FROM metacan_store.works WHERE work_id = changed_id)) "
-		"FROM (SELECT array_agg(ROW(ROW(%s)::metacan_internal.work, prediction)"
-		"::metacan_internal.incoming ORDER BY arrival) AS records "
+		"FROM (SELECT array_agg(ROW(%s)::metacan_store.work_rows ORDER BY arrival) AS works, "
+		"array_agg(prediction ORDER BY arrival) AS predictions "
 		"FROM pg_temp.metacan_staged GROUP BY abs(hashtext(work_id) %% %zu)) AS parts, "
-		"metacan_store.merge_records(records, alone => true), unnest(changed) AS changed_id",
+		"metacan_store.merge_records(works, predictions, alone => true), "
+		"unnest(changed) AS changed_id",
 		writer->work_columns.data, writer->staged_bytes / MERGE_SIZE + 1);
 	counts->changed = server_number(writer->server, sql.data, NO_PARAMETERS);
 	counts->unchanged = known_before - counts->changed;

@@ -11,7 +11,7 @@ typedef enum McLevel
 	MC_LEVELS
 } McLevel;
 
-/* compare_releases() reads its counts in this order. */
+/* The columns of change_rows() are in this order. */
 typedef enum McDifference
 {
 	MC_ADDED,

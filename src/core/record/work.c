@@ -5,55 +5,31 @@
 #include <strings.h>
 
 const McLeaf mc_leaves[MC_LEAVES] = {
-	{.column = "is_retracted", MC_LEAF_BOOLEAN},
-	{.column = "has_abstract", MC_LEAF_BOOLEAN},
-	{.column = "ca_aff", MC_LEAF_BOOLEAN, "routes", .flat = "route_ca_aff"},
-	{.column = "ca_fund", MC_LEAF_BOOLEAN, "routes", .flat = "route_ca_fund"},
-	{.column = "ca_venue", MC_LEAF_BOOLEAN, "routes", .flat = "route_ca_venue"},
-	{.column = "about_ca", MC_LEAF_BOOLEAN, "routes", .flat = "route_about_ca"},
-	{.column = "provisional", MC_LEAF_BOOLEAN, "machine_scores"},
-	{.column = "baseline", MC_LEAF_BOOLEAN, "machine_scores"},
-	{.column = "year", MC_LEAF_INTEGER},
-	{.column = "cited_by", MC_LEAF_INTEGER},
-	{.column = "score_opus", MC_LEAF_DOUBLE, "machine_scores", .flat = "score_opus"},
-	{.column = "score_gpt", MC_LEAF_DOUBLE, "machine_scores", .flat = "score_gpt"},
-	{.column = "score_spread", MC_LEAF_DOUBLE, "machine_scores", .flat = "score_spread"},
-	{.column = "maturity_gate_passed", MC_LEAF_BOOLEAN, "machine_scores"},
-	{.column = "ca_institutions", MC_LEAF_TEXT},
-	{.column = "funders", MC_LEAF_TEXT},
-	{.column = "field", MC_LEAF_TEXT},
-	{.column = "title", MC_LEAF_TEXT},
-	{.column = "doi", MC_LEAF_TEXT},
-	{.column = "lang", MC_LEAF_TEXT},
-	{.column = "type", MC_LEAF_TEXT},
-	{.column = "venue", MC_LEAF_TEXT},
-	{.column = "topic", MC_LEAF_TEXT},
-	{.column = "keywords", MC_LEAF_TEXT},
-	{.column = "validation_status",
-	 MC_LEAF_TEXT,
-	 "machine_scores",
-	 .flat = "validation_status",
-	 .usual = "score_only:v0-immature-baseline"},
-	{.column = "note",
-	 MC_LEAF_TEXT,
-	 "machine_scores",
-	 .usual = "Baseline scores from an immature model (maturity gate not passed). "
-			  "Scores rank; they never assert a category."},
-	{.column = "screen_n_in", MC_LEAF_INTEGER, "screen", .key = "n_in", .flat = "screen_n_in"},
-	{.column = "screen", MC_LEAF_OBJECT},
-	{.column = "retraction", MC_LEAF_OBJECT},
-	{.column = "direct_labels", MC_LEAF_LIST, .flat = "labels"},
-	{.column = "extra", MC_LEAF_OBJECT},
+#define MC_LEAF(id, name, ...) {.column = (name), __VA_ARGS__},
+#include "core/record/leaves.h"
+#undef MC_LEAF
 };
 
-_Static_assert(MC_LEAVES < 32, "the mask of supplied leaves is an integer");
+_Static_assert(MC_LEAVES <= 64, "the mask of supplied leaves is a bigint");
+
+/* The name of a column of the row. */
+const char *
+mc_work_column(int column)
+{
+	if (column < MC_COLUMN_FIRST_LEAF)
+		return column == MC_COLUMN_WORK_ID ? "work_id" : "supplied";
+	return mc_leaves[column - MC_COLUMN_FIRST_LEAF].column;
+}
 
 /* The leaf that a top-level key names, or NULL. */
 const McLeaf *
 mc_find_flat_leaf(const char *key)
 {
-	for (const McLeaf *leaf = mc_leaves; leaf < mc_leaves + MC_LEAF_EXTRA; leaf++)
+	for (const McLeaf *leaf = mc_leaves; leaf < mc_leaves + MC_LEAVES; leaf++)
 	{
+		/* This leaf holds the unknown keys, and so no key names it. */
+		if (leaf == &mc_leaves[MC_LEAF_EXTRA])
+			continue;
 		if ((leaf->parent == NULL && key[0] == leaf->column[0] && strcmp(key, leaf->column) == 0) ||
 			(leaf->flat != NULL && key[0] == leaf->flat[0] && strcmp(key, leaf->flat) == 0))
 			return leaf;

@@ -2,17 +2,14 @@
  * A work record, in any of the publisher's shapes, as a row of the store.
  *
  * A row is the work's id, a mask of the leaves that the record supplied, and the leaves.  The
- * mask is what tells "absent" from "empty" when records merge.  The type metacan_internal.work
- * has the same columns in the same order.
+ * mask is what tells "absent" from "empty" when records merge.  The store's statements, the
+ * loader's COPY and work_json() all take their columns from the list in leaves.h.
  */
 #ifndef MC_WORK_H
 #define MC_WORK_H
 
 #include "core/util/buffer.h"
 #include "core/prediction/prediction.h"
-
-/* As metacan_internal.store_version().  It changes whenever the tables do. */
-#define MC_STORE_VERSION 1
 
 /* "W", up to 19 digits, and a NUL. */
 #define MC_WORK_ID_SIZE 21
@@ -23,42 +20,16 @@
 /* There is one for each model that labelled the work, and merging them is quadratic. */
 #define MC_MAX_DIRECT_LABELS 1000
 
-/* Fixed-width leaves come first, in an order that needs no padding. */
 typedef enum McLeafId
 {
-	MC_LEAF_IS_RETRACTED,
-	MC_LEAF_HAS_ABSTRACT,
-	MC_LEAF_CA_AFF,
-	MC_LEAF_CA_FUND,
-	MC_LEAF_CA_VENUE,
-	MC_LEAF_ABOUT_CA,
-	MC_LEAF_PROVISIONAL,
-	MC_LEAF_BASELINE,
-	MC_LEAF_YEAR,
-	MC_LEAF_CITED_BY,
-	MC_LEAF_SCORE_OPUS,
-	MC_LEAF_SCORE_GPT,
-	MC_LEAF_SCORE_SPREAD,
-	MC_LEAF_MATURITY_GATE_PASSED,
-	MC_LEAF_CA_INSTITUTIONS,
-	MC_LEAF_FUNDERS,
-	MC_LEAF_FIELD,
-	MC_LEAF_TITLE,
-	MC_LEAF_DOI,
-	MC_LEAF_LANG,
-	MC_LEAF_TYPE,
-	MC_LEAF_VENUE,
-	MC_LEAF_TOPIC,
-	MC_LEAF_KEYWORDS,
-	MC_LEAF_VALIDATION_STATUS,
-	MC_LEAF_NOTE,
-	MC_LEAF_SCREEN_N_IN,
-	MC_LEAF_SCREEN,
-	MC_LEAF_RETRACTION,
-	MC_LEAF_DIRECT_LABELS,
-	MC_LEAF_EXTRA,
+#define MC_LEAF(id, ...) MC_LEAF_##id,
+#include "core/record/leaves.h"
+#undef MC_LEAF
 	MC_LEAVES
 } McLeafId;
+
+/* A leaf's bit in the mask of supplied leaves. */
+#define MC_LEAF_BIT(id) (UINT64_C(1) << (id))
 
 enum
 {
@@ -75,7 +46,8 @@ typedef enum McLeafKind
 	MC_LEAF_DOUBLE,
 	MC_LEAF_TEXT,
 	MC_LEAF_OBJECT, /* jsonb */
-	MC_LEAF_LIST	/* jsonb; an empty one is stored as NULL */
+	MC_LEAF_LIST,	/* jsonb; an empty one is stored as NULL */
+	MC_LEAF_JSON	/* jsonb of any kind, which is kept as it came and replaced whole */
 } McLeafKind;
 
 typedef struct McLeaf
@@ -106,6 +78,7 @@ mc_leaf_key(const McLeaf *leaf)
 	return leaf->key != NULL ? leaf->key : leaf->column;
 }
 
+extern const char *mc_work_column(int column);
 extern bool mc_normal_work_id(const char *text, size_t length, char *id);
 extern const McLeaf *mc_find_flat_leaf(const char *key);
 extern bool mc_is_reserved_key(const char *key);

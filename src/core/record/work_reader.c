@@ -11,7 +11,7 @@
 
 typedef struct Reader
 {
-	uint32_t supplied;
+	uint64_t supplied;
 	json_object *values[MC_LEAVES]; /* borrowed from the record, but for screen and extra */
 	McError *error;
 } Reader;
@@ -63,6 +63,8 @@ check_value(const McLeaf *leaf, const char *key, json_object *value, McError *er
 										MC_STRING,	MC_OBJECT, MC_ARRAY};
 	static const Member flagged = {"openalex_flagged", MC_BOOLEAN};
 
+	if (leaf->kind == MC_LEAF_JSON)
+		return true;
 	if (!mc_json_expect(value, kinds[leaf->kind], key, error))
 		return false;
 	if (kinds[leaf->kind] == MC_NUMBER)
@@ -88,7 +90,7 @@ set_leaf(Reader *reader, const McLeaf *leaf, const char *key, json_object *value
 {
 	if (value != NULL && !check_value(leaf, key, value, reader->error))
 		return false;
-	reader->supplied |= 1U << (leaf - mc_leaves);
+	reader->supplied |= MC_LEAF_BIT(leaf - mc_leaves);
 	reader->values[leaf - mc_leaves] = value;
 	return true;
 }
@@ -99,7 +101,7 @@ keep(Reader *reader, McLeafId id, const char *parent, const char *key, json_obje
 {
 	json_object *object;
 
-	reader->supplied |= 1U << id;
+	reader->supplied |= MC_LEAF_BIT(id);
 	if (reader->values[id] == NULL)
 		reader->values[id] = json_object_new_object();
 	object = reader->values[id];
@@ -172,7 +174,7 @@ read_parent(Reader *reader, const char *parent, json_object *object)
 		for (int i = 0; i < count; i++)
 			set_leaf(reader, leaves[i], keys[i], NULL);
 		if (strcmp(parent, "screen") == 0)
-			reader->supplied |= 1U << MC_LEAF_SCREEN;
+			reader->supplied |= MC_LEAF_BIT(MC_LEAF_SCREEN);
 		return true;
 	}
 	json_object_object_foreachC (object, member)
@@ -329,6 +331,7 @@ write_leaf(const McLeaf *leaf, json_object *value, McBuffer *row)
 			break;
 		case MC_LEAF_OBJECT:
 		case MC_LEAF_LIST:
+		case MC_LEAF_JSON:
 			write_jsonb(value, row);
 			break;
 	}
@@ -340,7 +343,7 @@ write_row(const Reader *reader, McWork *work, McBuffer *row)
 	size_t start = row->length;
 
 	mc_buffer_bytes_field(row, work->id, strlen(work->id));
-	mc_buffer_integer_field(row, reader->supplied, 4);
+	mc_buffer_integer_field(row, reader->supplied, 8);
 	for (int id = 0; id < MC_LEAVES; id++)
 	{
 		work->starts[id] = row->length;

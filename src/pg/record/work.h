@@ -1,7 +1,10 @@
-/* Values of the composite type metacan_internal.work, which core/record/work.h describes. */
+/* A work as an SQL row.  The store supplies the row type, with the columns of core/record/work.h.
+ */
 #ifndef METACAN_WORK_H
 #define METACAN_WORK_H
 
+#include "access/tupdesc.h"
+#include "fmgr.h"
 #include "utils/jsonb.h"
 
 #include "core/record/work.h"
@@ -12,6 +15,8 @@ typedef struct WorkRow
 	bool nulls[MC_WORK_COLUMNS];
 } WorkRow;
 
+extern void metacan_check_work_type(TupleDesc type);
+extern Datum metacan_return_record(FunctionCallInfo fcinfo, const WorkRow *row);
 extern void metacan_deform_work(Datum work, WorkRow *row);
 extern Jsonb *metacan_merge_jsonb(Jsonb *stored, Jsonb *patch);
 
@@ -19,7 +24,7 @@ static inline bool
 metacan_is_supplied(const WorkRow *row, int leaf)
 {
 	return !row->nulls[MC_COLUMN_SUPPLIED] &&
-		   ((DatumGetUInt32(row->values[MC_COLUMN_SUPPLIED]) >> leaf) & 1) != 0;
+		   (DatumGetUInt64(row->values[MC_COLUMN_SUPPLIED]) & MC_LEAF_BIT(leaf)) != 0;
 }
 
 #endif

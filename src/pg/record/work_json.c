@@ -8,7 +8,7 @@
 #include "pg/record/work.h"
 #include "pg/results.h"
 
-PG_FUNCTION_INFO_V1(metacan_work_to_jsonb);
+PG_FUNCTION_INFO_V1(metacan_work_record);
 PG_FUNCTION_INFO_V1(metacan_usual_text);
 
 static void
@@ -43,6 +43,7 @@ append_value(StringInfo json, const McLeaf *leaf, Datum value)
 			break;
 		case MC_LEAF_OBJECT:
 		case MC_LEAF_LIST:
+		case MC_LEAF_JSON:
 			JsonbToCString(json, &DatumGetJsonbP(value)->root, 0);
 			break;
 	}
@@ -117,39 +118,47 @@ close_object(StringInfo json)
 	return DatumGetJsonbP(DirectFunctionCall1(jsonb_in, CStringGetDatum(json->data)));
 }
 
-/* A work as a record, without its prediction.  A key that no record supplied is left out. */
+/* Return a work as a record, without its prediction.  A key that was never supplied is left out. */
 Datum
-metacan_work_to_jsonb(PG_FUNCTION_ARGS)
+metacan_return_record(FunctionCallInfo fcinfo, const WorkRow *row)
 {
 	const int screen = MC_COLUMN_FIRST_LEAF + MC_LEAF_SCREEN;
 	const int extra = MC_COLUMN_FIRST_LEAF + MC_LEAF_EXTRA;
-	WorkRow row;
 	StringInfoData json;
 	Jsonb *record;
 
-	metacan_deform_work(PG_GETARG_DATUM(0), &row);
-	if (row.nulls[MC_COLUMN_WORK_ID])
+	if (row->nulls[MC_COLUMN_WORK_ID])
 		PG_RETURN_NULL();
 
 	initStringInfo(&json);
 	appendStringInfoString(&json, "{\"id\":");
-	escape_json(&json, TextDatumGetCString(row.values[MC_COLUMN_WORK_ID]));
-	append_leaves(&json, &row, NULL);
-	append_parent(&json, &row, "routes", false);
-	append_parent(&json, &row, "machine_scores", false);
-	append_parent(&json, &row, "screen", !row.nulls[screen]);
+	escape_json(&json, TextDatumGetCString(row->values[MC_COLUMN_WORK_ID]));
+	append_leaves(&json, row, NULL);
+	append_parent(&json, row, "routes", false);
+	append_parent(&json, row, "machine_scores", false);
+	append_parent(&json, row, "screen", !row->nulls[screen]);
 	record = close_object(&json);
 
-	if (!row.nulls[screen])
+	if (!row->nulls[screen])
 	{
 		resetStringInfo(&json);
 		appendStringInfoString(&json, "{\"screen\":");
-		append_value(&json, &mc_leaves[MC_LEAF_SCREEN], row.values[screen]);
+		append_value(&json, &mc_leaves[MC_LEAF_SCREEN], row->values[screen]);
 		record = metacan_merge_jsonb(record, close_object(&json));
 	}
-	if (!row.nulls[extra])
-		record = metacan_merge_jsonb(record, DatumGetJsonbP(row.values[extra]));
+	if (!row->nulls[extra])
+		record = metacan_merge_jsonb(record, DatumGetJsonbP(row->values[extra]));
 	PG_RETURN_JSONB_P(record);
+}
+
+/* The record of a row. */
+Datum
+metacan_work_record(PG_FUNCTION_ARGS)
+{
+	WorkRow row;
+
+	metacan_deform_work(PG_GETARG_DATUM(0), &row);
+	return metacan_return_record(fcinfo, &row);
 }
 
 /* The text that '' stands for in a column. */

@@ -5,26 +5,11 @@
 #include "miscadmin.h"
 #include "utils/array.h"
 #include "utils/memutils.h"
-#include "utils/typcache.h"
 
 #include "pg/record/work.h"
 #include "pg/results.h"
 
 PG_FUNCTION_INFO_V1(metacan_merge_work);
-
-/* Take a value of the type apart. */
-void
-metacan_deform_work(Datum work, WorkRow *row)
-{
-	HeapTupleHeader header = DatumGetHeapTupleHeader(work);
-	HeapTupleData tuple = {.t_len = HeapTupleHeaderGetDatumLength(header), .t_data = header};
-	TupleDesc type = lookup_rowtype_tupdesc(HeapTupleHeaderGetTypeId(header), -1);
-
-	if (type->natts != MC_WORK_COLUMNS)
-		elog(ERROR, "the metacan library does not match the installed extension");
-	heap_deform_tuple(&tuple, type, row->values, row->nulls);
-	ReleaseTupleDesc(type);
-}
 
 static bool
 is_object(const JsonbValue *node)
@@ -151,7 +136,7 @@ apply_patch(WorkRow *row, const WorkRow *patch)
 		row->values[column] = value;
 		row->nulls[column] = patch->nulls[column];
 		row->values[MC_COLUMN_SUPPLIED] =
-			UInt32GetDatum(DatumGetUInt32(row->values[MC_COLUMN_SUPPLIED]) | 1U << leaf);
+			UInt64GetDatum(DatumGetUInt64(row->values[MC_COLUMN_SUPPLIED]) | MC_LEAF_BIT(leaf));
 	}
 }
 
@@ -167,6 +152,7 @@ metacan_merge_work(PG_FUNCTION_ARGS)
 	Datum work;
 	bool is_null;
 
+	metacan_check_work_type(type);
 	while (array_iterate(works, &work, &is_null))
 	{
 		HeapTuple previous = merged;

@@ -137,19 +137,23 @@ put_elements(Reading *reading, JsonbContainer *array)
 	MemoryContextDelete(scratch);
 }
 
-/* A row (work, prediction) for a record, or for each in an array of them. */
+/* A row (work, prediction) for each record.  The second argument only gives the work's type. */
 Datum
 metacan_read_records(PG_FUNCTION_ARGS)
 {
-	Jsonb *records = PG_GETARG_JSONB_P(0);
+	Jsonb *records;
 	Reading reading = {.fcinfo = fcinfo};
 	ErrorContextCallback context = {error_context_stack, name_the_record, &reading};
 	TupleDesc result_type;
 	JsonbValue root;
 
 	metacan_begin_rows(fcinfo);
+	if (PG_ARGISNULL(0))
+		return (Datum) 0;
+	records = PG_GETARG_JSONB_P(0);
 	result_type = ((ReturnSetInfo *) fcinfo->resultinfo)->setDesc;
 	reading.work_type = lookup_rowtype_tupdesc_copy(TupleDescAttr(result_type, 0)->atttypid, -1);
+	metacan_check_work_type(reading.work_type);
 	for (int i = 0; i < MC_WORK_COLUMNS; i++)
 	{
 		Oid receive;

@@ -17,6 +17,7 @@ PG_FUNCTION_INFO_V1(metacan_gemma_says_yes);
 PG_FUNCTION_INFO_V1(metacan_label_changes);
 PG_FUNCTION_INFO_V1(metacan_count_changes_add);
 PG_FUNCTION_INFO_V1(metacan_count_changes_final);
+PG_FUNCTION_INFO_V1(metacan_change_rows);
 
 typedef struct DifferenceCounts
 {
@@ -148,4 +149,33 @@ metacan_count_changes_final(PG_FUNCTION_ARGS)
 	PG_RETURN_ARRAYTYPE_P(construct_md_array(values, NULL, lengthof(sizes), sizes, lower_bounds,
 											 INT8OID, sizeof(int64), FLOAT8PASSBYVAL,
 											 TYPALIGN_DOUBLE));
+}
+
+/* That array as a row for each head and level, with a column for each difference. */
+Datum
+metacan_change_rows(PG_FUNCTION_ARGS)
+{
+	ArrayType *array = PG_GETARG_ARRAYTYPE_P(0);
+	const DifferenceCounts *counts = (const DifferenceCounts *) ARR_DATA_PTR(array);
+
+	if (ARR_HASNULL(array) ||
+		ArrayGetNItems(ARR_NDIM(array), ARR_DIMS(array)) != MC_HEADS * MC_LEVELS * MC_DIFFERENCES)
+		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+						errmsg("the array is not a result of count_changes()")));
+
+	metacan_begin_rows(fcinfo);
+	for (int head = 0; head < MC_HEADS; head++)
+	{
+		for (McLevel level = 0; level < MC_LEVELS; level++)
+		{
+			NullableDatum row[2 + MC_DIFFERENCES] = {metacan_text_or_null(mc_head_name(head)),
+													 metacan_text_or_null(mc_level_names[level])};
+
+			for (int difference = 0; difference < MC_DIFFERENCES; difference++)
+				row[2 + difference] =
+					metacan_value(Int64GetDatum(counts->works[head][level][difference]));
+			metacan_put_row(fcinfo, row);
+		}
+	}
+	return (Datum) 0;
 }

@@ -1,0 +1,39 @@
+-- The policies of releases.  Four are built in, and users register later ones.
+
+CREATE OR REPLACE FUNCTION metacan_internal.known_policies()
+    RETURNS TABLE (model_version text, rule text, head text, codex_threshold real,
+                   gemma_threshold real, assessable boolean, is_built_in boolean)
+    AS 'MODULE_PATHNAME', 'metacan_known_policies'
+    LANGUAGE C STABLE STRICT PARALLEL SAFE ROWS 56;
+
+CREATE OR REPLACE VIEW metacan.releases AS SELECT * FROM metacan_internal.known_policies();
+
+COMMENT ON VIEW metacan.releases IS 'the known policies: a row for each release and head';
+COMMENT ON COLUMN metacan.releases.model_version IS 'the release';
+COMMENT ON COLUMN metacan.releases.rule IS 'how it decides: scores, quota or hybrid';
+COMMENT ON COLUMN metacan.releases.head IS 'the question that the teachers answer';
+COMMENT ON COLUMN metacan.releases.codex_threshold IS
+    'Codex says yes at or above this; NULL if it has none';
+COMMENT ON COLUMN metacan.releases.gemma_threshold IS
+    'Gemma says yes at or above this; NULL if it has none, or answers directly';
+COMMENT ON COLUMN metacan.releases.assessable IS
+    'whether both teachers decide the head, so that a consensus can exist';
+COMMENT ON COLUMN metacan.releases.is_built_in IS 'false if it came from register_release()';
+
+GRANT SELECT ON metacan.releases TO PUBLIC;
+
+CREATE OR REPLACE FUNCTION metacan_internal.is_known_policy(definition jsonb) RETURNS boolean
+    AS 'MODULE_PATHNAME', 'metacan_is_known_policy'
+    LANGUAGE C STABLE STRICT PARALLEL SAFE;
+
+-- Adds a policy, unless it is known already.
+CREATE OR REPLACE FUNCTION metacan_internal.add_policy(definition jsonb) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    PERFORM metacan_internal.check_snapshot('metacan_internal.registered_releases');
+    IF NOT metacan_internal.is_known_policy(definition) THEN
+        INSERT INTO metacan_internal.registered_releases
+        VALUES (definition ->> 'model_version', definition);
+    END IF;
+END
+$$;

@@ -1,0 +1,130 @@
+-- The releases that the store holds.
+
+-- The release is chosen by a scalar subquery, since a join would lose the order of the indexes.
+CREATE OR REPLACE VIEW metacan_store.current_predictions AS
+SELECT p.release_id, p.conflicts, p.conflict_score, p.year, p.prediction, p.work_id, p.field,
+       metacan.field(p.prediction, 'model_version') AS model_version,
+       metacan.field(p.prediction, 'prediction_status') AS prediction_status,
+       metacan_internal.real_field(p.prediction, 'teacher_disagreement_score')
+           AS teacher_disagreement_score,
+       metacan_internal.real_field(p.prediction, 'threshold_uncertainty_score')
+           AS threshold_uncertainty_score
+FROM metacan_store.predictions AS p
+WHERE p.release_id = (SELECT release_id FROM metacan_store.releases WHERE is_current);
+
+-- The id of a release that is about to be written.  The first one becomes current.
+CREATE OR REPLACE FUNCTION metacan_store.admit_release(release text) RETURNS smallint
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    most_releases CONSTANT integer := 1000;
+BEGIN
+    IF NOT EXISTS (SELECT FROM metacan_store.releases WHERE model_version = release) THEN
+        LOCK TABLE metacan_store.releases IN SHARE ROW EXCLUSIVE MODE;
+        INSERT INTO metacan_store.releases (release_id, model_version, is_current)
+        SELECT coalesce(max(release_id), 0) + 1, release, count(*) = 0 FROM metacan_store.releases
+        ON CONFLICT (model_version) DO NOTHING;
+
+        IF (SELECT count(*) FROM metacan_store.releases) > most_releases THEN
+            RAISE EXCEPTION 'the store is at its limit of % releases', most_releases
+                USING ERRCODE = 'program_limit_exceeded',
+                      HINT = 'Remove one with CALL metacan.drop_release(model_version).';
+        END IF;
+    END IF;
+
+    IF NOT EXISTS (SELECT FROM metacan.releases WHERE model_version = release) THEN
+        RAISE WARNING 'release "%" is not known, so its works have no conflicts and no rank', release
+            USING HINT = 'Give its rule and thresholds to metacan.register_release().';
+    END IF;
+
+    RETURN metacan_store.loaded_release(release);
+END
+$$;
+
+-- The id of a release that a user names.
+CREATE OR REPLACE FUNCTION metacan_store.loaded_release(release text) RETURNS smallint
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    id CONSTANT smallint :=
+        (SELECT release_id FROM metacan_store.releases WHERE model_version = release);
+BEGIN
+    IF id IS NULL THEN
+        RAISE EXCEPTION 'release "%" is not loaded', release
+            USING ERRCODE = 'undefined_object',
+                  HINT = 'The view metacan.loaded_releases lists those that are.';
+    END IF;
+    RETURN id;
+END
+$$;
+
+-- Ranks the works that were loaded while their release was unknown.  The caller has the store alone.
+CREATE OR REPLACE FUNCTION metacan_store.rescore(release text) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    UPDATE metacan_store.predictions
+    SET conflicts = metacan.conflicts(prediction), conflict_score = metacan.conflict_score(prediction)
+    WHERE release_id = (SELECT release_id FROM metacan_store.releases WHERE model_version = release)
+      AND conflicts IS NULL;
+    IF FOUND THEN
+        PERFORM metacan_store.note_change();
+    END IF;
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE metacan.use_release(model_version text)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    id smallint;
+BEGIN
+    PERFORM metacan_store.begin_write(alone => true);
+    id := metacan_store.loaded_release(model_version);
+    UPDATE metacan_store.releases SET is_current = false WHERE is_current AND release_id <> id;
+    UPDATE metacan_store.releases SET is_current = true WHERE NOT is_current AND release_id = id;
+    IF FOUND THEN
+        PERFORM metacan_store.note_change();
+    END IF;
+END
+$$;
+COMMENT ON PROCEDURE metacan.use_release IS 'make a loaded release the one that the views show';
+
+CREATE OR REPLACE PROCEDURE metacan.drop_release(model_version text)
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    id smallint;
+    was_current boolean;
+    successor text;
+BEGIN
+    PERFORM metacan_store.begin_write(alone => true);
+    id := metacan_store.loaded_release(model_version);
+    DELETE FROM metacan_store.predictions WHERE release_id = id;
+    DELETE FROM metacan_store.releases WHERE release_id = id RETURNING is_current INTO was_current;
+    PERFORM metacan_store.note_change();
+
+    successor := (SELECT r.model_version FROM metacan_store.releases AS r
+                  ORDER BY release_id DESC LIMIT 1);
+    IF was_current AND successor IS NOT NULL THEN
+        CALL metacan.use_release(successor);
+        RAISE NOTICE 'the current release is now "%"', successor;
+    END IF;
+END
+$$;
+COMMENT ON PROCEDURE metacan.drop_release IS 'remove the predictions of a release; its works stay';
+
+CREATE OR REPLACE VIEW metacan.loaded_releases AS
+SELECT r.model_version,
+       (SELECT count(*) FROM metacan_store.predictions AS p WHERE p.release_id = r.release_id)
+           AS works,
+       r.is_current,
+       r.model_version IN (SELECT model_version FROM metacan.releases) AS is_known,
+       r.first_loaded_at
+FROM metacan_store.releases AS r;
+
+CALL metacan_store.publish('metacan.loaded_releases', 'the releases that the store holds',
+    'model_version', 'the release',
+    'works', 'how many works have a prediction from it',
+    'is_current', 'whether it is the one that the views show',
+    'is_known', 'whether its policy is built in or registered; if not, it has no conflicts',
+    'first_loaded_at', 'when its first work was loaded');
+
+CALL metacan_store.allow('loader', 'SELECT, INSERT, UPDATE', 'TABLE', 'metacan_store.releases');
+CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan.use_release',
+                         'metacan_store.admit_release', 'metacan_store.loaded_release');

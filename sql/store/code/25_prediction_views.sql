@@ -1,0 +1,140 @@
+-- Live views of the predictions.  Works are joined on the left, so that the planner drops the join
+-- from a query that needs none of their columns.
+
+CREATE OR REPLACE VIEW metacan.work_predictions AS
+SELECT p.work_id, w.doi, w.title, p.year, w.lang, w.type, w.venue, w.topic, p.field, w.cited_by,
+       w.is_retracted, w.has_abstract, w.ca_institutions, w.funders, w.keywords,
+       w.route_ca_aff, w.route_ca_fund, w.route_ca_venue, w.route_about_ca,
+       p.model_version, p.prediction_status,
+       nullif(array_to_string(metacan.candidate_categories(prediction), '; '), '')
+           AS candidate_categories,
+       nullif(array_to_string(metacan.consensus_categories(prediction), '; '), '')
+           AS consensus_categories,
+       metacan_internal.boolean_field(prediction, 'about_ca_system_candidate')
+           AS about_ca_system_candidate,
+       metacan_internal.boolean_field(prediction, 'about_ca_system_consensus')
+           AS about_ca_system_consensus,
+       metacan_internal.boolean_field(prediction, 'about_ca_topic_candidate')
+           AS about_ca_topic_candidate,
+       metacan_internal.boolean_field(prediction, 'about_ca_topic_consensus')
+           AS about_ca_topic_consensus,
+       metacan.field(prediction, 'domain_codex') AS domain_codex,
+       metacan.field(prediction, 'domain_gemma') AS domain_gemma,
+       metacan.field(prediction, 'domain_candidate') AS domain_candidate,
+       metacan.field(prediction, 'domain_consensus') AS domain_consensus,
+       metacan.field(prediction, 'study_design_codex') AS study_design_codex,
+       metacan.field(prediction, 'study_design_gemma') AS study_design_gemma,
+       metacan.field(prediction, 'study_design_candidate') AS study_design_candidate,
+       metacan.field(prediction, 'study_design_consensus') AS study_design_consensus,
+       metacan.field(prediction, 'genre_codex') AS genre_codex,
+       metacan.field(prediction, 'genre_gemma') AS genre_gemma,
+       metacan.field(prediction, 'genre_candidate') AS genre_candidate,
+       metacan.field(prediction, 'genre_consensus') AS genre_consensus,
+       metacan_internal.is_uncovered(prediction) AS is_uncovered,
+       p.teacher_disagreement_score, p.threshold_uncertainty_score,
+       p.conflicts::integer, p.conflict_score, w.authors
+FROM metacan_store.current_predictions AS p
+LEFT JOIN metacan.works AS w USING (work_id);
+
+CALL metacan_store.publish('metacan.work_predictions',
+    'a flat row for each work with a prediction in the current release; no label is validated',
+    'model_version', 'the release that made the prediction',
+    'prediction_status', 'the publisher''s status; machine labels that no person has validated',
+    'candidate_categories', 'categories to which either teacher said yes, joined by "; "',
+    'consensus_categories', 'those to which both did; some never can, see metacan.releases',
+    'about_ca_system_candidate', 'either teacher says it is about the Canadian research system',
+    'about_ca_system_consensus', 'both teachers say so; false too where one abstained',
+    'about_ca_topic_candidate', 'either teacher says it is about a Canadian topic',
+    'about_ca_topic_consensus', 'both teachers say so; false too where one abstained',
+    'domain_codex', 'domain from "Codex", a student distilled from Codex''s labels; NULL means not metaresearch',
+    'domain_gemma', 'domain from Gemma, which in the live release read the title alone; NULL means not metaresearch',
+    'domain_candidate', 'the domain that the release puts forward, if any',
+    'domain_consensus', 'the domain that both teachers name, if any',
+    'study_design_codex', 'study design from "Codex", a student distilled from Codex''s labels',
+    'study_design_gemma', 'study design from Gemma, which in the live release read the title alone',
+    'study_design_candidate', 'the study design that the release puts forward',
+    'study_design_consensus', 'the study design, if both teachers give the same',
+    'genre_codex', 'genre from "Codex", a student distilled from Codex''s labels',
+    'genre_gemma', 'genre from Gemma, which in the live release read the title alone',
+    'genre_candidate', 'the genre that the release puts forward',
+    'genre_consensus', 'the genre, if both teachers give the same',
+    'is_uncovered', 'whether Codex abstained on every yes/no head; NULL for an unknown release',
+    'teacher_disagreement_score', 'the published score, which does not measure conflict',
+    'threshold_uncertainty_score', 'the published score: how near a score came to its threshold',
+    'conflicts', 'heads on which the two teachers, which are unlike instruments and not equal '
+                 'judges, both decided and differ; NULL for an unknown release',
+    'conflict_score', 'the sum of the conflicts'' strengths; NULL for an unknown release');
+
+CREATE OR REPLACE VIEW metacan.predictions AS
+SELECT p.work_id, r.model_version, p.prediction
+FROM metacan_store.predictions AS p LEFT JOIN metacan_store.releases AS r USING (release_id);
+
+CALL metacan_store.publish('metacan.predictions',
+    'a row for each work and release, for SQL users; filter on model_version so as not to pool them',
+    'prediction', 'the packed blob');
+
+CREATE OR REPLACE VIEW metacan.consensus_categories AS
+SELECT p.work_id, c.label AS category, c.is_subject, w.title, p.year, p.field,
+       metacan.score(p.prediction, 'codex', c.label) AS score_codex,
+       metacan.score(p.prediction, 'gemma', c.label) AS score_gemma,
+       p.model_version, p.prediction_status
+FROM metacan_internal.vocabulary() AS c
+JOIN metacan_store.current_predictions AS p ON metacan.has_consensus(p.prediction, c.labelset)
+LEFT JOIN metacan_store.works AS w USING (work_id)
+WHERE c.is_subject IS NOT NULL;
+
+CALL metacan_store.publish('metacan.consensus_categories',
+    'a row for each work and consensus category; most are insufficient_payload, so filter on is_subject',
+    'category', 'one of the nine categories',
+    'is_subject', 'false for insufficient_payload, which means that the model declined to judge',
+    'score_codex', 'score of "Codex", a student distilled from Codex''s labels; not a probability',
+    'score_gemma', 'Gemma''s score; under the hybrid rule it is an older model''s, and decides nothing');
+
+CREATE OR REPLACE VIEW metacan.candidate_categories AS
+SELECT p.work_id, c.label AS category, c.is_subject,
+       metacan_internal.candidate_status(p.prediction, c.head_number) AS status,
+       w.title, p.year, p.field,
+       metacan.score(p.prediction, 'codex', c.label) AS score_codex,
+       metacan.score(p.prediction, 'gemma', c.label) AS score_gemma,
+       p.model_version, p.prediction_status
+FROM metacan_internal.vocabulary() AS c
+JOIN metacan_store.current_predictions AS p ON metacan.has_candidate(p.prediction, c.labelset)
+LEFT JOIN metacan_store.works AS w USING (work_id)
+WHERE c.is_subject IS NOT NULL;
+
+CALL metacan_store.publish('metacan.candidate_categories',
+    'a row for each work and category to which either teacher said yes',
+    'status', 'consensus, codex_only, gemma_only, not_assessable (a teacher abstained) or unknown');
+
+-- The title is looked up for each row that is read, since a join could lose the order.
+CREATE OR REPLACE VIEW metacan.disagreement_ranking AS
+SELECT work_id,
+       (SELECT title FROM metacan_store.works AS w WHERE w.work_id = ranked.work_id) AS title,
+       year, field, conflicts::integer, conflict_score,
+       metacan_internal.top_head(prediction) AS top_head,
+       metacan_internal.top_codex(prediction) AS codex,
+       metacan_internal.top_gemma(prediction) AS gemma,
+       metacan.explain(prediction) AS explanation,
+       teacher_disagreement_score, threshold_uncertainty_score, model_version, prediction_status
+FROM metacan_store.current_predictions AS ranked
+WHERE metacan_internal.is_ranked(conflicts)
+ORDER BY conflict_score DESC, work_id;
+
+CALL metacan_store.publish('metacan.disagreement_ranking',
+    'works with a conflict, strongest first; for joins, use work_predictions',
+    'top_head', 'the head of the strongest conflict',
+    'codex', 'the vote on that head of "Codex", a student distilled from Codex''s labels',
+    'gemma', 'that of Gemma, which in the live release read the title alone',
+    'explanation', 'a line for each conflict, strongest first');
+
+CREATE OR REPLACE VIEW metacan.work_votes AS
+SELECT p.work_id, v.head, v.codex, v.gemma, v.outcome, v.strength, p.year, p.field,
+       p.model_version, p.prediction_status
+FROM metacan_store.current_predictions AS p, metacan.votes(p.prediction) AS v;
+
+CALL metacan_store.publish('metacan.work_votes', 'a row for each work and head, with both votes',
+    'head', 'the question that the teachers answer',
+    'codex', 'yes, no, abstain or a label, from a student distilled from Codex; NULL if unknown',
+    'gemma', 'the same from Gemma, which in the live release read the title alone',
+    'outcome', 'agree, conflict, not_assessable (an abstention is not a no) or unknown',
+    'strength', 'of a conflict: how firmly Codex holds its side, from 0 to 1');

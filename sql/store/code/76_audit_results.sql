@@ -1,0 +1,127 @@
+-- The results of an audit, all hidden from coders.
+
+-- Each coder has one standing verdict on a work, and the adjudicators have one between them.
+CREATE OR REPLACE VIEW metacan_store.audit_standings AS
+SELECT e.*,
+       e.entry = max(e.entry) OVER (PARTITION BY e.audit_id, e.work_id,
+                                    CASE WHEN NOT e.is_adjudication THEN e.recorded_by END) AS stands
+FROM metacan_store.audit_entries AS e;
+
+-- Where each sampled work stands.
+CREATE OR REPLACE VIEW metacan_store.audit_outcomes AS
+SELECT w.*, s.ratings, s.coder_verdicts,
+       CASE WHEN s.ruling IS NOT NULL THEN 'adjudicated'
+            WHEN s.ratings IS NULL THEN 'pending'
+            WHEN s.ratings[1] = ALL (s.ratings) THEN 'coded'
+            ELSE 'split' END AS status,
+       coalesce(s.ruling, CASE WHEN s.ratings[1] = ALL (s.ratings) THEN s.ratings[1] END) AS verdict
+FROM metacan_store.audit_works AS w,
+     LATERAL (SELECT min(e.verdict) FILTER (WHERE e.is_adjudication) AS ruling,
+                     array_agg(e.verdict) FILTER (WHERE NOT e.is_adjudication) AS ratings,
+                     string_agg(e.recorded_by || ': ' || e.verdict, '; ' ORDER BY e.recorded_by)
+                         FILTER (WHERE NOT e.is_adjudication) AS coder_verdicts
+              FROM metacan_store.audit_standings AS e
+              WHERE e.audit_id = w.audit_id AND e.work_id = w.work_id AND e.stands) AS s;
+
+CREATE OR REPLACE VIEW metacan.audit_verdicts AS
+SELECT a.audit, a.head, o.work_id, o.title, o.venue, o.year, o.doi, o.stratum, s.stratum_size,
+       s.sampled::double precision / nullif(s.stratum_size, 0) AS inclusion_probability,
+       s.stratum_size::double precision / nullif(s.sampled, 0) AS weight,
+       o.status, o.verdict, o.coder_verdicts, a.model_version, o.prediction_status
+FROM metacan_store.audits AS a
+JOIN metacan_store.audit_strata AS s USING (audit_id)
+JOIN metacan_store.audit_outcomes AS o USING (audit_id, stratum);
+
+CALL metacan_store.publish('metacan.audit_verdicts',
+    'a row for each sampled work, as it was at the draw, with its weight and verdict',
+    'audit', 'name of the audit',
+    'head', 'the yes/no head that is audited',
+    'stratum', 'the machine label at the draw: consensus, candidate_only or neither',
+    'stratum_size', 'how many works the stratum had',
+    'inclusion_probability', 'the share of them that was sampled',
+    'weight', 'how many works this one stands for if the whole sample is coded',
+    'status', 'pending, coded, split (the coders differ) or adjudicated',
+    'verdict', 'yes, no or unresolved; NULL while pending or split',
+    'coder_verdicts', 'each coder''s standing verdict, joined by "; "');
+
+CREATE OR REPLACE VIEW metacan.audit_history AS
+SELECT a.audit, e.entry, e.work_id, e.verdict, e.is_adjudication, NOT e.stands AS is_superseded,
+       e.recorded_by, e.recorded_at
+FROM metacan_store.audits AS a
+JOIN metacan_store.audit_standings AS e USING (audit_id);
+
+CALL metacan_store.publish('metacan.audit_history', 'every verdict and adjudication ever recorded',
+    'audit', 'name of the audit',
+    'entry', 'rises in the order of recording',
+    'verdict', 'yes, no or unresolved',
+    'is_adjudication', 'whether it came from adjudicate(), and so overrides the coders',
+    'is_superseded', 'whether a later verdict of this coder, or a later adjudication, replaced it',
+    'recorded_by', 'the role that recorded it',
+    'recorded_at', 'when it was recorded');
+
+CREATE OR REPLACE VIEW metacan.audit_progress AS
+SELECT a.audit, a.head, a.model_version, p.prediction_status, a.seed, a.drawn_by, a.drawn_at,
+       p.sampled, p.decided, p.unresolved, p.split, p.pending, p.adjudicated,
+       (SELECT count(DISTINCT e.recorded_by) FROM metacan_store.audit_entries AS e
+        WHERE e.audit_id = a.audit_id AND NOT e.is_adjudication) AS coders,
+       (p.reliability).*
+FROM metacan_store.audits AS a,
+     LATERAL (SELECT string_agg(DISTINCT o.prediction_status, '; ') AS prediction_status,
+                     count(*) AS sampled,
+                     count(*) FILTER (WHERE o.verdict IN ('yes', 'no')) AS decided,
+                     count(*) FILTER (WHERE o.verdict = 'unresolved') AS unresolved,
+                     count(*) FILTER (WHERE o.status = 'split') AS split,
+                     count(*) FILTER (WHERE o.status = 'pending') AS pending,
+                     count(*) FILTER (WHERE o.status = 'adjudicated') AS adjudicated,
+                     metacan.reliability(o.ratings) AS reliability
+              FROM metacan_store.audit_outcomes AS o
+              WHERE o.audit_id = a.audit_id) AS p;
+
+CALL metacan_store.publish('metacan.audit_progress',
+    'a row for each audit: how far it is, and how well its coders agree',
+    'audit', 'name of the audit',
+    'head', 'the yes/no head that is audited',
+    'seed', 'seed of the draw; a coder who knew it could work out the strata',
+    'drawn_by', 'the role that drew it',
+    'drawn_at', 'when it was drawn',
+    'sampled', 'works in the sample: decided + unresolved + split + pending',
+    'decided', 'works whose verdict is yes or no',
+    'unresolved', 'works whose verdict is unresolved',
+    'split', 'works on which the coders differ, and which wait for adjudication',
+    'pending', 'works that nobody has coded',
+    'adjudicated', 'decided or unresolved works that an adjudicator settled',
+    'coders', 'roles that have recorded a verdict',
+    'units', 'works with two coders or more, on which the next four figures rest',
+    'observed', 'how often two coders of a work agree, with unresolved as a third answer',
+    'fleiss_kappa', 'Fleiss'' kappa of the coders, before adjudication',
+    'krippendorff_alpha', 'Krippendorff''s alpha of the coders, before adjudication',
+    'ac1', 'Gwet''s AC1 of the coders, before adjudication',
+    'note', 'why any of those figures is NULL');
+
+CREATE OR REPLACE FUNCTION metacan.audit_estimates(name text)
+RETURNS TABLE (measure text, estimate double precision, se double precision,
+               low double precision, high double precision, note text)
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+    id integer := metacan_store.audit_id(name);
+BEGIN
+    RETURN QUERY
+    SELECT * FROM metacan_internal.estimate_audit(
+        ARRAY(SELECT ARRAY[s.stratum_size,
+                           count(*) FILTER (WHERE o.verdict = 'yes'),
+                           count(*) FILTER (WHERE o.verdict = 'no'),
+                           count(*) FILTER (WHERE o.verdict = 'unresolved'),
+                           count(*) FILTER (WHERE o.status = 'split'),
+                           count(*) FILTER (WHERE o.status = 'pending')]
+              FROM metacan_store.audit_strata AS s
+              LEFT JOIN metacan_store.audit_outcomes AS o USING (audit_id, stratum)
+              WHERE s.audit_id = id
+              GROUP BY s.ordinal, s.stratum_size
+              ORDER BY s.ordinal),
+        (SELECT a.assessable FROM metacan_store.audits AS a WHERE a.audit_id = id));
+END
+$$;
+COMMENT ON FUNCTION metacan.audit_estimates IS
+    'design-weighted prevalence, total, precision and recall from an audit, with 95% intervals';
+
+CALL metacan_store.allow('reader', 'EXECUTE', 'ROUTINE', 'metacan.audit_estimates');

@@ -1,0 +1,9 @@
+/* The roles between which setup() and register_release() move, and how they do so safely. */
+#ifndef METACAN_ROLES_H
+#define METACAN_ROLES_H
+
+extern Oid metacan_extension_owner(void);
+extern Oid metacan_store_owner(void);
+extern void metacan_run_as(Oid role, const char *statement, const char *parameter);
+
+#endif
