@@ -72,6 +72,11 @@ as_owner('postgres', $schedule);
 is($node->safe_psql('postgres', 'SELECT schedule, username FROM cron.job'),
 	'@reboot|keeper', 'there is one job, the owner\'s, whoever schedules it');
 
+$node->safe_psql('postgres', 'SELECT cron.alter_job(jobid, active => false) FROM cron.job');
+as_owner('postgres', $schedule);
+is($node->safe_psql('postgres', 'SELECT active FROM cron.job'), 't', 'scheduling resumes a paused job')
+  or BAIL_OUT('the tests below would wait in vain for the job to run');
+
 load('postgres', 30);
 run_jobs_until('postgres', 'last_run_at IS NOT NULL AND last_error IS NULL AND NOT is_stale',
 	'a scheduled run succeeds');

@@ -3,7 +3,6 @@ use strict;
 use warnings;
 
 use Catalog qw(catalog_of differences);
-use IO::Compress::Gzip qw(gzip);
 use IO::Uncompress::Gunzip qw(gunzip);
 use MetacanTest qw(start_node generate_works);
 use Operations qw(new_database sql run_in output_of restore_errors load fill_store code_audit
@@ -25,38 +24,12 @@ sub restore
 	return $database;
 }
 
-# A program that worked may use these columns and routines.  Later ones may follow them.
-my $view_columns = q{
-	SELECT c.oid::regclass::text AS relation,
-	       string_agg(quote_ident(attname) || CASE atttypid WHEN 'float8'::regtype THEN '::real' ELSE '' END,
-	                  ', ' ORDER BY attnum) AS columns
-	FROM pg_class AS c JOIN pg_attribute ON attrelid = c.oid
-	WHERE relnamespace = 'metacan'::regnamespace AND relkind = 'v' AND relname <> 'releases'
-	GROUP BY 1
-	UNION ALL VALUES ('metacan.predictions AS p', 'metacan.work_json(work_id, model_version)')};
+# A program that worked may use these routines.  Later versions may append arguments.
 my $signatures = q{
 	SELECT format('%s %s(%s', proname, prorettype::regtype, pg_get_function_arguments(oid)) AS signature
 	FROM pg_proc WHERE pronamespace = 'metacan'::regnamespace
 	UNION ALL
 	SELECT oid::regoperator::text FROM pg_operator WHERE oprnamespace = 'metacan'::regnamespace};
-
-# A dump of this build's store, which carries a record of what its views showed.
-sub freeze
-{
-	my ($database) = @_;
-
-	sql(
-		$database, sprintf q{
-		CREATE SCHEMA frozen;
-		CREATE TABLE frozen.signatures AS %s;
-		CREATE TABLE frozen.views AS SELECT *, '' AS digest FROM (%s) AS v;
-		SELECT format($$UPDATE frozen.views SET digest = (%s) WHERE relation = %%1$L$$, relation, columns)
-		FROM frozen.views \gexec},
-		$signatures, $view_columns, digest_query('%1$s', '%2$s'));
-
-	# Elsewhere, psql may be too old for \restrict, and the superuser may have another name.
-	return output_of($database, 'pg_dump') =~ s/^(\\(un)?restrict|.*OWNER[ ]TO[ ](?!metacan_owner)).*\n//mgrx;
-}
 
 sql($node, 'CREATE ROLE metacan_owner');
 my $set_up = q{CALL metacan.setup(owner => 'metacan_owner')};
@@ -66,19 +39,16 @@ my $fresh_catalog = catalog_of($fresh);
 
 my $filled = new_database($node, 'filled', 'fresh');
 fill_store($filled, 10);
-my $version = sql($filled, 'TABLE metacan_store.version');
-my $dump = freeze($filled);
-gzip(\$dump, "$PostgreSQL::Test::Utils::log_path/store-$version.sql.gz", Minimal => 1, Level => 9);
 
 # Printing a definition and parsing it again can reword it, so both sides go through a dump.
-my $restored_catalog = catalog_of(restore('current', $dump), 'DROP SCHEMA frozen CASCADE');
+my $restored_catalog = catalog_of(restore('current', output_of($filled, 'pg_dump')));
 
-for my $stored (1 .. $version)
+# The dump of each released version records its routines, and a digest of each view, in schema frozen.
+for my $stored (1)
 {
 	my $name = "store_$stored";
 
-	gunzip("test/data/store-$stored.sql.gz", \my $old_dump)
-	  or BAIL_OUT("test/data/store-$stored.sql.gz is missing; see docs/contributing.md");
+	gunzip("test/data/store-$stored.sql.gz", \my $old_dump) or BAIL_OUT("test/data/store-$stored.sql.gz is missing");
 	my $old = restore($name, $old_dump);
 	run_documented($old, $upgrade);
 
@@ -127,14 +97,15 @@ my %drifts = (
 my $found = differences(catalog_of($fresh, join ';', values %drifts), $fresh_catalog);
 like($found, qr/^\Q$_\E/mx, "the comparison notices: $drifts{$_}") for sort keys %drifts;
 
-sql($filled, 'UPDATE metacan_store.version SET version = version + 1');
+sql($filled, q{CREATE OR REPLACE VIEW metacan_store.version AS SELECT 1000 AS version, text '' AS code_digest});
 my $newer = qr/store[ ]has[ ]version[ ]\d+,[ ]which[ ]is[ ]newer.*Install[ ]a[ ]later/sx;
 for my $write (
 	'CALL metacan.setup()', 'CALL metacan.refresh()',
 	q{SELECT metacan.ingest('{"id": "W1"}')}, q{SELECT metacan.delete_works('{W1}')},
 	q{SELECT metacan.draw_audit('more', 'sts', 1, 1)},
 	q{SELECT metacan.record_verdict(audit, work_id, 'no') FROM metacan.audit_queue},
-	q{SELECT metacan.drop_audit('pilot', force => true)})
+	q{SELECT metacan.drop_audit('pilot', force => true)},
+	q{CALL metacan.grant_access('ada', 'reader')})
 {
 	like(($node->psql('filled', $write))[2], $newer, "a newer store refuses $write");
 }

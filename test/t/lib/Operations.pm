@@ -63,7 +63,7 @@ sub run_in
 	my ($stdout, $stderr);
 
 	local @ENV{qw(PGHOST PGPORT PGDATABASE)} = ($node->host, $node->port, $name);
-	local $ENV{PATH} = join ':', (map { "$_/bin" } $node->install_path // ()), $ENV{PATH};
+	$command[0] = $node->installed_command($command[0]) if $command[0] ne 'bash';
 	IPC::Run::run([ grep { !ref } @command ], '<', $stdin // \'', '>', \$stdout, '2>', \$stderr);
 	return ($?, $stdout, $stderr);
 }
