@@ -21,6 +21,7 @@ import report
 from engines import HERE, BenchError, Postgres, restart_server
 from peers import (SLOW_REPEATS, Blobs, Duck, Export, Jsonb, JsonbLz4, Metacan, Typed, input_path)
 from results import Results
+from upgrade import Upgrade, UpgradeWithAuthors
 
 CORES = 2
 Parts = dict[str, Callable[[], None]]
@@ -30,7 +31,8 @@ def choose_sizes(works: int, small: int) -> dict[str, int]:
     """The sizes that the targets name, or less in a small run."""
     export = min(100_000, max(1, works // 10))
     return {"full": works, "small": min(works, small), "ratio": min(works, 500_000),
-            "blobs": min(works, 100_000), "export": export, "long_export": 10 * export}
+            "blobs": min(works, 100_000), "export": export, "long_export": 10 * export,
+            "upgrade": min(works, 1_000_000)}
 
 
 def output_of(*command: str | Path) -> str:
@@ -89,6 +91,8 @@ def plan_parts(results: Results, sizes: dict[str, int], duckdb: str) -> Parts:
         "blobs.decode": Blobs(results, sizes["blobs"]).decode,
         "export.short": Export(results, sizes["export"]).load,
         "export.long": Export(results, sizes["long_export"]).load,
+        "upgrade.plain": Upgrade(results, sizes["upgrade"]).upgrade,
+        "upgrade.authors": UpgradeWithAuthors(results, sizes["upgrade"]).upgrade,
         "duckdb.load": duck.load,  # first, while the input is cached: it reads the fastest
         "metacan.load": store.load,
         "metacan.refresh": lambda: store.refresh(1, check=False),

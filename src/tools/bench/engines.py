@@ -53,12 +53,31 @@ class Script:
 
 
 def restart_server() -> None:
-    """Start afresh: nothing left to write, and nobody else's pages in the shared buffers."""
+    """Start afresh: nothing left to write, and nobody else's pages in the shared buffers.
+
+    The server comes back under the build that is first on PATH, which "pg_ctl restart" would not.
+    """
     running = (server_dir() / "data/postmaster.pid").exists()
-    subprocess.run([HERE.parent / "server/as-server-user", "pg_ctl",
-                    "restart" if running else "start", "--silent", "--timeout=600",
-                    "--log=server.log"], cwd=server_dir(), stdin=subprocess.DEVNULL, check=True)
+    for action in ("stop", "start") if running else ("start",):
+        subprocess.run([HERE.parent / "server/as-server-user", "pg_ctl", action, "--silent",
+                        "--timeout=600", "--log=server.log"],
+                       cwd=server_dir(), stdin=subprocess.DEVNULL, check=True)
     os.sync()
+
+
+@contextlib.contextmanager
+def released_build(version: str) -> Iterator[None]:
+    """Meanwhile the server and the programs are those of a release of metacan, on the same data."""
+    installed = subprocess.run([HERE.parent / "server/install-release", version],
+                               stdout=subprocess.PIPE, text=True, check=True)
+    path = os.environ["PATH"]
+    os.environ["PATH"] = f"{installed.stdout.strip()}/bin{os.pathsep}{path}"
+    try:
+        restart_server()
+        yield
+    finally:
+        os.environ["PATH"] = path
+        restart_server()
 
 
 def backends() -> list[int]:

@@ -22,6 +22,8 @@ PRECOMPUTED = {
     "ranking_small": ("ranking of a small field and year", 1),
     "category_dashboard": ("one category by field and year", 5),
     "agreement_dashboard": ("agreement by head", 5)}
+UPGRADES = {"upgrade": "upgrade from 1.0, no work with authors",
+            "upgrade_authors": "upgrade from 1.0, every work with authors"}
 LOADER_MEMORY = 200_000_000
 PREDICTION_BYTES = 370
 GROWTH = 1.5
@@ -85,6 +87,10 @@ def other_comparisons(sizes: dict[str, int]) -> Iterator[Comparison]:
                      f"blobs@{blobs}/populate", at_least=1)
     yield Comparison("size of one prediction", blobs, f"blobs@{blobs}/packed_size",
                      "uncompressed jsonb", f"blobs@{blobs}/jsonb_size")
+    for peer, work in UPGRADES.items():
+        store = f"{peer}@{sizes['upgrade']}"
+        yield Comparison(work, sizes["upgrade"], f"{store}/upgrade", "loading them into 1.0",
+                         f"{store}/released_load")
 
 
 def versus(work: str, what: str, peer: str, works: int, **target: float | None) -> Comparison:

@@ -45,3 +45,14 @@ WHERE category = 'metaresearch';
 
 -- name: agreement_dashboard
 SELECT head, n, observed, kappa FROM metacan.teacher_agreement WHERE n > 0;
+
+-- name: upgrade
+ALTER EXTENSION metacan UPDATE;
+CALL metacan.setup();
+
+-- name: works_with_authors
+SELECT count(authors) FROM metacan.works;
+
+-- name: sample_records
+SELECT md5(string_agg(metacan.work_json(work_id)::text, '' ORDER BY work_id))
+FROM (SELECT work_id FROM metacan.works ORDER BY md5(work_id) LIMIT 1000) AS sample;
