@@ -65,8 +65,8 @@ is( sql(
 		SELECT string_agg(tablename, ' ' ORDER BY tablename)
 		FROM (SELECT tablename FROM pg_tables WHERE schemaname ^@ 'metacan'
 		      EXCEPT SELECT tablename FROM pg_publication_tables) AS unpublished}),
-	'access_rules summaries version',
-	'the publications have every table that setup() does not seed');
+	'access_rules levels summaries writes',
+	'the publications have every table but those that each side keeps for itself');
 
 my $subscriber = start_node('subscriber');
 my $seed = 3;
