@@ -18,6 +18,8 @@ jobs:
       PG_CONFIG: /usr/lib/postgresql/${{ matrix.postgresql }}/bin/pg_config
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # The tests of upgrades build the released commit.
       - name: Enable the PostgreSQL project's packages
         run: sudo /usr/share/postgresql-common/pgdg/apt.postgresql.org.sh -y
       - run: make test WERROR=1

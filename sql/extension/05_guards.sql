@@ -35,4 +35,24 @@ BEGIN
 END
 $$;
 
+-- What a role has created but not yet committed cannot be seen, and so cannot be checked.
+DO $$
+DECLARE
+    other CONSTANT integer := (
+        SELECT min(pid) FROM pg_stat_activity JOIN pg_roles ON pg_roles.oid = usesysid
+        WHERE datname = current_database() AND backend_xid IS NOT NULL AND pid <> pg_backend_pid()
+          AND NOT rolsuper
+          AND EXISTS (SELECT FROM pg_roles AS r
+                      WHERE pg_has_role(usesysid, r.oid, 'MEMBER')
+                        AND has_schema_privilege(r.oid, 'metacan', 'CREATE')));
+BEGIN
+    IF other IS NOT NULL THEN
+        RAISE EXCEPTION 'process % may be creating objects in schema "metacan"', other
+            USING ERRCODE = 'object_in_use',
+                  DETAIL = 'Its role is allowed to, and its transaction has uncommitted writes.',
+                  HINT = 'Try again when that transaction has ended.';
+    END IF;
+END
+$$;
+
 SELECT metacan_internal.close_schemas();

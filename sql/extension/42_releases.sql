@@ -37,3 +37,18 @@ BEGIN
     END IF;
 END
 $$;
+
+-- Under 1.0 a role could pass on its right to insert, and a grant on single columns outlives the
+-- revoking of that right.  So the table does not rely on its privileges alone.
+CREATE OR REPLACE FUNCTION metacan_internal.guard_registry() RETURNS trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF NOT pg_has_role((SELECT relowner FROM pg_class WHERE oid = TG_RELID), 'USAGE') THEN
+        RAISE EXCEPTION 'permission denied to insert a policy directly'
+            USING ERRCODE = 'insufficient_privilege', HINT = 'Call metacan.register_release().';
+    END IF;
+    RETURN NULL;
+END
+$$;
+CREATE OR REPLACE TRIGGER guard BEFORE INSERT ON metacan_internal.registered_releases
+    EXECUTE FUNCTION metacan_internal.guard_registry();

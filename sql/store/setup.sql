@@ -76,7 +76,10 @@ CREATE OR REPLACE FUNCTION metacan_internal.lend_schemas(owner text) RETURNS voi
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     PERFORM metacan_internal.close_schemas(), metacan_internal.refuse_impostors();
-    IF to_regnamespace('metacan_store') IS NULL THEN
+
+    -- This fails, as it should, if another role has taken the name for a schema of its own.
+    IF NOT EXISTS (SELECT FROM pg_namespace
+                   WHERE nspname = 'metacan_store' AND pg_get_userbyid(nspowner) = owner) THEN
         EXECUTE format('CREATE SCHEMA metacan_store AUTHORIZATION %I', owner);
     END IF;
     EXECUTE format('GRANT CREATE ON SCHEMA metacan TO %I', owner);
@@ -157,8 +160,11 @@ DECLARE
     routine regprocedure;
 BEGIN
     IF to_regclass('metacan_store.version') IS NOT NULL THEN
-        -- Every writer reads the version first, so this waits for them and then keeps them out.
-        LOCK TABLE metacan_store.version;
+        -- This waits for readers and writers alike, since every writer reads the version first.
+        PERFORM metacan_internal.lock_relations(ARRAY(
+            SELECT oid FROM pg_class
+            WHERE relnamespace IN ('metacan'::regnamespace, 'metacan_store'::regnamespace)
+              AND relkind IN ('r', 'v', 'm', 'f') AND pg_get_userbyid(relowner) = current_user));
 
         -- Version 1 kept its number in a row, which a dump of the schema alone does not have.
         stored := (SELECT coalesce(max(version), 1) FROM metacan_store.version);

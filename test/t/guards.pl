@@ -100,7 +100,6 @@ my $domain_triggers = triggers('TRIGGER', '',
 # A trap is laid by a role in a copy of a template, and then the superuser runs some statements.
 # Role landlord owns the database, and keeper the store.  With "succeeds" the statements must finish,
 # and with "refusal" an error must name the planted object.  With "runs" the planted code does run.
-# With "todo" the trap is known to work, for that reason.
 my @store_traps = (
 	{
 		name => 'a view in place of the version',
@@ -137,8 +136,7 @@ my @store_traps = (
 		name => 'a temporary domain',
 		by => 'keeper',
 		plant => $domain_triggers,
-		victim => "$set_up $register",
-		todo => 'only some versions of PostgreSQL forbid it in a security-restricted operation'
+		victim => "$set_up $register"
 	},
 	{
 		name => 'an overload of register_release(), made while setup() runs',
@@ -193,7 +191,6 @@ sub walk_into
 	my $name = "$trap->{name}, $when";
 	my $output = try_as($trap->{database}, undef, "$first $trap->{victim} $carry_on");
 
-	local $TODO = $trap->{todo};
 	unlike($output, qr/runs[ ]as[ ]a[ ]superuser/x, "$name: no superuser runs it");
 	like($output, qr/runs[ ]as[ ]an[ ]ordinary[ ]role/x, "$name: its owner does") if $trap->{runs};
 	like($output, qr/^FINISHED$/mx, "$name: the superuser's work is done") if $trap->{succeeds};
@@ -242,8 +239,7 @@ walk_into(
 	{
 		name => 'setup(text)',
 		database => $raced,
-		victim => $set_up_for_keeper,
-		todo => 'CREATE EXTENSION accepts a schema that an ordinary role made'
+		victim => $set_up_for_keeper
 	},
 	'committed after CREATE EXTENSION', 'CREATE EXTENSION IF NOT EXISTS metacan;');
 
@@ -263,6 +259,10 @@ my $empty = new_database($node, 'empty', 'bare', 'landlord');
 sql($empty, $install);
 like(try_as($empty, 'lodger', $set_up), qr/^ERROR:[ ]+42501/x, 'another role cannot set one up');
 like(try_as($empty, 'landlord', $set_up_for_keeper), qr/^ERROR:[ ]+42501/x, 'nor the owner for another role');
+sql($empty, 'GRANT CREATE ON DATABASE empty TO lodger');
+like(try_as($empty, 'lodger', "CREATE SCHEMA metacan_store; $set_up"), qr/^ERROR:[ ]+42501/x,
+	'nor a role that has made a schema of that name');
+like(try_as($empty, undef, $set_up), qr/schema[ ]"metacan_store"[ ]already[ ]exists/x, 'which does not become the store');
 
 SKIP:
 {

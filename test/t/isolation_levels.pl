@@ -172,9 +172,6 @@ my ($reader, $read) = start_psql($database, 'SELECT count(*) FROM metacan.work_p
 await_waiters(2, $reader);
 $gate->quit;
 $_->finish for $setup, $reader;
-{
-	local $TODO = 'setup() locks a view after those that it is built on, and a reader before them';
-	is(${$setup_messages} . ${$read}, "10\n", 'a setup() with nothing to do does not deadlock with a reader');
-}
+is(${$setup_messages} . ${$read}, "10\n", 'a setup() with nothing to do does not deadlock with a reader');
 
 done_testing();

@@ -97,8 +97,7 @@ SKIP:
 	run_documented($database, (documented('Upgrade'))[0]);
 	check_outsiders($database, 'an upgraded store');
 
-	local $TODO = 'the update takes back only the privileges on whole tables';
-	like(try_as($database, 'columnist', $insert_policy), $denied, 'a grant on the columns is gone too');
+	like(try_as($database, 'columnist', $insert_policy), $denied, 'nor does a grant on the columns allow it');
 }
 
 done_testing();

@@ -128,7 +128,6 @@ sub check_meanwhile
 	}
 	else
 	{
-		local $TODO = 'the loader suggests an older loader instead' if $when eq 'before ALTER EXTENSION';
 		like($stderr, $advice, "$when: the loader says what to run");
 	}
 	return;

@@ -51,9 +51,13 @@ check_store_version(PGconn *server)
 	long version = server_number(server, "SELECT metacan_internal.store_version()", NO_PARAMETERS);
 
 	if (version != MC_STORE_VERSION)
-		fatal("Use the " PROGRAM " that came with the server's metacan.",
-			  "the store has version %ld, but this " PROGRAM " writes version %d", version,
-			  MC_STORE_VERSION);
+		fatal(
+			version < MC_STORE_VERSION
+				? "Install this version of metacan on the server, and run ALTER EXTENSION metacan "
+				  "UPDATE and CALL metacan.setup() there."
+				: "Use the " PROGRAM " that came with the server's metacan.",
+			"the store has version %ld, but this " PROGRAM " writes version %d", version,
+			MC_STORE_VERSION);
 }
 
 static Policies

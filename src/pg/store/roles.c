@@ -1,12 +1,18 @@
 #include "postgres.h"
 
+#include "access/genam.h"
 #include "access/htup_details.h"
+#include "access/table.h"
+#include "catalog/namespace.h"
+#include "catalog/pg_depend.h"
 #include "catalog/pg_namespace.h"
 #include "catalog/pg_type.h"
 #include "executor/spi.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
+#include "utils/fmgroids.h"
 #include "utils/guc.h"
+#include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
 #include "pg/store/roles.h"
@@ -37,10 +43,15 @@ metacan_extension_owner(void)
 	return owner;
 }
 
-/* The role that owns the store, or InvalidOid if there is no store. */
+/*
+ * The role that owns the store, or InvalidOid if there is no store.  Any role that may create a
+ * schema can call it metacan_store, but only setup() can make the public views.
+ */
 Oid
 metacan_store_owner(void)
 {
+	if (!OidIsValid(get_relname_relid("works", get_namespace_oid("metacan", false))))
+		return InvalidOid;
 	return schema_owner("metacan_store");
 }
 
@@ -49,6 +60,30 @@ set_for_now(const char *setting, const char *value)
 {
 	(void) set_config_option(setting, value, PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0,
 							 false);
+}
+
+/* How many objects of any kind the session's temporary schema holds. */
+static int
+count_temporary_objects(void)
+{
+	Relation dependencies = table_open(DependRelationId, AccessShareLock);
+	ScanKeyData keys[2];
+	SysScanDesc scan;
+	Oid schema;
+	Oid toast_schema;
+	int count = 0;
+
+	GetTempNamespaceState(&schema, &toast_schema);
+	ScanKeyInit(&keys[0], Anum_pg_depend_refclassid, BTEqualStrategyNumber, F_OIDEQ,
+				ObjectIdGetDatum(NamespaceRelationId));
+	ScanKeyInit(&keys[1], Anum_pg_depend_refobjid, BTEqualStrategyNumber, F_OIDEQ,
+				ObjectIdGetDatum(schema));
+	scan = systable_beginscan(dependencies, DependReferenceIndexId, true, NULL, 2, keys);
+	while (HeapTupleIsValid(systable_getnext(scan)))
+		count++;
+	systable_endscan(scan);
+	table_close(dependencies, AccessShareLock);
+	return count;
 }
 
 /*
@@ -64,6 +99,7 @@ metacan_run_as(Oid role, const char *statement, const char *parameter)
 {
 	Oid type = TEXTOID;
 	Datum value = parameter != NULL ? CStringGetTextDatum(parameter) : (Datum) 0;
+	int temporary_objects = count_temporary_objects();
 	Oid caller;
 	int context;
 	int settings;
@@ -80,6 +116,13 @@ metacan_run_as(Oid role, const char *statement, const char *parameter)
 		elog(ERROR, "could not run \"%s\"", statement);
 	SPI_finish();
 
+	/* PostgreSQL forbids temporary tables here, but a temporary type can hide a built-in one too.
+	 */
+	if (count_temporary_objects() > temporary_objects)
+		ereport(ERROR,
+				(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),
+				 errmsg("code of role \"%s\" tried to leave a temporary object in this session",
+						GetUserNameFromId(role, false))));
 	AtEOXact_GUC(false, settings);
 	SetUserIdAndSecContext(caller, context);
 }
