@@ -1,14 +1,12 @@
--- Live views of the predictions' labels, votes and conflicts.
+-- Live views of the labels and votes.  Their queries are in sql/extension/74_standard_views.sql.
 
-CREATE OR REPLACE VIEW metacan.consensus_categories AS
-SELECT p.work_id, c.label AS category, c.is_subject, w.title, p.year, p.field,
-       metacan.score(p.prediction, 'codex', c.label) AS score_codex,
-       metacan.score(p.prediction, 'gemma', c.label) AS score_gemma,
-       p.model_version, p.prediction_status
-FROM metacan_internal.vocabulary() AS c
-JOIN metacan_store.current_predictions AS p ON metacan.has_consensus(p.prediction, c.labelset)
-LEFT JOIN metacan_store.works AS w USING (work_id)
-WHERE c.is_subject IS NOT NULL;
+-- Works are joined on the left, so that the planner drops the join from a query that needs no title.
+CREATE OR REPLACE VIEW metacan_store.titled_predictions AS
+SELECT p.work_id, w.title, p.year, p.field, p.prediction
+FROM metacan_store.current_predictions AS p LEFT JOIN metacan_store.works AS w USING (work_id);
+
+CALL metacan_internal.define_view('metacan.consensus_categories',
+    metacan_internal.consensus_categories_query('metacan_store.titled_predictions'));
 
 CALL metacan_store.publish('metacan.consensus_categories',
     'a row for each work and consensus category; most are insufficient_payload, so filter on is_subject',
@@ -17,17 +15,8 @@ CALL metacan_store.publish('metacan.consensus_categories',
     'score_codex', 'score of "Codex", a student distilled from Codex''s labels; not a probability',
     'score_gemma', 'Gemma''s score; under the hybrid rule it is an older model''s, and decides nothing');
 
-CREATE OR REPLACE VIEW metacan.candidate_categories AS
-SELECT p.work_id, c.label AS category, c.is_subject,
-       metacan_internal.candidate_status(p.prediction, c.head_number) AS status,
-       w.title, p.year, p.field,
-       metacan.score(p.prediction, 'codex', c.label) AS score_codex,
-       metacan.score(p.prediction, 'gemma', c.label) AS score_gemma,
-       p.model_version, p.prediction_status
-FROM metacan_internal.vocabulary() AS c
-JOIN metacan_store.current_predictions AS p ON metacan.has_candidate(p.prediction, c.labelset)
-LEFT JOIN metacan_store.works AS w USING (work_id)
-WHERE c.is_subject IS NOT NULL;
+CALL metacan_internal.define_view('metacan.candidate_categories',
+    metacan_internal.candidate_categories_query('metacan_store.titled_predictions'));
 
 CALL metacan_store.publish('metacan.candidate_categories',
     'a row for each work and category to which either teacher said yes',
@@ -54,10 +43,8 @@ CALL metacan_store.publish('metacan.disagreement_ranking',
     'gemma', 'that of Gemma, which in the live release read the title alone',
     'explanation', 'a line for each conflict, strongest first');
 
-CREATE OR REPLACE VIEW metacan.work_votes AS
-SELECT p.work_id, v.head, v.codex, v.gemma, v.outcome, v.strength, p.year, p.field,
-       p.model_version, p.prediction_status
-FROM metacan_store.current_predictions AS p, metacan.votes(p.prediction) AS v;
+CALL metacan_internal.define_view('metacan.work_votes',
+    metacan_internal.work_votes_query('metacan_store.titled_predictions'));
 
 CALL metacan_store.publish('metacan.work_votes', 'a row for each work and head, with both votes',
     'head', 'the question that the teachers answer',

@@ -1,0 +1,109 @@
+-- The queries of the standard views, written once for the store, its cohorts and attach().
+--
+-- Each function returns the text of a query.  Its "source" is the name of a relation, or a subquery in
+-- parentheses.  Unless the function says otherwise, the source has a row for each prediction, with the
+-- columns work_id, title, year, field and prediction.
+
+CREATE OR REPLACE FUNCTION metacan_internal.consensus_categories_query(source text) RETURNS text
+LANGUAGE sql STABLE RETURN format($$
+    SELECT p.work_id, c.label AS category, c.is_subject, p.title, p.year, p.field,
+           metacan.score(p.prediction, 'codex', c.label) AS score_codex,
+           metacan.score(p.prediction, 'gemma', c.label) AS score_gemma,
+           metacan.field(p.prediction, 'model_version') AS model_version,
+           metacan.field(p.prediction, 'prediction_status') AS prediction_status
+    FROM metacan_internal.vocabulary() AS c
+    JOIN %s AS p ON metacan.has_consensus(p.prediction, c.labelset)
+    WHERE c.is_subject IS NOT NULL
+$$, source);
+
+CREATE OR REPLACE FUNCTION metacan_internal.candidate_categories_query(source text) RETURNS text
+LANGUAGE sql STABLE RETURN format($$
+    SELECT p.work_id, c.label AS category, c.is_subject,
+           metacan_internal.candidate_status(p.prediction, c.head_number) AS status,
+           p.title, p.year, p.field,
+           metacan.score(p.prediction, 'codex', c.label) AS score_codex,
+           metacan.score(p.prediction, 'gemma', c.label) AS score_gemma,
+           metacan.field(p.prediction, 'model_version') AS model_version,
+           metacan.field(p.prediction, 'prediction_status') AS prediction_status
+    FROM metacan_internal.vocabulary() AS c
+    JOIN %s AS p ON metacan.has_candidate(p.prediction, c.labelset)
+    WHERE c.is_subject IS NOT NULL
+$$, source);
+
+CREATE OR REPLACE FUNCTION metacan_internal.work_votes_query(source text) RETURNS text
+LANGUAGE sql STABLE RETURN format($$
+    SELECT p.work_id, v.head, v.codex, v.gemma, v.outcome, v.strength, p.year, p.field,
+           metacan.field(p.prediction, 'model_version') AS model_version,
+           metacan.field(p.prediction, 'prediction_status') AS prediction_status
+    FROM %s AS p, metacan.votes(p.prediction) AS v
+$$, source);
+
+-- The source also has conflicts and conflict_score, which the store keeps and others compute.  The
+-- caller sets the order, since it knows what an index can serve.  "keys" names more columns of the
+-- source to put first, each followed by a comma.
+CREATE OR REPLACE FUNCTION metacan_internal.disagreement_ranking_query(source text, keys text DEFAULT '')
+RETURNS text LANGUAGE sql STABLE RETURN format($$
+    SELECT %2$s p.work_id, p.title, p.year, p.field, p.conflicts::integer, p.conflict_score,
+           metacan_internal.top_head(p.prediction) AS top_head,
+           metacan_internal.top_codex(p.prediction) AS codex,
+           metacan_internal.top_gemma(p.prediction) AS gemma,
+           metacan.explain(p.prediction) AS explanation,
+           metacan_internal.real_field(p.prediction, 'teacher_disagreement_score')
+               AS teacher_disagreement_score,
+           metacan_internal.real_field(p.prediction, 'threshold_uncertainty_score')
+               AS threshold_uncertainty_score,
+           metacan.field(p.prediction, 'model_version') AS model_version,
+           metacan.field(p.prediction, 'prediction_status') AS prediction_status
+    FROM %1$s AS p
+    WHERE p.conflicts > 0
+$$, source, keys);
+
+-- A source for teacher_agreement_query(), from one that needs only the keys and the prediction.
+CREATE OR REPLACE FUNCTION metacan_internal.vote_counts_source(source text, keys text DEFAULT '')
+RETURNS text LANGUAGE sql STABLE RETURN format($$(
+    SELECT %2$s model_version, prediction_status, head, codex, gemma, outcome, count(*) AS works
+    FROM (SELECT %2$s v.*, metacan.field(p.prediction, 'model_version') AS model_version,
+                 metacan.field(p.prediction, 'prediction_status') AS prediction_status
+          FROM %1$s AS p, metacan.votes(p.prediction) AS v) AS votes
+    GROUP BY %2$s model_version, prediction_status, head, codex, gemma, outcome
+)$$, source, keys);
+
+-- A row for each value of the keys, release and head.  The source counts pairs of votes, in the columns
+-- model_version, prediction_status, head, codex, gemma, outcome and works; a pair may be in many rows.
+CREATE OR REPLACE FUNCTION metacan_internal.teacher_agreement_query(source text, keys text DEFAULT '')
+RETURNS text LANGUAGE sql STABLE RETURN format($$
+    SELECT %2$s t.head, (agreement).n, t.works - (agreement).n AS not_assessable, (agreement).observed,
+           (agreement).kappa, (agreement).kappa_se, (agreement).kappa_low, (agreement).kappa_high,
+           (agreement).kappa_max, (agreement).ac1, (agreement).ac1_se, (agreement).jaccard,
+           (agreement).positive_agreement,
+           CASE WHEN (agreement).n IS NULL THEN 'the release is not known, so the votes are not either'
+                WHEN NOT assessable THEN 'Codex abstains on this head, so agreement cannot be assessed'
+                ELSE (agreement).note END AS note,
+           assessable, t.model_version, t.prediction_status COLLATE "default"
+    FROM (SELECT %2$s v.model_version, h.head, h.is_yes_no, sum(v.works)::bigint AS works,
+                 -- Statuses are users' text, so their number is capped.
+                 array_to_string((array_agg(DISTINCT v.prediction_status COLLATE "C"))[1:10], '; ')
+                     AS prediction_status,
+                 metacan.agreement(v.codex = 'yes', v.gemma = 'yes', v.works)
+                     FILTER (WHERE v.outcome IN ('agree', 'conflict') AND h.is_yes_no) AS on_yes,
+                 metacan.agreement(v.codex, v.gemma, v.works, h.classes)
+                     FILTER (WHERE v.outcome IN ('agree', 'conflict') AND NOT h.is_yes_no) AS on_labels
+          FROM %1$s AS v
+          -- On the domain head, not_metaresearch is not assessable, so it is not a class.
+          JOIN (SELECT head, is_yes_no,
+                       count(*) FILTER (WHERE label <> 'not_metaresearch')::integer AS classes
+                FROM metacan_internal.vocabulary() GROUP BY head, is_yes_no) AS h ON h.head = v.head
+          GROUP BY %2$s v.model_version, h.head, h.is_yes_no) AS t
+    LEFT JOIN metacan.releases AS r ON r.model_version = t.model_version AND r.head = t.head,
+    -- Of an unknown release, a yes/no head shows its votes only where they agree.
+    LATERAL (SELECT CASE WHEN NOT t.is_yes_no THEN t.on_labels
+                         WHEN assessable IS NOT NULL THEN t.on_yes END AS agreement) AS chosen
+$$, source, keys);
+
+-- Creates or replaces a view, whose name is already quoted, with the caller's rights.
+CREATE OR REPLACE PROCEDURE metacan_internal.define_view(name text, query text)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    EXECUTE format('CREATE OR REPLACE VIEW %s AS %s', name, query);
+END
+$$;
