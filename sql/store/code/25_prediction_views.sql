@@ -1,11 +1,13 @@
 -- Live views of the predictions.  Works are joined on the left, so that the planner drops the join
 -- from a query that needs none of their columns.
 
-CREATE OR REPLACE VIEW metacan.work_predictions AS
-SELECT p.work_id, w.doi, w.title, p.year, w.lang, w.type, w.venue, w.topic, p.field, w.cited_by,
+-- The columns of work_predictions for every release, since a cohort need not be in the current one.
+CREATE OR REPLACE VIEW metacan_store.work_prediction_rows AS
+SELECT p.release_id, p.work_id, w.doi, w.title, p.year, w.lang, w.type, w.venue, w.topic, p.field, w.cited_by,
        w.is_retracted, w.has_abstract, w.ca_institutions, w.funders, w.keywords,
        w.route_ca_aff, w.route_ca_fund, w.route_ca_venue, w.route_about_ca,
-       p.model_version, p.prediction_status,
+       metacan.field(prediction, 'model_version') AS model_version,
+       metacan.field(prediction, 'prediction_status') AS prediction_status,
        nullif(array_to_string(metacan.candidate_categories(prediction), '; '), '')
            AS candidate_categories,
        nullif(array_to_string(metacan.consensus_categories(prediction), '; '), '')
@@ -31,10 +33,32 @@ SELECT p.work_id, w.doi, w.title, p.year, w.lang, w.type, w.venue, w.topic, p.fi
        metacan.field(prediction, 'genre_candidate') AS genre_candidate,
        metacan.field(prediction, 'genre_consensus') AS genre_consensus,
        metacan_internal.is_uncovered(prediction) AS is_uncovered,
-       p.teacher_disagreement_score, p.threshold_uncertainty_score,
-       p.conflicts::integer, p.conflict_score, w.authors
-FROM metacan_store.current_predictions AS p
+       metacan_internal.real_field(prediction, 'teacher_disagreement_score')
+           AS teacher_disagreement_score,
+       metacan_internal.real_field(prediction, 'threshold_uncertainty_score')
+           AS threshold_uncertainty_score,
+       p.conflicts::integer, p.conflict_score, w.authors,
+       metacan_internal.top_head(prediction) AS top_head,
+       metacan_internal.top_codex(prediction) AS top_codex,
+       metacan_internal.top_gemma(prediction) AS top_gemma,
+       metacan.explain(prediction) AS explanation
+FROM metacan_store.predictions AS p
 LEFT JOIN metacan.works AS w USING (work_id);
+
+CREATE OR REPLACE VIEW metacan.work_predictions AS
+SELECT work_id, doi, title, year, lang, type, venue, topic, field, cited_by, is_retracted,
+       has_abstract, ca_institutions, funders, keywords,
+       route_ca_aff, route_ca_fund, route_ca_venue, route_about_ca,
+       model_version, prediction_status, candidate_categories, consensus_categories,
+       about_ca_system_candidate, about_ca_system_consensus,
+       about_ca_topic_candidate, about_ca_topic_consensus,
+       domain_codex, domain_gemma, domain_candidate, domain_consensus,
+       study_design_codex, study_design_gemma, study_design_candidate, study_design_consensus,
+       genre_codex, genre_gemma, genre_candidate, genre_consensus,
+       is_uncovered, teacher_disagreement_score, threshold_uncertainty_score,
+       conflicts, conflict_score, authors, top_head, top_codex, top_gemma, explanation
+FROM metacan_store.work_prediction_rows
+WHERE release_id = (SELECT release_id FROM metacan_store.releases WHERE is_current);
 
 CALL metacan_store.publish('metacan.work_predictions',
     'a flat row for each work with a prediction in the current release; no label is validated',
@@ -63,7 +87,12 @@ CALL metacan_store.publish('metacan.work_predictions',
     'threshold_uncertainty_score', 'the published score: how near a score came to its threshold',
     'conflicts', 'heads on which the two teachers, which are unlike instruments and not equal '
                  'judges, both decided and differ; NULL for an unknown release',
-    'conflict_score', 'the sum of the conflicts'' strengths; NULL for an unknown release');
+    'conflict_score', 'the sum of the conflicts'' strengths; NULL for an unknown release',
+    'top_head', 'the head of the strongest conflict; NULL if there is none',
+    'top_codex', 'the vote on that head of "Codex", a student distilled from Codex''s labels',
+    'top_gemma', 'that of Gemma, which in the live release read the title alone',
+    'explanation', 'a line for each conflict, strongest first; empty if there is none, and NULL '
+                   'for an unknown release');
 
 CREATE OR REPLACE VIEW metacan.predictions AS
 SELECT p.work_id, r.model_version, p.prediction

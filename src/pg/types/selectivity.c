@@ -1,5 +1,5 @@
 /*
- * Statistics and selectivity for @> and @~.
+ * Statistics and selectivity for @> and @~, and for the boolean columns of the views.
  *
  * Labels are far from independent: a domain goes with metaresearch, and two genres never go
  * together.  So ANALYZE keeps each distinct set of labels in its sample, with its frequency,
@@ -12,6 +12,7 @@
 #include "catalog/pg_type.h"
 #include "commands/vacuum.h"
 #include "miscadmin.h"
+#include "nodes/supportnodes.h"
 #include "utils/lsyscache.h"
 #include "utils/selfuncs.h"
 
@@ -26,6 +27,12 @@
 #define KIND_CANDIDATE_SETS 17302
 
 /*
+ * No slot is left for the uncovered works, so a set of candidates marks them with a bit that is no
+ * label's.  ANALYZE does not look up policies, and takes an uncertainty of 0 to mean uncovered.
+ */
+#define UNCOVERED_BIT MC_LABEL_BIT(MC_LABELS)
+
+/*
  * The estimate when there are no statistics, or the labels are not a constant.  It is low because
  * most labels that people ask for are rare.
  */
@@ -34,6 +41,8 @@
 PG_FUNCTION_INFO_V1(metacan_prediction_typanalyze);
 PG_FUNCTION_INFO_V1(metacan_consensus_selectivity);
 PG_FUNCTION_INFO_V1(metacan_candidate_selectivity);
+PG_FUNCTION_INFO_V1(metacan_boolean_field_support);
+PG_FUNCTION_INFO_V1(metacan_is_uncovered_support);
 
 /*
  * The analysis that std_typanalyze chose.  It still runs, since = and sorting need its statistics.
@@ -115,7 +124,8 @@ compute_stats(VacAttrStats *stats, AnalyzeAttrFetchFunc fetch, int sample_rows, 
 			continue;
 		prediction = DatumGetPrediction(value);
 		consensus[count] = mc_consensus_labels(prediction);
-		candidates[count++] = mc_candidate_labels(prediction);
+		candidates[count++] =
+			mc_candidate_labels(prediction) | (prediction->uncertainty == 0 ? UNCOVERED_BIT : 0);
 		metacan_free_if_copy(prediction, value);
 	}
 	fill_slot(stats, KIND_CONSENSUS_SETS, consensus, count, sample_rows);
@@ -197,4 +207,51 @@ Datum
 metacan_candidate_selectivity(PG_FUNCTION_ARGS)
 {
 	return estimate(fcinfo, KIND_CANDIDATE_SETS);
+}
+
+/* Answer a request about a function that tests its first argument for these labels. */
+static Datum
+estimate_call(SupportRequestSelectivity *request, int kind, McLabelSet labels)
+{
+	VariableStatData column;
+
+	examine_variable(request->root, linitial(request->args), request->varRelid, &column);
+	request->selectivity = share_with_labels(column.statsTuple, kind, labels);
+	ReleaseVariableStats(column);
+	PG_RETURN_POINTER(request);
+}
+
+/* The planner's support for boolean_field(), whose keys each say whether a work has one label. */
+Datum
+metacan_boolean_field_support(PG_FUNCTION_ARGS)
+{
+	SupportRequestSelectivity *request = (SupportRequestSelectivity *) PG_GETARG_POINTER(0);
+	const Const *constant;
+	const text *name;
+	const McKey *key;
+
+	if (!IsA(request, SupportRequestSelectivity))
+		PG_RETURN_POINTER(NULL);
+	constant = lsecond(request->args);
+	if (!IsA(constant, Const) || constant->constisnull)
+		PG_RETURN_POINTER(NULL);
+
+	name = DatumGetTextPP(constant->constvalue);
+	key = mc_find_key(VARDATA_ANY(name), VARSIZE_ANY_EXHDR(name), mc_keys);
+	if (key == NULL || key->kind != MC_KEY_FLAG)
+		PG_RETURN_POINTER(NULL);
+	return estimate_call(request,
+						 key->whose == MC_CONSENSUS ? KIND_CONSENSUS_SETS : KIND_CANDIDATE_SETS,
+						 MC_LABEL_BIT(key->head));
+}
+
+/* The planner's support for is_uncovered(). */
+Datum
+metacan_is_uncovered_support(PG_FUNCTION_ARGS)
+{
+	SupportRequestSelectivity *request = (SupportRequestSelectivity *) PG_GETARG_POINTER(0);
+
+	if (!IsA(request, SupportRequestSelectivity))
+		PG_RETURN_POINTER(NULL);
+	return estimate_call(request, KIND_CANDIDATE_SETS, UNCOVERED_BIT);
 }
