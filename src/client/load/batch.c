@@ -178,6 +178,12 @@ batch_decode(Batch *batch, const Policies *policies)
 			decode_record(item, text, &batch->output, policies);
 		if (item->frame.kind == FRAME_FAULT)
 			keep_bad_text(item, text, &batch->output);
+		else if (item->frame.kind == FRAME_ENVELOPE)
+		{
+			item->text.start = batch->output.length;
+			mc_buffer_append(&batch->output, text, item->text.length);
+		}
+		item->warnings |= item->frame.warnings;
 	}
 	if (batch->output.broken)
 		fatal(NULL, "out of memory");

@@ -29,8 +29,10 @@ typedef struct Item
 {
 	Frame frame; /* without its pointers to text and fault; a bad record becomes a fault */
 	const Source *source;
-	Span text; /* in the batch's input; once decoded, of a fault only, in its output */
+	Span text; /* in the batch's input; once decoded, of a fault or a meta only, in its output */
 	McError *fault;
+	unsigned warnings; /* a bit for each McWarningId */
+	Span unknown_keys; /* in the output, each ending in a NUL */
 	Rows rows;
 	size_t model_version; /* in the output, ending in a NUL */
 } Item;

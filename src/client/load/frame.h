@@ -2,6 +2,7 @@
 #ifndef LOADER_FRAME_H
 #define LOADER_FRAME_H
 
+#include "core/record/warning.h"
 #include "core/util/error.h"
 
 /* How much is kept of text that is past the limit of a record, or is no record at all. */
@@ -13,7 +14,10 @@ typedef enum FrameKind
 	FRAME_CSV,		 /* a row's cells, each ending in a NUL */
 	FRAME_FAULT,	 /* text that cannot be a record; --skip-bad goes on past it */
 	FRAME_TRUNCATED, /* the publisher's note that it cut the export short */
-	FRAME_FAILURE	 /* the file could not be read, which ends the load */
+	FRAME_FAILURE,	 /* the file could not be read, which ends the load */
+	FRAME_ENVELOPE,	 /* the JSON object that is an envelope's meta, after its records */
+	FRAME_WARNING,	 /* warnings about the file, and no record */
+	FRAME_END		 /* the end of a file */
 } FrameKind;
 
 struct CsvHeader;
@@ -27,8 +31,10 @@ typedef struct Frame
 	long element; /* within an array, from 1; otherwise 0 */
 	const struct CsvHeader *header;
 	const McError *fault;
-	long held; /* of a truncated export: the records in it, and those in the cohort */
-	long cohort_total;
+	bool in_envelope;  /* belongs to the next FRAME_ENVELOPE */
+	unsigned warnings; /* a bit for each McWarningId */
+	long held;		   /* the records in an envelope or a truncated export */
+	long cohort_total; /* of a truncated export */
 } Frame;
 
 /* The frame, but not its header, lasts only for the call. */

@@ -189,9 +189,8 @@ frame_input(Input *input, Source *source, FrameSink sink, uint64_t *bytes_read)
 		source->header = csv_framer_finish(csv);
 }
 
-/* Frame a whole file.  Only one thread reads. */
-void
-read_source(Source *source, const char *encoding, FrameSink sink, uint64_t *bytes_read)
+static void
+open_and_frame(Source *source, const char *encoding, FrameSink sink, uint64_t *bytes_read)
 {
 	static Input input;
 
@@ -213,4 +212,12 @@ read_source(Source *source, const char *encoding, FrameSink sink, uint64_t *byte
 	if (encoding != NULL)
 		iconv_close(input.converter);
 	gzclose(input.file);
+}
+
+/* Frame a whole file.  Only one thread reads. */
+void
+read_source(Source *source, const char *encoding, FrameSink sink, uint64_t *bytes_read)
+{
+	open_and_frame(source, encoding, sink, bytes_read);
+	sink.take(sink.taker, &(Frame){.kind = FRAME_END, .text = ""});
 }

@@ -95,6 +95,15 @@ close_envelope(JsonFramer *framer)
 		frame.cohort_total = json_object_get_int(json_object_object_get(meta, "cohort_total"));
 		framer->sink.take(framer->sink.taker, &frame);
 	}
+	if (tree != NULL)
+	{
+		Frame frame = {.kind = FRAME_ENVELOPE, .text = "{}", .held = framer->elements};
+
+		if (mc_json_kind(meta) == MC_OBJECT)
+			frame.text = json_object_to_json_string(meta);
+		frame.length = strlen(frame.text);
+		framer->sink.take(framer->sink.taker, &frame);
+	}
 	json_object_put(tree);
 }
 
@@ -127,6 +136,7 @@ end_value(JsonFramer *framer, const char *end)
 	}
 	else if (!framer->too_large)
 	{
+		frame.in_envelope = framer->envelope.length > 0;
 		frame.text = framer->value.data;
 		frame.length = framer->value.length;
 		while (frame.length > 0 && strchr("\r\n", frame.text[frame.length - 1]) != NULL)

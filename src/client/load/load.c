@@ -253,7 +253,7 @@ load_batch(Load *load, const Batch *batch)
 			take_fault(load, item, output);
 		else if (item->frame.kind == FRAME_TRUNCATED)
 			take_truncation(load, item);
-		else
+		else if (item->frame.kind == FRAME_JSON || item->frame.kind == FRAME_CSV)
 		{
 			load->read++;
 			writer_add(

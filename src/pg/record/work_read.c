@@ -13,12 +13,14 @@
 #include "utils/typcache.h"
 
 #include "core/prediction/json.h"
+#include "core/record/envelope.h"
 #include "pg/errors.h"
 #include "pg/record/work.h"
 #include "pg/results.h"
 #include "pg/types/prediction.h"
 
 PG_FUNCTION_INFO_V1(metacan_read_records);
+PG_FUNCTION_INFO_V1(metacan_envelopes);
 PG_FUNCTION_INFO_V1(metacan_normal_work_id);
 
 typedef struct Reading
@@ -27,8 +29,11 @@ typedef struct Reading
 	TupleDesc work_type;
 	FmgrInfo receive[MC_WORK_COLUMNS];
 	int element; /* from 1; 0 for a lone record */
+	int records; /* met so far */
 	McWork work;
 } Reading;
+
+typedef void (*Visit)(Reading *reading, JsonbValue *node);
 
 static void
 name_the_record(void *argument)
@@ -119,8 +124,42 @@ put_record(Reading *reading, JsonbValue *record)
 	metacan_put_row(reading->fcinfo, columns);
 }
 
+static bool
+is_array(const JsonbValue *node)
+{
+	return node->type == jbvBinary && JsonContainerIsArray(node->val.binary.data);
+}
+
+static JsonbValue *
+member_of(const JsonbValue *object, const char *key)
+{
+	return getKeyJsonValueFromContainer(object->val.binary.data, key, (int) strlen(key), NULL);
+}
+
+/* The records of an envelope; NULL if the value is no envelope. */
+static JsonbContainer *
+results_of(const JsonbValue *node)
+{
+	McEnvelopeSigns signs = {0};
+	JsonbIterator *iterator;
+	JsonbValue key;
+	JsonbValue value;
+
+	if (node->type != jbvBinary || is_array(node) || member_of(node, MC_RESULTS_KEY) == NULL)
+		return NULL;
+	iterator = JsonbIteratorInit(node->val.binary.data);
+	JsonbIteratorNext(&iterator, &key, true);
+	while (JsonbIteratorNext(&iterator, &key, true) == WJB_KEY)
+	{
+		JsonbIteratorNext(&iterator, &value, true);
+		mc_envelope_note_key(&signs, key.val.string.val, key.val.string.len, is_array(&value));
+	}
+	return mc_is_envelope(signs) ? member_of(node, MC_RESULTS_KEY)->val.binary.data : NULL;
+}
+
+/* Visit each element of an array, and free what the visit allocates. */
 static void
-put_elements(Reading *reading, JsonbContainer *array)
+visit_elements(Reading *reading, JsonbContainer *array, Visit visit)
 {
 	MemoryContext scratch =
 		AllocSetContextCreate(CurrentMemoryContext, "metacan record", ALLOCSET_DEFAULT_SIZES);
@@ -129,12 +168,70 @@ put_elements(Reading *reading, JsonbContainer *array)
 	for (uint32 i = 0; i < JsonContainerSize(array); i++)
 	{
 		CHECK_FOR_INTERRUPTS();
-		reading->element++;
-		put_record(reading, getIthJsonbValueFromContainer(array, i));
+		reading->element = (int) i + 1;
+		visit(reading, getIthJsonbValueFromContainer(array, i));
 		MemoryContextReset(scratch);
 	}
 	MemoryContextSwitchTo(caller);
 	MemoryContextDelete(scratch);
+}
+
+/* Visit each record or envelope that the argument holds. */
+static void
+visit_input(Reading *reading, Jsonb *input, Visit visit)
+{
+	JsonbValue root;
+
+	if (!JsonbExtractScalar(&input->root, &root))
+		JsonbToJsonbValue(input, &root);
+	if (is_array(&root))
+		visit_elements(reading, &input->root, visit);
+	else
+		visit(reading, &root);
+}
+
+static void
+put_records(Reading *reading, JsonbValue *node)
+{
+	JsonbContainer *results = results_of(node);
+
+	if (results == NULL)
+		put_record(reading, node);
+	else
+		visit_elements(reading, results, put_record);
+}
+
+static void
+put_envelope(Reading *reading, JsonbValue *node)
+{
+	JsonbContainer *results = results_of(node);
+	int count = results != NULL ? (int) JsonContainerSize(results) : 1;
+
+	if (results != NULL)
+	{
+		JsonbValue *meta = member_of(node, MC_META_KEY);
+		JsonbValue empty = {.type = jbvObject};
+		NullableDatum columns[3];
+
+		if (meta == NULL || meta->type != jbvBinary || is_array(meta))
+			meta = &empty;
+		columns[0] = metacan_value(JsonbPGetDatum(JsonbValueToJsonb(meta)));
+		columns[1] = metacan_value(Int32GetDatum(reading->records + 1));
+		columns[2] = metacan_value(Int32GetDatum(count));
+		metacan_put_row(reading->fcinfo, columns);
+	}
+	reading->records += count;
+}
+
+/* A row (meta, first record, records) for each envelope, in the order of read_records(). */
+Datum
+metacan_envelopes(PG_FUNCTION_ARGS)
+{
+	Reading reading = {.fcinfo = fcinfo};
+
+	metacan_begin_rows(fcinfo);
+	visit_input(&reading, PG_GETARG_JSONB_P(0), put_envelope);
+	return (Datum) 0;
 }
 
 /* A row (work, prediction) for each record.  The second argument only gives the work's type. */
@@ -145,7 +242,6 @@ metacan_read_records(PG_FUNCTION_ARGS)
 	Reading reading = {.fcinfo = fcinfo};
 	ErrorContextCallback context = {error_context_stack, name_the_record, &reading};
 	TupleDesc result_type;
-	JsonbValue root;
 
 	metacan_begin_rows(fcinfo);
 	if (PG_ARGISNULL(0))
@@ -164,11 +260,7 @@ metacan_read_records(PG_FUNCTION_ARGS)
 	}
 
 	error_context_stack = &context;
-	JsonbToJsonbValue(records, &root);
-	if (JB_ROOT_IS_ARRAY(records) && !JB_ROOT_IS_SCALAR(records))
-		put_elements(&reading, &records->root);
-	else
-		put_record(&reading, &root);
+	visit_input(&reading, records, put_records);
 	error_context_stack = context.previous;
 	return (Datum) 0;
 }

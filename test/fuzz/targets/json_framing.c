@@ -26,6 +26,8 @@ collect(void *records, const Frame *frame)
 	json_object *record;
 	McError error;
 
+	if (frame->kind == FRAME_ENVELOPE)
+		return;
 	assert(frame->kind == FRAME_JSON);
 	mc_json_parse(frame->text, frame->length, &record, &error);
 	json_object_array_add(records, record);

@@ -1,0 +1,18 @@
+#include "core/record/warning.h"
+
+const McWarning mc_warnings[MC_WARNINGS] = {
+	[MC_WARN_ONLY_ID] = {"no key or column but \"id\" is known",
+						 "If the file is about something else, metacan.delete_works() removes the "
+						 "empty works that it added."},
+	[MC_WARN_ROUNDED] = {"the scores have been rounded, as jsonlite and pandas do by default",
+						 "Load the original download, or write the file again with digits = I(17) "
+						 "in jsonlite or double_precision=15 in pandas."},
+	[MC_WARN_NA_TITLE] = {"a title \"NA\" is kept as text, though R may have meant a missing one",
+						  "Write the file with na = \"\" to tell the two apart."},
+	[MC_WARN_LAST_LINE] = {"the last row has no line break, so the file may have been cut off",
+						   "A CSV export has no end marker; a JSON export shows whether it is "
+						   "whole."},
+	[MC_WARN_BESIDE_RESULTS] = {"an envelope has keys other than \"meta\" and \"results\", which "
+								"are not stored",
+								"To keep such a key, put it in each record."},
+};
