@@ -1,8 +1,8 @@
 # make bench [ROWS=N] [SMALL=N] [ONLY="part ..."] [KEEP=DIR] [OUT=DIR]
 #
 #   ROWS    how many works; the whole frame is 4299418
-#   SMALL   how many of them the jsonb peer gets, and the size from which growth is measured
-#   ONLY    parts to run, such as metacan.queries, or all with one half of that name; see bench.py
+#   SMALL   how many of them are loaded again, exported, and loaded by the released 1.0 build
+#   ONLY    parts to run, such as full.charts, or all with one half of that name; see bench.py
 #   KEEP    a folder in which the data outlives the run, so that ONLY can measure a part again
 #   OUT     where results.json, results.md and chart.svg go
 

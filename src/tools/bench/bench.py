@@ -1,4 +1,4 @@
-"""Load the same synthetic works four ways, check that the answers agree, and time them.
+"""Time what users wait for, on synthetic works, beside peers whose answers must agree.
 
 Start it with "make bench", which provides the server.
 """
@@ -16,12 +16,14 @@ from typing import Any
 
 import psycopg
 
-import chart
+import charts
+import loads
+import picture
 import report
+import research
 from engines import HERE, BenchError, Postgres, restart_server
-from peers import (SLOW_REPEATS, Blobs, Duck, Export, Jsonb, JsonbLz4, Metacan, Typed, input_path)
+from peers import SLOW_REPEATS, Blobs, Duck, Jsonb, JsonbLz4, Metacan, input_path
 from results import Results
-from upgrade import Upgrade, UpgradeWithAuthors
 
 CORES = 2
 Parts = dict[str, Callable[[], None]]
@@ -29,10 +31,9 @@ Parts = dict[str, Callable[[], None]]
 
 def choose_sizes(works: int, small: int) -> dict[str, int]:
     """The sizes that the targets name, or less in a small run."""
-    export = min(100_000, max(1, works // 10))
-    return {"full": works, "small": min(works, small), "ratio": min(works, 500_000),
-            "blobs": min(works, 100_000), "export": export, "long_export": 10 * export,
-            "upgrade": min(works, 1_000_000)}
+    return {"full": works, "small": min(works, small), "upgrade": min(works, 1_000_000),
+            "repeats": min(works, 200_000), "export": min(works, 100_000),
+            "jsonb": min(works, 100_000), "cohort": min(works, 10_000)}
 
 
 def output_of(*command: str | Path) -> str:
@@ -62,55 +63,49 @@ def describe_setup(sizes: dict[str, int], duckdb: str) -> dict[str, Any]:
 
 
 def plan_parts(results: Results, sizes: dict[str, int], duckdb: str) -> Parts:
-    """Everything that can be measured, in running order.  "small" is metacan at jsonb's size."""
-    full, small, ratio = sizes["full"], sizes["small"], sizes["ratio"]
-    store, small_store = Metacan(results, full), Metacan(results, small)
-    jsonb, lz4 = Jsonb(results, small), JsonbLz4(results, small)
-    duck, typed = Duck(results, full, duckdb), Typed(results, full)
+    """Everything that can be measured, in running order."""
+    full = Metacan(results, sizes["full"])
+    duck = Duck(results, sizes["full"], duckdb)
+    small = Metacan(results, sizes["small"])
+    least = Metacan(results, sizes["jsonb"])
+    jsonb, lz4 = Jsonb(results, sizes["jsonb"]), JsonbLz4(results, sizes["jsonb"])
 
-    def load_and_drop(peer: Metacan | Jsonb) -> None:
-        peer.load()
-        peer.drop()
-
-    def load_typed() -> None:
+    def load_full() -> None:
+        full.load()
         if not os.environ.get("KEEP"):
-            input_path(full).unlink(missing_ok=True)  # make room for the CSV files
-        typed.load(duck)
+            input_path(full.works).unlink()  # Its pages would crowd the store out of the cache.
 
-    parts: Parts = {
-        "small.load": small_store.load,
-        "small.refresh": lambda: small_store.refresh(SLOW_REPEATS, check=True),
-        "small.queries": small_store.queries,
+    return {
+        "duckdb.load": duck.load,  # first, while the input is cached: it reads the fastest
+        "full.load": load_full,
+        "full.refresh": full.refresh,
+        "full.queries": full.queries,
+        "duckdb.queries": duck.queries,
+        "full.charts": lambda: charts.on_facts(full),
+        "duckdb.charts": lambda: charts.on_duckdb(duck, full),
+        "live.charts": lambda: charts.on_live_views(results, full),
+        "full.search": lambda: research.look_up(full, duck),
+        "full.cohort": lambda: research.cohort(full, sizes["cohort"]),
+        "full.audits": lambda: research.audits(full),
+        **({} if small.works == full.works else {
+            "small.load": small.load,
+            "small.cohort": lambda: research.cohort(small, sizes["cohort"])}),
+        "small.reload": small.reload,
+        "small.export": lambda: research.export(small),
+        "released.load": lambda: loads.load_as_released(results, sizes["small"]),
+        "released.upgrade": loads.Upgrade(results, sizes["upgrade"]).upgrade,
+        "awkward.one_line": loads.Awkward(results, sizes["export"]).one_line,
+        "awkward.one_work": loads.Awkward(results, sizes["repeats"]).one_work,
+        **({} if least.works in (small.works, full.works) else {"least.load": least.load}),
+        "least.refresh": lambda: least.refresh(SLOW_REPEATS, check=True),
+        "least.scans": least.scans,
         "jsonb.load": jsonb.load,
         "jsonb.refresh": jsonb.refresh,
         "jsonb.queries": jsonb.queries,
         "lz4.load": lz4.load,
         "lz4.queries": lz4.queries,
-        "ratio.metacan_load": lambda: load_and_drop(Metacan(results, ratio)),
-        "ratio.jsonb_load": lambda: load_and_drop(Jsonb(results, ratio)),
-        "blobs.decode": Blobs(results, sizes["blobs"]).decode,
-        "export.short": Export(results, sizes["export"]).load,
-        "export.long": Export(results, sizes["long_export"]).load,
-        "upgrade.plain": Upgrade(results, sizes["upgrade"]).upgrade,
-        "upgrade.authors": UpgradeWithAuthors(results, sizes["upgrade"]).upgrade,
-        "duckdb.load": duck.load,  # first, while the input is cached: it reads the fastest
-        "metacan.load": store.load,
-        "metacan.refresh": lambda: store.refresh(1, check=False),
-        "metacan.queries": store.queries,
-        "duckdb.queries": duck.queries,
-        "typed.load": load_typed,
-        "typed.queries": typed.queries,
+        "blobs.decode": Blobs(results, sizes["jsonb"]).decode,
     }
-
-    # Where two sizes coincide, one measurement serves both.
-    if ratio in (small, full):
-        del parts["ratio.metacan_load"]
-    if ratio == small:
-        del parts["ratio.jsonb_load"]
-    if small == full:
-        for action in ("load", "refresh", "queries"):
-            parts[f"metacan.{action}"] = parts.pop(f"small.{action}")
-    return parts
 
 
 def choose_parts(parts: Parts, wanted: list[str]) -> Parts:
@@ -129,7 +124,8 @@ def run_parts(parts: Parts) -> list[str]:
         print(f"{(time.monotonic() - start) / 60:.1f} min: {part}", file=sys.stderr)
         try:
             action()
-        except (BenchError, OSError, psycopg.Error, subprocess.CalledProcessError) as error:
+        except (BenchError, OSError, ValueError, psycopg.Error,
+                subprocess.CalledProcessError) as error:
             print(f"  FAILED: {error}", file=sys.stderr)
             failed.append(part)
     return failed
@@ -155,7 +151,7 @@ def main() -> None:
     failed = run_parts(choose_parts(plan_parts(results, sizes, options.duckdb), options.parts))
 
     report.write(results.path)
-    chart.draw(results.path)
+    picture.draw(results.path)
     failed += [name for name, check in results.data["checks"].items() if not check["agree"]]
     if failed:
         sys.exit("these failed, or their answers differ: " + ", ".join(failed))

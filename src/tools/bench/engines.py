@@ -1,4 +1,4 @@
-"""Talking to PostgreSQL and DuckDB, and watching what their processes use."""
+"""Talking to PostgreSQL and DuckDB."""
 import contextlib
 import decimal
 import json
@@ -6,8 +6,7 @@ import os
 import re
 import string
 import subprocess
-import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -80,36 +79,6 @@ def released_build(version: str) -> Iterator[None]:
         restart_server()
 
 
-def backends() -> list[int]:
-    """The private server's processes, parallel workers included."""
-    postmaster = (server_dir() / "data/postmaster.pid").read_text().split()[0]
-    children = Path(f"/proc/{postmaster}/task/{postmaster}/children")
-    return [int(pid) for pid in children.read_text().split()]
-
-
-@contextlib.contextmanager
-def peak_memory(processes: Callable[[], list[int]], field: str) -> Iterator[list[int]]:
-    """Yield a list of readings, in bytes, of a field of /proc/PID/status, 40 times a second."""
-    readings: list[int] = []
-    done = threading.Event()
-
-    def watch() -> None:
-        while not done.wait(0.025):
-            for pid in processes():
-                with contextlib.suppress(OSError):  # it has just exited
-                    status = Path(f"/proc/{pid}/status").read_text()
-                    if found := re.search(field + r":\s*(\d+) kB", status):
-                        readings.append(int(found[1]) * 1024)
-
-    watcher = threading.Thread(target=watch)
-    watcher.start()
-    try:
-        yield readings
-    finally:
-        done.set()
-        watcher.join()
-
-
 class Postgres:
     """A session in one database.  Nothing is prepared, so a query's time includes its planning."""
 
@@ -132,16 +101,14 @@ class Postgres:
         return self.rows(sql)[0][0]
 
     def prepare(self, sql: str, works: int) -> dict[str, Any]:
-        """Cache the large tables that a query reads whole; return its plan, and how it answers."""
+        """Cache the large tables that a query reads whole, and return its plan."""
         plan = [row[0] for row in self.rows("EXPLAIN (VERBOSE) " + sql)]
-        source = "index"
         for table in set(re.findall(r"Seq Scan on (\S+)", "\n".join(plan))):
             name = literal(table) + "::regclass"
             if self.value(f"SELECT reltuples FROM pg_class WHERE oid = {name}") > works / 2:
-                self.rows(f"CREATE EXTENSION IF NOT EXISTS pg_prewarm; SELECT pg_prewarm({name})")
-                source = "scan"
-        return {"source": source,
-                "plan": [row[0][:160] for row in self.rows("EXPLAIN (COSTS OFF) " + sql)]}
+                self.rows("CREATE EXTENSION IF NOT EXISTS pg_prewarm SCHEMA public;"
+                          f"SELECT public.pg_prewarm({name})")
+        return {"plan": [row[0][:160] for row in self.rows("EXPLAIN (COSTS OFF) " + sql)]}
 
 
 class DuckDB:
@@ -179,4 +146,4 @@ class DuckDB:
 
     def prepare(self, sql: str, works: int) -> dict[str, Any]:
         """There is no index to choose, and the first run fills the cache."""
-        return {"source": "scan"}
+        return {}

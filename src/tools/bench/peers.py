@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ContextManager
 
-from engines import (BenchError, DuckDB, Postgres, Script, backends, literal, peak_memory,
-                     restart_server, server_dir)
+from engines import BenchError, DuckDB, Postgres, Script, literal, restart_server, server_dir
+from meters import backends, peak, peak_memory, run_measured, temporary_tables_size
 from results import Results, timing
 
 REPEATS = 5
@@ -26,8 +26,7 @@ def ranking_within(size: str, field: str, year: int) -> Question:
     return Question(f"ranking_{size}", "ranking", f"field = '{field}' AND year = {year}", True)
 
 
-SCANS = [Question("consensus_count"), Question("design_confusion"),
-         Question("top_by_scan", ranked=True)]
+SCANS = [Question("consensus_count"), Question("design_confusion")]
 # Each plan for a filtered ranking is at its worst for some size of cell, so there are three.
 RANKINGS = [Question("ranking", ranked=True), ranking_within("large", "Medicine", 2024),
             ranking_within("middling", "Computer Science", 2020),
@@ -110,7 +109,7 @@ class Peer:
         with self.session() as db:
             return int(db.value(self.sql("size")))
 
-    def ask(self, db: Postgres | DuckDB, question: Question, **details: str) -> None:
+    def ask(self, db: Postgres | DuckDB, question: Question) -> None:
         """Run a query once to warm the cache and get its answer, then time it.
 
         Where a peer has several ways to write it, the fastest counts.
@@ -126,7 +125,7 @@ class Peer:
                                 self.name + "".join(section.partition("/")[1:]), rows,
                                 question.ranked)
             timings.append({**timing(functools.partial(db.run, sql), REPEATS), "query": section,
-                            **plan, **details})
+                            **plan})
         self.results.record(self.figure(question.name), **min(timings, key=lambda t: t["value"]))
 
     def queries(self) -> None:
@@ -143,65 +142,69 @@ class Peer:
 class Metacan(Peer):
     name = "metacan"
     files = ("metacan", "summaries")
+    questions = RANKINGS + DASHBOARDS
 
     def loader(self, source: Path | str) -> list[str]:
         return ["metacan-load", "-d", self.database, "--no-refresh", "--quiet", str(source)]
 
-    def load(self) -> None:
-        command = self.loader(input_file(self.works))
-        self.create()
+    def run_client(self, what: str, command: list[str]) -> None:
+        """Time a program, and record its CPU time and its own and the server's peak memory."""
         with peak_memory(backends, "RssAnon") as memory:
-            self.results.time(self.figure("load"), lambda: subprocess.run(command, check=True))
-        self.results.record(self.figure("load_memory"), max(memory, default=0), "bytes")
+            seconds, cpu, client_memory = run_measured(command)
+        self.results.record(self.figure(what), seconds, "s")
+        self.results.record(self.figure(f"{what}_cpu"), cpu / self.works, "s")
+        self.results.record(self.figure(f"{what}_client_memory"), client_memory, "bytes")
+        self.results.record(self.figure(f"{what}_memory"), max(memory, default=0), "bytes")
+
+    def load(self, source: Path | None = None) -> None:
+        command = self.loader(source or input_file(self.works))
+        self.create()
+        self.run_client("load", command)
         self.settle()
 
-    def refresh(self, repeats: int, check: bool) -> None:
+    def reload(self) -> None:
+        """Load the same file again.  The server counts temporary files, but not such tables."""
+        command = self.loader(input_file(self.works))
+        restart_server()
+        with self.session() as db:
+            before = db.value(self.sql("temporary_bytes"))
+            self.results.record(self.figure("tables_size"), db.value(self.sql("tables_size")),
+                                "bytes")
+        with peak(temporary_tables_size) as tables:
+            self.run_client("reload", command)
+        restart_server()  # The statistics are complete once every process has ended.
+        with self.session() as db:
+            written = db.value(self.sql("temporary_bytes")) - before + max(tables, default=0)
+        self.results.record(self.figure("reload_temporary"), written, "bytes")
+
+    def refresh(self, repeats: int = 1, check: bool = False) -> None:
         """Filling empty summaries is another job than replacing them, so it has its own figure."""
         restart_server()
         with self.session() as db:
             refresh = functools.partial(db.run, self.sql("refresh"))
             with peak_memory(backends, "RssAnon") as memory:
                 self.results.time(self.figure("first_refresh"), refresh)
-                size = db.value(self.sql("summaries_size"))
+                for what in ("size", "facts_size"):
+                    self.results.record(self.figure(what), db.value(self.sql(what)), "bytes")
                 self.results.time(self.figure("refresh"), refresh, repeats)
             self.results.record(self.figure("refresh_memory"), max(memory, default=0), "bytes")
-            self.results.record(self.figure("summaries_size"), size, "bytes")
             self.results.time(self.figure("idle_refresh"),
                               functools.partial(db.run, self.sql("idle_refresh")), REPEATS)
             if check:
                 self.check_summaries(db, self.name)
 
-    def queries(self) -> None:
+    def scans(self) -> None:
         restart_server()
         with self.session() as db:
             db.rows("SET enable_indexscan = off; SET enable_bitmapscan = off")
             for question in SCANS:
                 self.ask(db, question)
-            db.rows("RESET enable_indexscan; RESET enable_bitmapscan")
-            self.ask(db, Question("indexed_count", "consensus_count"))
-            for question in RANKINGS:
-                self.ask(db, question)
-            for question in DASHBOARDS:
-                self.ask(db, question, source="summary")
 
 
-class Export(Metacan):
-    """A store that is there only to see how much memory the loader needs for one long line."""
+class Released(Metacan):
+    """The same, for a part that runs under the released 1.0 build."""
 
-    name = "export"
-
-    def load(self) -> None:
-        self.create()
-        with subprocess.Popen(["metacan-generate", f"--works={self.works}", "--shape=export"],
-                              stdout=subprocess.PIPE) as generator:
-            loader = subprocess.Popen(self.loader("-"), stdin=generator.stdout)
-            with peak_memory(lambda: [loader.pid], "VmHWM") as memory:
-                loader.wait()
-        with self.session() as db:
-            if loader.returncode != 0 or db.value(self.sql("works")) != self.works:
-                raise BenchError("the export did not load")
-        self.results.record(self.figure("loader_memory"), max(memory, default=0), "bytes")
-        self.drop()
+    name = "released"
 
 
 class Jsonb(Peer):
@@ -234,7 +237,7 @@ class JsonbLz4(Jsonb):
 class Duck(Peer):
     name = "duckdb"
     files = ("duckdb",)
-    questions = SCANS + RANKINGS + DASHBOARDS
+    questions = RANKINGS + DASHBOARDS
 
     def __init__(self, results: Results, works: int, program: str) -> None:
         super().__init__(results, works)
@@ -254,29 +257,6 @@ class Duck(Peer):
     def size(self) -> int:
         return self.file.stat().st_size
 
-    def export(self, **files: str) -> None:
-        """Write the works and their predictions as CSV that PostgreSQL can read."""
-        cells = [f"postgres_array({name})" if kind.endswith("[]") else name
-                 for name, kind in map(str.split, self.sql("blob_columns").split(","))]
-        with self.session() as db:
-            db.rows(self.sql("export", blob_cells=", ".join(cells), **files))
-
-
-class Typed(Peer):
-    name = "typed"
-    files = ("typed",)
-
-    def load(self, source: Duck) -> None:
-        """Only the COPY and the keys are timed, not the flattening of the JSON."""
-        paths = {name: server_dir() / f"{name}.csv" for name in ("works_file", "predictions_file")}
-        files = {name: literal(path) for name, path in paths.items()}
-        try:
-            source.export(**files)
-            self.load_with_sql(**files)
-        finally:
-            for path in paths.values():
-                path.unlink(missing_ok=True)
-
 
 class Blobs(Peer):
     """Bare blobs in a jsonb column, to be decoded by metacan and by PostgreSQL."""
@@ -292,7 +272,7 @@ class Blobs(Peer):
                 raise BenchError("decode() and jsonb_populate_record() give different records")
             for way in ("decode", "populate"):
                 self.results.time(self.figure(way), functools.partial(db.run, self.sql(way)),
-                                  SLOW_REPEATS, source="scan")
+                                  SLOW_REPEATS)
             for way, size in zip(("packed_size", "jsonb_size"), db.rows(self.sql("sizes"))[0]):
                 self.results.record(self.figure(way), size, "bytes")
         self.drop()

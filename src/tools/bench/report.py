@@ -2,104 +2,14 @@
 
 Usage: report.py RESULTS.json
 """
+import statistics
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import targets
+from charts import CHARTS
 from results import read_json
-
-PEER_NAMES = {"jsonb": "jsonb", "jsonb_lz4": "jsonb inline with lz4", "typed": "typed columns",
-              "duckdb": "DuckDB"}
-SCANS = {"consensus_count": "count of a consensus category",
-         "design_confusion": "confusion matrix of study design",
-         "top_by_scan": "top 100 by conflict score, computed"}
-PRECOMPUTED = {
-    "ranking": ("top 100 of the ranking, explained", 10),
-    "ranking_large": ("ranking of a large field and year", 1),
-    "ranking_middling": ("ranking of a middling field and year", 1),
-    "ranking_small": ("ranking of a small field and year", 1),
-    "category_dashboard": ("one category by field and year", 5),
-    "agreement_dashboard": ("agreement by head", 5)}
-UPGRADES = {"upgrade": "upgrade from 1.0, no work with authors",
-            "upgrade_authors": "upgrade from 1.0, every work with authors"}
-LOADER_MEMORY = 200_000_000
-PREDICTION_BYTES = 370
-GROWTH = 1.5
-SIZE_WORDS = "smaller", "larger"
-TIME_WORDS = "faster", "slower"
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """One of metacan's figures against another; less is better in both."""
-
-    work: str
-    works: int
-    ours: str
-    against: str
-    theirs: str
-    at_least: float | None = None  # the target for theirs / ours
-    at_most: float | None = None  # or for ours / theirs
-
-    @property
-    def target(self) -> float | None:
-        """Either target, as one for theirs / ours."""
-        return 1 / self.at_most if self.at_most else self.at_least
-
-
-def load_comparisons(sizes: dict[str, int]) -> Iterator[Comparison]:
-    full, small = sizes["full"], sizes["small"]
-    yield versus("load, with indexes", "load", "jsonb", sizes["ratio"], at_least=2.5)
-    yield versus("load, with indexes", "load", "duckdb", full, at_most=3)
-    yield versus("size, with indexes", "size", "jsonb", small, at_most=0.4)
-    for what in ("load", "size"):
-        yield versus(f"{what}, with indexes", what, "jsonb_lz4", small)
-        yield versus(f"{what}, with indexes", what, "typed", full)
-    yield versus("size, with indexes", "size", "duckdb", full)
-
-
-def query_comparisons(sizes: dict[str, int]) -> Iterator[Comparison]:
-    full, small = sizes["full"], sizes["small"]
-    for what, work in SCANS.items():
-        simple = what != "top_by_scan"
-        yield versus(work, what, "jsonb", small, at_least=30 if simple else None)
-        yield versus(work, what, "jsonb_lz4", small)
-        yield versus(work, what, "typed", full, at_least=1.5 if simple else 5)
-        yield versus(work, what, "duckdb", full)
-    yield Comparison(SCANS["consensus_count"] + ", index allowed", full,
-                     f"metacan@{full}/indexed_count", "DuckDB", f"duckdb@{full}/consensus_count")
-    for what, (work, target) in PRECOMPUTED.items():
-        yield versus(work, what, "duckdb", full, at_least=target)
-
-
-def other_comparisons(sizes: dict[str, int]) -> Iterator[Comparison]:
-    full, small, blobs = sizes["full"], sizes["small"], sizes["blobs"]
-    yield versus("full refresh", "refresh", "jsonb", small, at_least=10)
-    yield Comparison("full refresh", small, f"metacan@{small}/refresh",
-                     "jsonb via a narrow table", f"jsonb@{small}/staged_refresh", at_least=10)
-    yield Comparison("first refresh, in which every row is new", small,
-                     f"metacan@{small}/first_refresh", "jsonb", f"jsonb@{small}/refresh")
-    yield Comparison("refresh with nothing changed", full, f"metacan@{full}/idle_refresh",
-                     "a full refresh", f"metacan@{full}/refresh", at_least=100)
-    yield Comparison("decoding jsonb", blobs, f"blobs@{blobs}/decode", "jsonb_populate_record",
-                     f"blobs@{blobs}/populate", at_least=1)
-    yield Comparison("size of one prediction", blobs, f"blobs@{blobs}/packed_size",
-                     "uncompressed jsonb", f"blobs@{blobs}/jsonb_size")
-    for peer, work in UPGRADES.items():
-        store = f"{peer}@{sizes['upgrade']}"
-        yield Comparison(work, sizes["upgrade"], f"{store}/upgrade", "loading them into 1.0",
-                         f"{store}/released_load")
-
-
-def versus(work: str, what: str, peer: str, works: int, **target: float | None) -> Comparison:
-    return Comparison(work, works, f"metacan@{works}/{what}", PEER_NAMES[peer],
-                      f"{peer}@{works}/{what}", **target)
-
-
-def comparisons(sizes: dict[str, int]) -> list[Comparison]:
-    return [*load_comparisons(sizes), *query_comparisons(sizes), *other_comparisons(sizes)]
 
 
 def digits(value: float) -> str:
@@ -116,8 +26,21 @@ def amount(value: float, unit: str) -> str:
     return f"{digits(value / scale)} {name}"
 
 
-def verdict(met: bool) -> str:
-    return "met" if met else "**missed**"
+def verdict(ratio: float | None, at_most: float | None) -> str:
+    if ratio is None or at_most is None:
+        return ""
+    return "met" if ratio <= at_most else "**missed**"
+
+
+def times(ratio: float | None) -> str:
+    """A ratio of ours to theirs.  A small one is easier to read as its inverse."""
+    if ratio is None:
+        return ""
+    return f"1/{digits(1 / ratio)}" if 0 < ratio < 0.2 else f"{ratio:.2f}"
+
+
+def works_of(figure: str) -> int:
+    return int(figure.split("@")[1].split("/")[0])
 
 
 class Report:
@@ -130,58 +53,41 @@ class Report:
         figure = self.figures.get(name)
         return amount(figure["value"], figure["unit"]) if figure else "not measured"
 
-    def advantage(self, row: Comparison) -> float | None:
-        """How many times faster or smaller metacan is."""
-        if row.ours not in self.figures or row.theirs not in self.figures:
+    def ratio(self, ours: str, theirs: str) -> float | None:
+        if ours not in self.figures or theirs not in self.figures:
             return None
-        return float(self.figures[row.theirs]["value"] / self.figures[row.ours]["value"])
+        return float(self.figures[ours]["value"] / self.figures[theirs]["value"])
 
-    def comparison_cells(self, row: Comparison) -> list[str]:
-        ours = self.figures.get(row.ours, {})
-        advantage = self.advantage(row)
-        better, worse = SIZE_WORDS if row.ours.endswith("size") else TIME_WORDS
-        if advantage is None:
-            ratio = ""
-        elif row.at_most and row.at_most < 1:
-            ratio = f"{1 / advantage:.3f} of it"
-        elif advantage >= 1:
-            ratio = f"{digits(advantage)}x {better}"
-        else:
-            ratio = f"{digits(1 / advantage)}x {worse}"
-        cells = [row.work, f"{row.works:,}", ours.get("source", ""), self.shown(row.ours),
-                 row.against, self.shown(row.theirs), ratio]
-        if row.at_least:
-            cells.append(better if row.at_least == 1 else f"{row.at_least:g}x {better}")
-        if row.at_most:
-            cells.append(f"at most {row.at_most:g}{' of it' if row.at_most < 1 else 'x ' + worse}")
-        if row.target:
-            cells.append(verdict(advantage >= row.target) if advantage else "")
-        return cells
+    def chart_figures(self, chart: str) -> list[str]:
+        return [f"{peer}@{self.sizes['full']}/{chart}" for peer in ("metacan", "duckdb", "live")]
 
-    def growth_rows(self) -> Iterator[list[str]]:
-        sizes = self.sizes["small"], self.sizes["full"]
-        for what, work in {"load": "load", "refresh": "full refresh", **SCANS}.items():
-            names = [f"metacan@{works}/{what}" for works in sizes]
-            if all(name in self.figures for name in names):
-                small, full = (self.figures[name]["value"] / n for name, n in zip(names, sizes))
-                yield [work, amount(small, "s"), amount(full, "s"), f"{full / small:.2f}x",
-                       f"at most {GROWTH}x", verdict(full / small <= GROWTH)]
+    def chart_rows(self) -> list[list[str]]:
+        rows, ratios = [], []
+        for chart in CHARTS:
+            facts, duckdb, live = self.chart_figures(chart)
+            to_duckdb, to_live = self.ratio(facts, duckdb), self.ratio(facts, live)
+            ratios += [to_duckdb] if to_duckdb else []
+            rows.append([chart, self.shown(facts), self.shown(duckdb), times(to_duckdb),
+                         verdict(to_duckdb, targets.CHART_OVER_DUCKDB),
+                         self.shown(live), times(to_live),
+                         verdict(to_live, 1 / targets.CHART_UNDER_LIVE_VIEWS)])
+        mean = statistics.geometric_mean(ratios) if len(ratios) == len(CHARTS) else None
+        return rows + [["geometric mean, at most 1", "", "", times(mean), verdict(mean, 1),
+                        "", "", ""]]
 
-    def limit_rows(self) -> Iterator[list[str]]:
-        sizes = self.sizes
-        limits = [("largest packed prediction", "blobs", sizes["blobs"], "packed_size",
-                   PREDICTION_BYTES)]
-        limits += [("loader's peak memory, one-line export", "export", sizes[size], "loader_memory",
-                    LOADER_MEMORY) for size in ("export", "long_export")]
-        limits += [(f"a backend's peak private memory, {what}", "metacan", works, f"{what}_memory",
-                    self.data["memory_allowed"])
-                   for what in ("load", "refresh")
-                   for works in sorted({sizes["small"], sizes["full"]})]
-        for work, peer, works, what, limit in limits:
-            figure = self.figures.get(f"{peer}@{works}/{what}")
-            yield [work, f"{works:,}", self.shown(f"{peer}@{works}/{what}"),
-                   "at most " + amount(limit, "bytes"),
-                   verdict(figure["value"] <= limit) if figure and figure["value"] else ""]
+    def comparison_cells(self, row: targets.Comparison) -> list[str]:
+        ratio = self.ratio(row.ours, row.theirs)
+        return [row.work, f"{works_of(row.ours):,}", self.shown(row.ours), row.against,
+                self.shown(row.theirs), times(ratio), times(row.at_most),
+                verdict(ratio, row.at_most)]
+
+    def limit_cells(self, limit: targets.Limit) -> list[str]:
+        works = works_of(limit.figure)
+        value = self.figures.get(limit.figure, {}).get("value")
+        if value and limit.per_work:
+            value /= works
+        return [limit.work, f"{works:,}", amount(value, "bytes") if value else "not measured",
+                amount(limit.at_most, "bytes"), verdict(value or None, limit.at_most)]
 
     def notes(self) -> list[str]:
         data, full = self.data, self.sizes["full"]
@@ -198,29 +104,26 @@ class Report:
             "A backend's memory is held to `work_mem` plus `maintenance_work_mem`.",
             "- The jsonb peer's session also lowers its parallel costs and turns JIT off, "
             "in its own favour.",
-            "- Queries are medians with a warm cache; each load ran once. The peers always scan. "
-            "The typed columns were loaded from ready-made CSV, the others from JSON Lines.",
-            "- The store's size leaves out the summaries, which take "
-            f"{self.shown(f'metacan@{full}/summaries_size')} at {full:,} works. "
-            f"Their first refresh took {self.shown(f'metacan@{full}/first_refresh')}.",
+            "- Queries are medians with a warm cache, planning included. Each load, export, draw "
+            "and chart on the live views ran once. Loads leave out the refresh.",
+            f"- The search has {self.figures.get(f'metacan@{full}/search', {}).get('rows', 0):,} "
+            "hits.",
             f"- **The answers differ: {', '.join(differing)}.**" if differing
             else f"- All {len(compared)} answers that were compared across peers agree.",
             f"- Measured in one run, on {runs[0][:10]}." if len(runs) == 1
             else f"- **These figures come from {len(runs)} runs.**"]
 
     def markdown(self) -> str:
-        rows = [self.comparison_cells(row) for row in comparisons(self.sizes)]
-        columns = ["work", "works:", "from", "metacan:", "against", "theirs:", "metacan is:"]
-        small, full = self.sizes["small"], self.sizes["full"]
-        lines = table("Targets", columns + ["target", "result"],
-                      [row for row in rows if len(row) > len(columns)])
-        if small < full:
-            lines += table("Growth", ["time per work", f"at {small:,}:", f"at {full:,}:", "growth:",
-                                      "target", "result"], list(self.growth_rows()))
-        lines += table("Space and memory", ["what", "works:", "metacan:", "target", "result"],
-                       list(self.limit_rows()))
-        lines += table("Without a target, and where DuckDB wins", columns,
-                       [row for row in rows if len(row) == len(columns)])
+        lines = table("Charts", [f"chart of {self.sizes['full']:,} works", "facts:", "DuckDB:",
+                                 "ratio:", f"at most {targets.CHART_OVER_DUCKDB}", "live views:",
+                                 "ratio:", f"at most 1/{targets.CHART_UNDER_LIVE_VIEWS}"],
+                      self.chart_rows())
+        for title, rows in targets.sections(self.sizes).items():
+            lines += table(title, ["work", "works:", "metacan:", "against", "theirs:", "ratio:",
+                                   "at most:", "result"], list(map(self.comparison_cells, rows)))
+        limits = targets.limits(self.sizes, self.data["memory_allowed"])
+        lines += table("Space and memory", ["what", "works:", "metacan:", "at most:", "result"],
+                       list(map(self.limit_cells, limits)))
         return "\n".join(lines + ["## Conditions", ""] + self.notes()) + "\n"
 
 

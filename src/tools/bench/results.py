@@ -77,7 +77,7 @@ class Results:
     def record(self, name: str, value: float, unit: str, **details: Any) -> None:
         self.data["figures"][name] = {"value": value, "unit": unit, "run": self.started, **details}
         self.save()
-        print(f"  {name}: {value:,.{4 if unit == 's' else 0}f} {unit}", file=sys.stderr)
+        print(f"  {name}: {value:,.{6 if unit == 's' else 0}f} {unit}", file=sys.stderr)
 
     def time(self, name: str, action: Callable[[], object], repeats: int = 1,
              **details: Any) -> None:

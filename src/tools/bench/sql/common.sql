@@ -89,14 +89,6 @@ concat_ws('; ',
     'study_design: ' || study_design_codex || ' or ' || study_design_gemma || ', ' || study_design::numeric(3, 2),
     'genre: ' || genre_codex || ' or ' || genre_gemma || ', ' || genre::numeric(3, 2))
 
--- name: top_by_scan
-SELECT work_id, $conflict_score AS conflict_score
-FROM (SELECT work_id, $strengths FROM predictions) AS strengths
-ORDER BY conflict_score DESC, work_id LIMIT 100;
-
--- name: design_confusion
-SELECT study_design_codex, study_design_gemma, count(*) FROM predictions GROUP BY 1, 2;
-
 -- name: kappa
 -- Agreement by head, from a relation cells (head, codex, gemma, works).
 SELECT head, n::bigint AS n, observed, (observed - chance) / nullif(1 - chance, 0) AS kappa

@@ -7,7 +7,6 @@ SET enable_progress_bar = false;
 SET dynamic_or_filter_threshold = 100;
 SET late_materialization_max_rows = 100;
 
-
 CREATE TYPE IF NOT EXISTS domain_label AS ENUM ($domains);
 CREATE TYPE IF NOT EXISTS design_label AS ENUM ($designs);
 CREATE TYPE IF NOT EXISTS genre_label AS ENUM ($genres);
@@ -17,7 +16,6 @@ CREATE TEMP MACRO domain_place(label) AS enum_code(label::domain_label) + 1;
 CREATE TEMP MACRO design_place(label) AS enum_code(label::design_label) + 1;
 CREATE TEMP MACRO genre_place(label) AS enum_code(label::genre_label) + 1;
 CREATE TEMP MACRO firmness(score, threshold) AS 1 - least(score / threshold, (1 - score) / (1 - threshold));
-CREATE TEMP MACRO postgres_array(list) AS '{' || trim(list::text, '[]') || '}';
 
 -- name: load
 CREATE TABLE predictions AS
@@ -39,27 +37,8 @@ FROM read_json($input, format = 'newline_delimited', columns = {
     prediction: 'struct($blob_columns)'});
 CHECKPOINT;
 
--- name: export
--- The files from which the typed columns are loaded.
-COPY (SELECT work_id, doi, title, year, lang, type, venue, topic, field, cited_by, is_retracted,
-             has_abstract, ca_institutions, funders, keywords, ca_aff, ca_fund, ca_venue, about_ca,
-             score_opus, score_gpt, score_spread, validation_status, retraction, screen, direct_labels
-      FROM predictions) TO $works_file (FORMAT csv, HEADER false);
-COPY (SELECT work_id, $blob_cells FROM predictions) TO $predictions_file (FORMAT csv, HEADER false);
-
 -- name: works
 SELECT count(*) FROM predictions;
-
--- name: top_by_scan/late ids
-SELECT work_id, conflict_score
-FROM (SELECT winner, $conflict_score AS conflict_score
-      FROM (SELECT rowid AS winner, $strengths FROM predictions)
-      ORDER BY conflict_score DESC LIMIT 100)
-JOIN predictions ON predictions.rowid = winner
-ORDER BY conflict_score DESC, work_id;
-
--- name: consensus_count
-SELECT count(*) FROM predictions WHERE list_contains(consensus_categories, 'metaresearch');
 
 -- name: ranking
 -- Titles and labels are fetched for the winners alone.

@@ -8,12 +8,19 @@ CREATE EXTENSION metacan;
 CALL metacan.setup();
 
 -- name: size
+-- Everything: tables, indexes, facts and summaries.
 SELECT sum(pg_total_relation_size(oid))::bigint FROM pg_class
-WHERE relnamespace = 'metacan_store'::regnamespace AND relkind = 'r';
+WHERE relnamespace = 'metacan_store'::regnamespace AND relkind IN ('r', 'm');
 
--- name: summaries_size
-SELECT sum(pg_total_relation_size(oid))::bigint FROM pg_class
-WHERE relnamespace = 'metacan_store'::regnamespace AND relkind = 'm';
+-- name: facts_size
+SELECT coalesce(sum(pg_total_relation_size(oid)), 0)::bigint FROM pg_class
+WHERE relnamespace = 'metacan_store'::regnamespace AND relkind IN ('r', 'm') AND relname LIKE 'fact%';
+
+-- name: tables_size
+SELECT pg_table_size('metacan_store.works') + pg_table_size('metacan_store.predictions');
+
+-- name: temporary_bytes
+SELECT temp_bytes FROM pg_stat_database WHERE datname = current_database();
 
 -- name: works
 SELECT count(*) FROM metacan.predictions;
@@ -30,10 +37,6 @@ SELECT count(*) FROM metacan.predictions WHERE prediction @> 'metaresearch';
 -- name: design_confusion
 SELECT prediction ->> 'study_design_codex', prediction ->> 'study_design_gemma', count(*)
 FROM metacan.predictions GROUP BY 1, 2;
-
--- name: top_by_scan
-SELECT work_id, metacan.conflict_score(prediction) AS conflict_score FROM metacan.predictions
-ORDER BY conflict_score DESC, work_id LIMIT 100;
 
 -- name: ranking
 SELECT work_id, conflict_score, title, explanation FROM metacan.disagreement_ranking
