@@ -137,9 +137,10 @@ class DuckDB:
         raise BenchError("DuckDB stopped at the error above")
 
     def rows(self, sql: str) -> Rows:
-        # Some versions print a lone brace for an empty result.
-        return [list(json.loads(line).values()) for line in self.run(sql)
-                if line.strip() not in ("", "{")]
+        # Some versions print a lone brace for an empty result, and a boolean as a string.
+        booleans = {"true": True, "false": False}
+        return [[booleans.get(cell, cell) for cell in json.loads(line).values()]
+                for line in self.run(sql) if line.strip() not in ("", "{")]
 
     def value(self, sql: str) -> Any:
         return self.rows(sql)[0][0]
