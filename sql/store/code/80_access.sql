@@ -64,6 +64,7 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     grantee CONSTANT regrole := metacan_store.named_role(role);
     levels CONSTANT text[] := CASE level WHEN 'reader' THEN '{reader}'
+                                         WHEN 'analyst' THEN '{reader, analyst}'
                                          WHEN 'loader' THEN '{reader, loader}'
                                          WHEN 'coder' THEN '{coder}' END;
     was_blind_coder CONSTANT boolean := NOT metacan_store.can_read(grantee) AND EXISTS (
@@ -72,7 +73,7 @@ BEGIN
     IF levels IS NULL THEN
         RAISE EXCEPTION 'unknown access level "%"', level
             USING ERRCODE = 'invalid_parameter_value',
-                  HINT = 'The levels are reader, loader and coder.';
+                  HINT = 'The levels are reader, analyst, loader and coder.';
     END IF;
 
     PERFORM metacan_store.lock_access();
@@ -85,7 +86,7 @@ BEGIN
 END
 $$;
 COMMENT ON PROCEDURE metacan.grant_access IS
-    'let a role use the store as a reader, a loader or a coder; levels add up';
+    'let a role use the store as a reader, an analyst, a loader or a coder; levels add up';
 
 CREATE OR REPLACE PROCEDURE metacan.revoke_access(role text)
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$

@@ -1,0 +1,128 @@
+-- What a cohort's fingerprint covers, and the check of its members against the store.  Fingerprints
+-- appear in papers, so the digests must never change; docs/cohorts.md defines them.
+
+CREATE OR REPLACE FUNCTION metacan_store.named_cohort(name text) RETURNS metacan_store.cohorts
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    named metacan_store.cohorts;
+BEGIN
+    SELECT * INTO named FROM metacan_store.cohorts WHERE cohort = name;
+    IF NOT FOUND THEN
+        RAISE EXCEPTION 'cohort "%" does not exist', name
+            USING ERRCODE = 'undefined_object', HINT = 'The view metacan.cohorts lists those that do.';
+    END IF;
+    RETURN named;
+END
+$$;
+
+-- The digests of a work as it is now, or no row if it is not in the store.  They cover what the site's
+-- CSV export holds, and leave out whatever depends on the shape in which the work was loaded.  Scores
+-- are taken as bits, since their text depends on a setting.  LIMIT keeps this a look-up by index.
+CREATE OR REPLACE FUNCTION metacan_store.work_digests(id text, release smallint)
+RETURNS TABLE (metadata_digest bytea, prediction_digest bytea) LANGUAGE sql STABLE AS $$
+    SELECT substr(sha256(convert_to(json_build_array(
+               w.work_id, w.doi, w.title, w.year, w.lang, w.type, w.venue, w.topic, w.field, w.cited_by,
+               w.is_retracted, w.has_abstract, w.ca_aff, w.ca_fund, w.ca_venue, w.about_ca,
+               w.ca_institutions, w.funders, w.keywords,
+               encode(float8send(metacan_internal.rounded(w.score_opus)), 'hex'),
+               encode(float8send(metacan_internal.rounded(w.score_gpt)), 'hex'),
+               encode(float8send(metacan_internal.rounded(w.score_spread)), 'hex'),
+               CASE w.validation_status WHEN '' THEN metacan_internal.usual_text('validation_status')
+                                        ELSE w.validation_status END,
+               CASE WHEN w.direct_labels IS NOT NULL THEN (
+                   SELECT json_agg(label::json ORDER BY label COLLATE "C")
+                   FROM (SELECT json_build_array(model, categories, domain, study_design, genre,
+                                                 about_ca_system, about_ca_topic, confidence)::text AS label
+                         FROM metacan.direct_labels AS l WHERE l.work_id = w.work_id) AS labels) END
+           )::text, 'UTF8')), 1, 16),
+           (SELECT substr(sha256(metacan_internal.prediction_send(metacan_internal.rounded(p.prediction))), 1, 16)
+            FROM metacan_store.predictions AS p WHERE p.work_id = w.work_id AND p.release_id = release)
+    FROM metacan_store.works AS w
+    WHERE w.work_id = id COLLATE "C"
+    LIMIT 1;
+$$;
+
+-- Makes members of those works that are in the store, and brings the count and the fingerprint up to
+-- date.  An earlier member keeps its digests.  One statement reads all the works, in one state.
+CREATE OR REPLACE FUNCTION metacan_store.add_members(id uuid, work_ids text[]) RETURNS metacan_store.cohorts
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+    filled metacan_store.cohorts;
+BEGIN
+    INSERT INTO metacan_store.cohort_members (cohort_id, work_id, metadata_digest, prediction_digest)
+    SELECT id, wanted.work_id, d.metadata_digest, d.prediction_digest
+    FROM metacan_store.cohorts AS c
+    LEFT JOIN metacan_store.releases AS r USING (model_version)
+    CROSS JOIN (SELECT DISTINCT unnest(work_ids) COLLATE "C" AS work_id ORDER BY 1) AS wanted
+    CROSS JOIN metacan_store.work_digests(wanted.work_id, r.release_id) AS d
+    WHERE c.cohort_id = id
+    ON CONFLICT DO NOTHING;
+
+    UPDATE metacan_store.cohorts SET (works, fingerprint) = (
+        SELECT count(*),
+               encode(sha256(coalesce(string_agg(
+                   metadata_digest || coalesce(prediction_digest, decode(repeat('00', 16), 'hex')), ''
+                   ORDER BY work_id), '')), 'hex')
+        FROM metacan_store.cohort_members WHERE cohort_id = id)
+    WHERE cohort_id = id
+    RETURNING * INTO filled;
+    RETURN filled;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION metacan.verify_cohort(name text) RETURNS TABLE (work_id text, change text)
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+    saved CONSTANT metacan_store.cohorts := metacan_store.named_cohort(name);
+    release CONSTANT smallint :=
+        (SELECT release_id FROM metacan_store.releases WHERE model_version = saved.model_version);
+BEGIN
+    RETURN QUERY
+    SELECT m.work_id COLLATE "default",
+           CASE WHEN present.metadata_digest IS NULL THEN 'work gone' ELSE concat_ws('; ',
+               CASE WHEN present.metadata_digest <> m.metadata_digest THEN 'metadata changed' END,
+               CASE WHEN present.prediction_digest <> m.prediction_digest THEN 'prediction changed'
+                    WHEN present.prediction_digest IS NOT DISTINCT FROM m.prediction_digest THEN NULL
+                    WHEN present.prediction_digest IS NULL THEN 'prediction gone'
+                    ELSE 'prediction added' END) END
+    FROM metacan_store.cohort_members AS m
+    LEFT JOIN metacan_store.work_digests(m.work_id, release) AS present ON true
+    WHERE m.cohort_id = saved.cohort_id
+      AND (present.metadata_digest, present.prediction_digest)
+          IS DISTINCT FROM (m.metadata_digest, m.prediction_digest)
+    ORDER BY m.work_id;
+END
+$$;
+COMMENT ON FUNCTION metacan.verify_cohort IS
+    'the members of a cohort whose metadata or prediction has changed since it was saved, or that are gone';
+
+-- The warnings of writers that take data away from under a cohort.
+CREATE OR REPLACE FUNCTION metacan_store.warn_of_loss(cohorts text[], loss text) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF cohorts <> '{}' THEN
+        RAISE WARNING '% % %', CASE cardinality(cohorts) WHEN 1 THEN 'cohort' ELSE 'cohorts' END,
+                      (SELECT string_agg('"' || cohort || '"', ', ' ORDER BY cohort COLLATE "C")
+                       FROM unnest(cohorts) AS cohort), loss
+            USING HINT = 'metacan.verify_cohort() lists what is gone, and loading it again brings it back.';
+    END IF;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION metacan_store.warn_of_dropped_release(release text) RETURNS void
+LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
+    SELECT metacan_store.warn_of_loss(
+        ARRAY(SELECT cohort FROM metacan_store.cohorts WHERE model_version = release),
+        'lost all predictions with the release');
+$$;
+
+CREATE OR REPLACE FUNCTION metacan_store.warn_of_deleted_members(work_ids text[]) RETURNS void
+LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
+    SELECT metacan_store.warn_of_loss(
+        ARRAY(SELECT cohort FROM metacan_store.cohorts AS c,
+                   LATERAL (SELECT FROM metacan_store.cohort_members AS m
+                            WHERE m.cohort_id = c.cohort_id AND m.work_id = ANY (work_ids) LIMIT 1) AS lost),
+        'had members among the deleted works');
+$$;
+
+CALL metacan_store.allow('reader', 'EXECUTE', 'ROUTINE', 'metacan.verify_cohort');

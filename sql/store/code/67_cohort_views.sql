@@ -1,0 +1,122 @@
+-- The views of cohorts.  They read each cohort's own release, whichever one is current, and read it as
+-- it is now: verify_cohort() tells whether that is still what was saved.
+
+-- The citation is the one that the site gives for a cohort.
+CREATE OR REPLACE VIEW metacan.cohorts AS
+SELECT cohort, works, model_version, note, definition, saved_by, saved_at, fingerprint, source_total,
+       works >= source_total AS is_complete,
+       CASE WHEN cohort ^@ 'q/' THEN
+           format('Sofi-Mahmudi, A. MétaCan, cohort %s (%s %s). Retrieved %s.%s', split_part(cohort, '@', 1),
+                  CASE WHEN works < source_total THEN works || ' of ' || source_total ELSE works::text END,
+                  CASE greatest(works, source_total) WHEN 1 THEN 'work' ELSE 'works' END,
+                  to_char(saved_at AT TIME ZONE 'UTC', 'YYYY-MM-DD'), ' ' || permalink) END AS citation
+FROM metacan_store.cohorts;
+
+CALL metacan_store.publish('metacan.cohorts', 'a row for each saved set of works',
+    'cohort', 'name of the cohort; q/HASH if it came from the publisher''s site',
+    'works', 'how many members it has, including any that are no longer in the store',
+    'model_version', 'the release that its views show; NULL if the store had none',
+    'note', 'the note that it was saved with',
+    'definition', 'the statement that saved it, or the site''s filters as JSON; it is never run',
+    'saved_by', 'the role that saved or first loaded it',
+    'saved_at', 'when that was',
+    'fingerprint', 'SHA-256 of its members'' content as it was saved; the same on any server',
+    'source_total', 'how many works the site has for the query; NULL if that is not known',
+    'is_complete', 'whether that many were loaded; NULL without a source_total',
+    'citation', 'of a cohort from the site: its citation, dated by its first load');
+
+-- The members that have a prediction.  LIMIT keeps each a look-up by index, so that the cost of a
+-- cohort follows its own size and not the store's.
+CREATE OR REPLACE VIEW metacan_store.cohort_predictions AS
+SELECT c.cohort_id, c.cohort, r.release_id, p.conflicts, p.conflict_score, p.year, p.prediction,
+       m.work_id, p.field, c.model_version,
+       metacan.field(p.prediction, 'prediction_status') AS prediction_status
+FROM metacan_store.cohorts AS c
+JOIN metacan_store.releases AS r ON r.model_version = c.model_version
+JOIN metacan_store.cohort_members AS m ON m.cohort_id = c.cohort_id
+CROSS JOIN LATERAL (SELECT conflicts, conflict_score, year, prediction, field FROM metacan_store.predictions
+                    WHERE work_id = m.work_id AND release_id = r.release_id LIMIT 1) AS p;
+
+-- A member without a prediction still has its metadata, so those columns come straight from works.
+DO $$
+DECLARE
+    columns CONSTANT text := (
+        SELECT string_agg(format('%s.%I', CASE WHEN p.attname = 'work_id' THEN 'm'
+                                               WHEN w.attname IS NOT NULL THEN 'w' ELSE 'p' END, p.attname),
+                          ', ' ORDER BY p.attnum)
+        FROM pg_attribute AS p
+        LEFT JOIN pg_attribute AS w ON w.attrelid = 'metacan.works'::regclass AND w.attname = p.attname
+        WHERE p.attrelid = 'metacan.work_predictions'::regclass AND p.attnum > 0);
+BEGIN
+    CALL metacan_internal.define_view('metacan.cohort_works', format($view$
+        SELECT c.cohort, %s
+        FROM metacan_store.cohorts AS c
+        JOIN metacan_store.cohort_members AS m ON m.cohort_id = c.cohort_id
+        LEFT JOIN metacan_store.releases AS r ON r.model_version = c.model_version
+        LEFT JOIN metacan.works AS w ON w.work_id = m.work_id
+        LEFT JOIN metacan_store.work_prediction_rows AS p
+            ON p.work_id = m.work_id AND p.release_id = r.release_id
+    $view$, columns));
+END
+$$;
+
+-- The works of a year are first counted by their labels, which leaves few rows to spread over the nine
+-- categories.  A zero consensus is shown only where one is known to be possible.
+CREATE OR REPLACE VIEW metacan.cohort_summary AS
+SELECT c.cohort, s.category, s.year, s.works, s.uncovered, s.candidates, s.consensus, s.assessable,
+       s.is_subject, c.model_version, s.prediction_status
+FROM metacan_store.cohorts AS c, LATERAL (
+    WITH alike AS (
+        SELECT year, metacan.candidate_categories(prediction) AS candidates,
+               metacan.consensus_categories(prediction) AS consensus,
+               metacan_internal.is_uncovered(prediction) AS is_uncovered, prediction_status, count(*) AS works
+        FROM metacan_store.cohort_predictions AS p WHERE p.cohort_id = c.cohort_id
+        GROUP BY 1, 2, 3, 4, 5)
+    SELECT l.label AS category, a.year, sum(a.works)::bigint AS works,
+           sum(a.works * a.is_uncovered::integer)::bigint AS uncovered,
+           sum(a.works * (l.label = ANY (a.candidates))::integer)::bigint AS candidates,
+           CASE WHEN r.assessable OR bool_or(l.label = ANY (a.consensus))
+                THEN sum(a.works * (l.label = ANY (a.consensus))::integer)::bigint END AS consensus,
+           r.assessable, l.is_subject,
+           (SELECT array_to_string((array_agg(DISTINCT prediction_status COLLATE "C"))[:10], '; ') FROM alike)
+               COLLATE "default" AS prediction_status
+    FROM metacan.labels AS l
+    LEFT JOIN metacan.releases AS r ON r.model_version = c.model_version AND r.head = l.head
+    CROSS JOIN alike AS a
+    WHERE l.is_subject IS NOT NULL
+    GROUP BY l.label, l.is_subject, r.assessable, a.year) AS s;
+
+CALL metacan_internal.define_view('metacan.cohort_agreement', format(
+    'SELECT c.cohort, a.* FROM metacan_store.cohorts AS c, LATERAL (%s) AS a',
+    metacan_internal.teacher_agreement_query(metacan_internal.vote_counts_source(
+        '(SELECT prediction FROM metacan_store.cohort_predictions AS p WHERE p.cohort_id = c.cohort_id)'))));
+
+-- Each cohort is sorted by itself, and before its titles and explanations are made, so that those are
+-- made only for the rows that are read.
+CALL metacan_internal.define_view('metacan.cohort_disagreements', format(
+    'SELECT c.cohort, d.* FROM metacan_store.cohorts AS c, LATERAL (%s ORDER BY conflict_score DESC, work_id) AS d',
+    metacan_internal.disagreement_ranking_query($$(
+        SELECT ranked.*, (SELECT title FROM metacan_store.works AS w WHERE w.work_id = ranked.work_id) AS title
+        FROM metacan_store.cohort_predictions AS ranked WHERE ranked.cohort_id = c.cohort_id)$$)));
+
+-- A column has the comment of its namesake in the view of the whole store.
+DO $$
+DECLARE
+    v record;
+BEGIN
+    FOR v IN SELECT * FROM (VALUES
+        ('cohort_works', 'work_predictions',
+         'a row for each cohort and member; what the store lacks of a member is NULL'),
+        ('cohort_summary', 'category_summary', 'counts of each category by cohort and year'),
+        ('cohort_agreement', 'teacher_agreement',
+         'how far two unlike instruments agree on each head within a cohort; it is not accuracy'),
+        ('cohort_disagreements', 'disagreement_ranking', 'each cohort''s works with a conflict, strongest first')
+    ) AS views (name, model, about)
+    LOOP
+        EXECUTE format('CALL metacan_store.publish(%L, %L, VARIADIC %L)', 'metacan.' || v.name, v.about,
+            ARRAY[['cohort', 'name of the cohort; filter on it, since a work may be in several']]
+            || ARRAY(SELECT ARRAY[attname::text COLLATE "default", col_description(attrelid, attnum)]
+                     FROM pg_attribute WHERE attrelid = ('metacan.' || v.model)::regclass AND attnum > 0));
+    END LOOP;
+END
+$$;

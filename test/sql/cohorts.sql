@@ -1,0 +1,170 @@
+-- Cohorts: saving them, their views, and what they show when the store changes.
+\i test/sql/include/begin.psql
+CALL setup();
+\set live metacan-v3-hybrid-931329e0061c
+\set records `metacan-generate --works 300 --gaps --shape export`
+SELECT ingest(:'records');
+
+-- The rows in which a cohort's views differ from those of the whole store, and how many they have.
+CREATE FUNCTION differences(name text) RETURNS TABLE (view text, rows bigint, differing bigint)
+LANGUAGE plpgsql AS $$
+DECLARE
+    whole text;
+BEGIN
+    CALL refresh();
+    FOR view, whole IN VALUES
+        ('cohort_works', 'work_predictions'), ('cohort_agreement', 'teacher_agreement'),
+        ('cohort_disagreements', 'disagreement_ranking'),
+        ('cohort_summary', '(SELECT category, year, sum(works) AS works, sum(uncovered) AS uncovered,
+                                    sum(candidates) AS candidates, sum(consensus) AS consensus, assessable,
+                                    is_subject, model_version, prediction_status
+                             FROM category_summary GROUP BY 1, 2, 7, 8, 9, 10)')
+    LOOP
+        EXECUTE format($q$
+            WITH c AS (SELECT to_jsonb(v) - 'cohort' FROM %I AS v WHERE cohort = $1 AND model_version IS NOT NULL),
+                 w AS (SELECT to_jsonb(v) FROM %s AS v)
+            SELECT (SELECT count(*) FROM c), count(*)
+            FROM ((TABLE c EXCEPT ALL TABLE w) UNION ALL (TABLE w EXCEPT ALL TABLE c)) AS d$q$, view, whole)
+        INTO rows, differing USING name;
+        RETURN NEXT;
+    END LOOP;
+END
+$$;
+
+-- A cohort of the whole store gives the summaries' figures.  A work without a prediction is a member too.
+SELECT count(*) AS predicted FROM work_predictions;
+SELECT save_cohort('all', ARRAY(SELECT work_id FROM works), 'everything');
+SELECT view, rows > 0 AS has_rows, differing FROM differences('all');
+SELECT count(*) AS members, count(model_version) AS predicted, count(type) AS with_metadata FROM cohort_works;
+SELECT cohort, works, model_version, note, definition, saved_by = current_user AS mine, saved_at = now() AS now,
+       length(fingerprint), source_total, is_complete, citation
+FROM cohorts;
+
+-- A consensus that cannot exist is NULL, and one that can is a number.
+SELECT category, count(consensus) = count(*) AS always, count(consensus) = 0 AS never
+FROM cohort_summary GROUP BY 1 ORDER BY 1;
+
+-- The ranking comes in order.
+SELECT ARRAY(SELECT work_id FROM cohort_disagreements WHERE cohort = 'all' LIMIT 20)
+     = ARRAY(SELECT work_id FROM disagreement_ranking LIMIT 20) AS same_order;
+
+-- A cohort stays in its release, and so does one of a release whose rules are not known.
+CREATE TABLE first_figures AS SELECT * FROM cohort_summary;
+\set quota `metacan-generate --works 200 --release quota --shape export`
+\set unknown `metacan-generate --works 100 --model-version v9 --shape export`
+SELECT ingest(:'quota'), ingest(:'unknown');
+CALL use_release('metacan-v2-encoder-7f4a90baae60+policy-8ed616afcb56');
+SELECT save_cohort('quota', ARRAY(SELECT work_id FROM work_predictions));
+SELECT view, rows > 0 AS has_rows, differing FROM differences('quota');
+CALL use_release('v9');
+SELECT save_cohort('unknown', ARRAY(SELECT work_id FROM work_predictions));
+SELECT view, rows > 0 AS has_rows, differing FROM differences('unknown');
+SELECT count(*) AS changed FROM (SELECT * FROM cohort_summary WHERE cohort = 'all' EXCEPT TABLE first_figures) AS d;
+SELECT cohort, model_version, sum(works) FROM cohort_summary WHERE category = 'sts' GROUP BY 1, 2 ORDER BY 1;
+SELECT describe_cohort('unknown') ~ 'rules of this release are not known' AS says_unknown,
+       describe_cohort('quota') ~ 'SPECTER2|title alone' AS claims_the_live_teachers,
+       describe_cohort('all') ^@ 'This cohort holds synthetic records' AS says_synthetic;
+
+-- A dropped release takes the predictions away, and a later release never takes its place.
+CALL drop_release('v9');
+\set later `metacan-generate --works 100 --release v2 --shape export`
+SELECT ingest(:'later');
+SELECT change, count(*) FROM verify_cohort('unknown') WHERE change ~ 'gone' GROUP BY 1;
+SELECT count(*) AS members, count(model_version) AS predicted FROM cohort_works WHERE cohort = 'unknown';
+SELECT count(*) FROM cohort_summary WHERE cohort = 'unknown';
+SELECT ingest(:'unknown');
+SELECT count(*) FROM verify_cohort('unknown');
+CALL use_release(:'live');
+SELECT count(drop_cohort(cohort)) FROM cohorts;
+SELECT count(*) AS left_behind FROM metacan_store.cohort_members;
+
+-- Ids may repeat, and be written as URLs.  The definition is the one statement that saved the cohort.
+SELECT ingest(jsonb_agg(record)) FROM real_works;
+SELECT 'secret' AS before \; SELECT save_cohort('real',
+    ARRAY(SELECT id FROM real_works) || 'https://openalex.org/W2056717482'::text, 'a {name} in braces') \; SELECT 'after';
+SELECT definition FROM cohorts;
+SELECT save_cohort('reversed', ARRAY(SELECT id FROM real_works ORDER BY id DESC));
+SELECT count(DISTINCT fingerprint) FROM cohorts;
+SELECT drop_cohort('reversed');
+
+-- test/oracle/test_cohorts.py computes this fingerprint independently.
+UPDATE metacan_store.cohorts SET saved_at = '2026-03-01 23:30-05';
+SELECT describe_cohort('real');
+SELECT describe_cohort('real', 'fr-CA');
+
+-- What is refused leaves nothing behind.
+SELECT refusal('SELECT save_cohort(%L, %L)', name, ids)
+FROM (VALUES ('x', '{W2056717482, W1}'), ('x', '{10.1000/doi, W2}'), ('x', '{W2056717482, NULL}'), ('x', '{}'),
+             ('x', NULL), (' ', '{W2056717482}'), (NULL, '{W2056717482}'), (repeat('x', 201), '{W2056717482}'),
+             ('real', '{W2056717482}'), ('q/abc', '{W2056717482}')) AS v (name, ids);
+SAVEPOINT many;
+SELECT save_cohort('x', ARRAY(SELECT 'W' || n FROM generate_series(1, 12) AS n));
+ROLLBACK TO many;
+SELECT refusal('SELECT ' || call)
+FROM unnest(ARRAY['drop_cohort(''x'')', 'verify_cohort(''x'')', 'describe_cohort(NULL)',
+                  'describe_cohort(''real'', ''de'')']) AS call;
+SELECT cohort FROM cohorts;
+
+-- Each kind of change shows, and nothing else does: not an abstract, nor loading the same records again.
+SELECT fingerprint AS saved FROM cohorts \gset
+SELECT ingest(jsonb_agg(record || '{"abstract": "new", "authors": ["A. Name"]}')) FROM real_works;
+SELECT * FROM verify_cohort('real');
+SELECT ingest(jsonb_agg(record || patch))
+FROM (SELECT record, row_number() OVER (ORDER BY id) AS place FROM real_works) AS w,
+     LATERAL (SELECT jsonb_set(record -> 'prediction', '{teacher_disagreement_score}', '0.5')) AS p (changed),
+     LATERAL (VALUES (1, '{"cited_by": 12345}'::jsonb), (2, jsonb_build_object('prediction', changed)),
+                     (3, jsonb_build_object('prediction', changed, 'title', 'Another'))) AS v (target, patch)
+WHERE place = target;
+SELECT delete_works(ARRAY[max(id)]) FROM real_works;
+SELECT id FROM real_works ORDER BY id;
+SELECT * FROM verify_cohort('real');
+SELECT works, fingerprint = :'saved' AS same_fingerprint FROM cohorts;
+SELECT count(*) AS members, count(title) AS present FROM cohort_works;
+SELECT substring(describe_cohort('real') FROM 'The figures[^.]*.'),
+       substring(describe_cohort('real') FROM 'The stored data[^.]*.');
+SELECT ingest(jsonb_agg(record)) FROM real_works;
+SELECT * FROM verify_cohort('real');
+
+-- The site's cohorts grow page by page, count each work once, and leave out what was not stored.
+\set meta '{"query_hash": "abc", "total": 3, "filters": {"q": "libre accès"}, "permalink": "/q/abc"}'
+SELECT array_agg(id ORDER BY id) AS ids FROM real_works \gset
+SELECT * FROM metacan_store.add_to_site_cohort(:'meta', (:'ids'::text[])[1:2] || '{W1}', :'live');
+UPDATE metacan_store.cohorts SET saved_at = '2026-03-01 12:00Z';
+SELECT definition, citation FROM cohorts WHERE cohort = 'q/abc';
+SELECT substring(describe_cohort('q/abc') FROM 'It was retrieved.*sample.');
+SELECT * FROM metacan_store.add_to_site_cohort(:'meta', (:'ids'::text[])[2:3], :'live');
+SELECT save_cohort('by hand', (:'ids'::text[])[1:3]);
+SELECT count(DISTINCT fingerprint), max(citation) FROM cohorts WHERE cohort IN ('q/abc', 'by hand');
+
+-- The same query in another release is another cohort.  A capped total says nothing, nor does a missing hash.
+SELECT * FROM metacan_store.add_to_site_cohort(:'meta', ARRAY(SELECT work_id FROM predictions
+                                                              WHERE model_version = 'v9' LIMIT 2), 'v9');
+SELECT delete_works(:'ids'), ingest(jsonb_agg(record - 'prediction')) FROM real_works;
+SELECT * FROM metacan_store.add_to_site_cohort('{"query_hash": "c", "total": 2, "total_is_capped": true}', :'ids', NULL);
+SELECT * FROM metacan_store.add_to_site_cohort('{"total": 2}', :'ids', NULL);
+
+-- A cohort that first came without predictions gains them.
+SELECT ingest(jsonb_agg(record)) FROM real_works;
+SELECT change, count(*) FROM verify_cohort('q/c') GROUP BY 1;
+SELECT * FROM metacan_store.add_to_site_cohort('{"query_hash": "c", "cohort_total": 5}', :'ids', :'live');
+SELECT model_version, fingerprint = :'saved' AS same_as_real FROM cohorts WHERE cohort = 'q/c';
+
+-- An analyst saves cohorts and drops its own, a loader drops any, and a reader only reads.
+CREATE ROLE regress_cohorts_reader;
+CREATE ROLE regress_cohorts_analyst;
+CREATE ROLE regress_cohorts_loader;
+CALL grant_access('regress_cohorts_reader', 'reader');
+CALL grant_access('regress_cohorts_analyst', 'analyst');
+CALL grant_access('regress_cohorts_loader', 'loader');
+SET ROLE regress_cohorts_analyst;
+SELECT save_cohort('mine', :'ids'), save_cohort('mine too', :'ids');
+SELECT saved_by FROM cohorts WHERE cohort = 'mine';
+SELECT refusal(command) FROM unnest(ARRAY['SELECT drop_cohort(''real'')', 'SELECT drop_cohort(''mine'')',
+                                          'SELECT ingest(''{"id": "W1"}'')', 'CALL refresh()']) AS command;
+SET ROLE regress_cohorts_reader;
+SELECT (SELECT count(*) FROM verify_cohort('real')) AS changed, length(describe_cohort('real')) > 0 AS described,
+       (SELECT count(*) FROM cohort_agreement WHERE cohort = 'real') AS heads;
+SELECT refusal(command) FROM unnest(ARRAY['SELECT drop_cohort(''real'')', 'SELECT save_cohort(''x'', ''{}'')']) AS command;
+SET ROLE regress_cohorts_loader;
+SELECT drop_cohort('mine too'), save_cohort('loaded', :'ids');
+ROLLBACK;
