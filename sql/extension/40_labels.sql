@@ -6,8 +6,15 @@ CREATE OR REPLACE FUNCTION metacan_internal.vocabulary()
     AS 'MODULE_PATHNAME', 'metacan_vocabulary'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE ROWS 38;
 
+-- Its rows are in the same order.  They are not more columns of vocabulary(), on which stores' views depend.
+CREATE OR REPLACE FUNCTION metacan_internal.definitions()
+    RETURNS TABLE (definition_en text, definition_fr text, question_en text, question_fr text)
+    AS 'MODULE_PATHNAME', 'metacan_definitions'
+    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE ROWS 38;
+
 CREATE OR REPLACE VIEW metacan.labels AS
-SELECT head, label, ordinal, is_subject, name_en, name_fr FROM metacan_internal.vocabulary();
+SELECT head, label, ordinal, is_subject, name_en, name_fr, definition_en, definition_fr, question_en, question_fr
+FROM ROWS FROM (metacan_internal.vocabulary(), metacan_internal.definitions()) AS l;
 
 COMMENT ON VIEW metacan.labels IS 'the 38 labels of the 14 heads';
 COMMENT ON COLUMN metacan.labels.head IS 'the question that the teachers answer';
@@ -19,5 +26,9 @@ COMMENT ON COLUMN metacan.labels.is_subject IS
     'true for a category, but false for insufficient_payload; NULL for other heads';
 COMMENT ON COLUMN metacan.labels.name_en IS 'English name';
 COMMENT ON COLUMN metacan.labels.name_fr IS 'French name';
+COMMENT ON COLUMN metacan.labels.definition_en IS 'what a work that has the label does or is';
+COMMENT ON COLUMN metacan.labels.definition_fr IS 'the same in French';
+COMMENT ON COLUMN metacan.labels.question_en IS 'what an audit of the head asks its coders';
+COMMENT ON COLUMN metacan.labels.question_fr IS 'the same in French';
 
 GRANT SELECT ON metacan.labels TO PUBLIC;

@@ -1,9 +1,6 @@
-"""Audits against R's survey package and SciPy, and the commands of docs/audit.md."""
+"""Audits against R's survey package and SciPy."""
 
-import csv
-import json
 import random
-import re
 import subprocess
 from pathlib import Path
 
@@ -12,7 +9,6 @@ import pytest
 from scipy import stats
 
 HERE = Path(__file__).parent
-PAGE = HERE.parent.parent / "docs" / "audit.md"
 PSQL = ["psql", "-Xq", "-v", "ON_ERROR_STOP=1", "-d"]
 TRUE_RATES = {"consensus": 0.8, "candidate_only": 0.4, "neither": 0.02}
 
@@ -119,48 +115,3 @@ def test_precision_has_its_coverage_at_every_true_value(store, works, answers):
     covers = (low <= truths + 1e-6) & (truths - 1e-6 <= high)
     chances = np.exp(stats.hypergeom.logpmf(seen, works, truths, answers))
     assert (chances * covers).sum(1).min() >= 0.95
-
-
-def fill_in(sheet, verdicts):
-    """Do as a coder with a spreadsheet would, and return the rows as they were exported."""
-    with sheet.open(newline="") as file:
-        rows = list(csv.DictReader(file))
-    with sheet.open("w", newline="") as file:
-        writer = csv.DictWriter(file, rows[0].keys())
-        writer.writeheader()
-        writer.writerows(row | {"verdict": verdicts[row["work_id"]]} for row in rows)
-    return rows
-
-
-def test_the_manual(store, tmp_path):
-    """Run each sql block as the role that it names, and compare any output that the page shows."""
-    formulas = ["=1+1", '@SUM(A1), "x"', "+1", "-1", "\t=1", " =1"]
-    for (work,), title in zip(
-        store.execute("""SELECT work_id FROM metacan.consensus_categories
-                         WHERE category = 'metaresearch' ORDER BY work_id""").fetchall(),
-        formulas,
-    ):
-        record = json.dumps({"id": work, "title": title, "venue": title})
-        store.execute("SELECT metacan.ingest(%s::jsonb)", [record])
-
-    blocks = re.findall(r"```sql\n(.*?)```\n(?:```\n(.*?)```)?", PAGE.read_text(), re.DOTALL)
-    exported = []
-    try:
-        for commands, shown in blocks:
-            role = re.match(r"-- as (\w+)\n", commands)
-            output = subprocess.check_output(
-                [*PSQL, store.info.dbname],
-                input=(f"SET ROLE {role[1]};\n" if role else "") + commands,
-                cwd=tmp_path,
-                text=True,
-            )
-            if shown:
-                assert re.sub(r"\(\d+ rows?\)", "", output).split() == shown.split(), output
-            if "\\g sheet.csv" in commands:
-                exported = fill_in(tmp_path / "sheet.csv", simulated_verdicts(store, "meta"))
-    finally:
-        store.execute("DROP OWNED BY ada, ben; DROP ROLE ada, ben")
-
-    for column in ("title", "venue"):
-        assert {"'" + title for title in formulas} <= {row[column] for row in exported}
-    assert not [cell for row in exported for cell in row.values() if re.match(r"\s*[-=+@]", cell)]

@@ -1,53 +1,122 @@
 -- Coding an audit.  A coder has the queue and record_verdict(), and nothing else.
 
+-- All that a coder may see of the works that are theirs.  Until an audit is assigned, they all are.
+CREATE OR REPLACE FUNCTION metacan_store.coder_works(id integer, coder_name text)
+RETURNS TABLE (queue_position integer, work_id text, title text, venue text, year integer, doi text,
+               abstract text, lang text, is_coded boolean)
+LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT w.queue_position, w.work_id, w.title, w.venue, w.year, w.doi, w.abstract, w.lang,
+           (SELECT e.verdict FROM metacan_store.audit_entries AS e
+            WHERE e.audit_id = id AND e.work_id = w.work_id AND e.coder = coder_name AND NOT e.is_adjudication
+            ORDER BY e.entry DESC LIMIT 1) IS NOT NULL
+    FROM metacan_store.audits AS a
+    JOIN metacan_store.audit_works AS w USING (audit_id)
+    WHERE a.audit_id = id
+      AND (NOT a.is_assigned OR EXISTS (SELECT FROM metacan_store.audit_assignments AS s
+                                        WHERE s.audit_id = id AND s.work_id = w.work_id
+                                          AND s.coder = coder_name AND NOT s.is_withdrawn))
+    ORDER BY w.queue_position;
+$$;
+
 -- A function rather than a view's own query: the caller's conditions cannot get inside it, and
 -- EXPLAIN ANALYZE cannot count the rows of other coders that it passes over.
 CREATE OR REPLACE FUNCTION metacan_store.blind_queue()
-RETURNS TABLE (audit text, head text, queue_position integer, work_id text,
-               title text, venue text, year integer, doi text)
-LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-    SELECT a.audit, a.head, w.queue_position, w.work_id, w.title, w.venue, w.year, w.doi
-    FROM metacan_store.audits AS a
-    JOIN metacan_store.audit_works AS w USING (audit_id)
-    WHERE NOT EXISTS (SELECT FROM metacan_store.audit_entries AS e
-                      WHERE e.audit_id = w.audit_id AND e.work_id = w.work_id
-                        AND e.recorded_by = metacan_internal.acting_role() AND NOT e.is_adjudication)
+RETURNS TABLE (audit text, head text, queue_position integer, work_id text, title text, venue text,
+               year integer, doi text, abstract text, instructions text)
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+    SELECT a.audit, a.head, w.queue_position, w.work_id, w.title, w.venue, w.year, w.doi, w.abstract,
+           a.instructions
+    FROM metacan_store.audits AS a, metacan_store.coder_works(a.audit_id, metacan_internal.acting_role()) AS w
+    WHERE NOT w.is_coded
     ORDER BY a.audit, w.queue_position;
 $$;
 
 CREATE OR REPLACE VIEW metacan.audit_queue AS
-SELECT audit, head, queue_position, work_id COLLATE "C" AS work_id, title, venue, year, doi
-FROM metacan_store.blind_queue();
+SELECT q.audit, q.head, q.queue_position, q.work_id COLLATE "C" AS work_id, q.title, q.venue, q.year, q.doi,
+       q.abstract, h.definitions[array_position(h.heads, q.head)] AS definition,
+       h.definitions_fr[array_position(h.heads, q.head)] AS definition_fr, q.instructions
+FROM metacan_store.blind_queue() AS q,
+     -- As one row, the definitions cannot be joined in a way that loses the order of the queue.
+     (SELECT array_agg(head) AS heads, array_agg(english) AS definitions, array_agg(french) AS definitions_fr
+      FROM (SELECT head,
+                   string_agg(label || ': ' || definition_en, E'\n' ORDER BY ordinal) AS english,
+                   string_agg(label || ' : ' || definition_fr, E'\n' ORDER BY ordinal) AS french
+            FROM metacan.labels GROUP BY head) AS by_head) AS h;
 
 CALL metacan_store.publish('metacan.audit_queue',
-    'the sampled works on which your role has no verdict yet, without their labels',
+    'your role''s sampled works on which it has no verdict yet, without their labels',
     'audit', 'name of the audit',
-    'head', 'the question to answer with yes or no',
-    'queue_position', 'a random order in which to code, so that a part is a random sample too');
+    'head', 'the question to answer, with yes or no or with one of its labels',
+    'queue_position', 'a random order in which to code, so that a part is a random sample too',
+    'definition', 'what the head''s labels mean, a line for each',
+    'definition_fr', 'the same in French',
+    'instructions', 'what the audit''s lead asks of its coders');
 
--- Add a verdict or an adjudication, in the name of the acting role, and return it as stored.
-CREATE OR REPLACE FUNCTION metacan_store.add_audit_entry(name text, work text, given text, adjudication boolean)
+-- Refuses a name that could be mistaken for another, or that no list of coders could show.
+CREATE OR REPLACE FUNCTION metacan_store.check_coder(coder text) RETURNS void
+LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF (length(coder) BETWEEN 1 AND 200 AND coder !~ '^\s|\s$|[[:cntrl:]]') IS NOT TRUE THEN
+        RAISE EXCEPTION 'invalid name of a coder: %', quote_nullable(left(coder, 200))
+            USING ERRCODE = 'invalid_parameter_value',
+                  HINT = 'A name has 1 to 200 characters, on one line, with no space at either end.';
+    END IF;
+END
+$$;
+
+-- A verdict as it is stored.
+CREATE OR REPLACE FUNCTION metacan_store.read_verdict(head text, work text, given text) RETURNS text
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    word CONSTANT text := lower(btrim(given, E' \t\r\n\u00A0') COLLATE "C");
+    labels CONSTANT text[] := ARRAY(SELECT v.label FROM metacan_internal.vocabulary() AS v
+                                    WHERE v.head = read_verdict.head AND NOT v.is_yes_no);
+    answers CONSTANT text[] := coalesce(nullif(labels, '{}'), '{yes, no}');
+    answer CONSTANT text := CASE word WHEN 'oui' THEN 'yes' WHEN 'non' THEN 'no' ELSE word END;
+BEGIN
+    IF (answer = ANY (answers) OR answer = 'unresolved') IS NOT TRUE THEN
+        RAISE EXCEPTION 'invalid verdict % for work "%"', quote_nullable(left(given, 200)), work
+            USING ERRCODE = 'invalid_parameter_value',
+                  HINT = format('A verdict is %s or unresolved.', array_to_string(answers, ', '));
+    END IF;
+    RETURN answer;
+END
+$$;
+
+-- Adds a verdict or an adjudication, and returns it as stored.  Its coder is the acting role, unless
+-- another is named.  A form says when it was decided, and may give NULL to withdraw an earlier one.
+CREATE OR REPLACE FUNCTION metacan_store.add_audit_entry(name text, work text, given text, adjudication boolean,
+                                                         coder_name text DEFAULT NULL, remark text DEFAULT NULL,
+                                                         decided timestamptz DEFAULT NULL)
 RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
+    longest_note CONSTANT integer := 10000;
+    judge CONSTANT text := coalesce(coder_name, metacan_internal.acting_role());
+    audited metacan_store.audits;
     id integer;
-    answer text := lower(btrim(given));
+    answer text;
 BEGIN
     PERFORM metacan_store.check_version();
+    IF coder_name IS NOT NULL THEN
+        PERFORM metacan_store.check_coder(coder_name);
+    END IF;
 
     -- As a foreign key would, keep the audit from being dropped meanwhile.
-    PERFORM FROM metacan_store.audits WHERE audit = name FOR KEY SHARE;
-    id := metacan_store.audit_id(name);
+    SELECT * INTO audited FROM metacan_store.audits WHERE audit = name FOR KEY SHARE;
+    id := coalesce(audited.audit_id, metacan_store.audit_id(name));
     work := coalesce(metacan_internal.normal_work_id(work), work);
 
-    IF NOT EXISTS (SELECT FROM metacan_store.audit_works WHERE audit_id = id AND work_id = work) THEN
+    IF NOT EXISTS (SELECT FROM metacan_store.audit_works WHERE audit_id = audited.audit_id AND work_id = work) THEN
         RAISE EXCEPTION 'work "%" is not in audit "%"', work, name
             USING ERRCODE = 'invalid_parameter_value';
-    ELSIF (answer IN ('yes', 'no', 'unresolved')) IS NOT TRUE THEN
-        RAISE EXCEPTION 'invalid verdict % for work "%"', quote_nullable(given), work
-            USING ERRCODE = 'invalid_parameter_value',
-                  HINT = 'A verdict is yes, no or unresolved.';
     END IF;
-    IF adjudication THEN
+    IF given IS NOT NULL OR decided IS NULL THEN
+        answer := metacan_store.read_verdict(audited.head, work, given);
+    END IF;
+    IF length(remark) > longest_note THEN
+        RAISE EXCEPTION 'the note on work "%" is longer than % characters', work, longest_note
+            USING ERRCODE = 'string_data_right_truncation';
+    ELSIF adjudication AND answer IS NOT NULL THEN
         -- An adjudicator may see the labels, and so must not be a work's only judge.
         PERFORM FROM metacan_store.audit_entries WHERE audit_id = id AND work_id = work;
         IF NOT FOUND THEN
@@ -55,11 +124,17 @@ BEGIN
                 USING ERRCODE = 'object_not_in_prerequisite_state',
                       HINT = 'A coder must record one first.';
         END IF;
+    ELSIF audited.is_assigned AND NOT adjudication
+          AND NOT EXISTS (SELECT FROM metacan_store.audit_assignments
+                          WHERE audit_id = id AND work_id = work AND coder = judge) THEN
+        RAISE EXCEPTION 'work "%" of audit "%" was not assigned to coder "%"', work, name, judge
+            USING ERRCODE = 'invalid_parameter_value';
     END IF;
 
-    INSERT INTO metacan_store.audit_entries (audit_id, work_id, is_adjudication, verdict,
-                                             recorded_by, recorded_at)
-    VALUES (id, work, adjudication, answer, metacan_internal.acting_role(), clock_timestamp());
+    INSERT INTO metacan_store.audit_entries (audit_id, work_id, is_adjudication, verdict, coder, note,
+                                             decided_at, recorded_by, recorded_at)
+    VALUES (id, work, adjudication, answer, judge, nullif(remark, ''), decided,
+            metacan_internal.acting_role(), clock_timestamp());
     RETURN answer;
 END
 $$;
@@ -69,14 +144,13 @@ LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT metacan_store.add_audit_entry(audit, work_id, verdict, adjudication => false);
 $$;
 COMMENT ON FUNCTION metacan.record_verdict IS
-    'record yes, no or unresolved for a sampled work, superseding your earlier verdict';
+    'record yes, no, a label or unresolved for a sampled work, superseding your earlier verdict';
 
 CREATE OR REPLACE FUNCTION metacan.adjudicate(audit text, work_id text, verdict text) RETURNS text
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
     SELECT metacan_store.add_audit_entry(audit, work_id, verdict, adjudication => true);
 $$;
-COMMENT ON FUNCTION metacan.adjudicate IS
-    'settle a coded work as yes, no or unresolved, whatever its coders say';
+COMMENT ON FUNCTION metacan.adjudicate IS 'settle the verdict on a coded work, whatever its coders say';
 
 CALL metacan_store.allow('coder', 'SELECT', 'TABLE', 'metacan.audit_queue');
 CALL metacan_store.allow('coder', 'EXECUTE', 'ROUTINE',

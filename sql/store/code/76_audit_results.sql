@@ -4,7 +4,7 @@
 CREATE OR REPLACE VIEW metacan_store.audit_standings AS
 SELECT e.*,
        e.entry = max(e.entry) OVER (PARTITION BY e.audit_id, e.work_id,
-                                    CASE WHEN NOT e.is_adjudication THEN e.recorded_by END) AS stands
+                                    CASE WHEN NOT e.is_adjudication THEN e.coder END) AS stands
 FROM metacan_store.audit_entries AS e;
 
 -- Where each sampled work stands.
@@ -18,10 +18,11 @@ SELECT w.*, s.ratings, s.coder_verdicts,
 FROM metacan_store.audit_works AS w,
      LATERAL (SELECT min(e.verdict) FILTER (WHERE e.is_adjudication) AS ruling,
                      array_agg(e.verdict) FILTER (WHERE NOT e.is_adjudication) AS ratings,
-                     string_agg(e.recorded_by || ': ' || e.verdict, '; ' ORDER BY e.recorded_by)
+                     string_agg(e.coder || ': ' || e.verdict, '; ' ORDER BY e.coder)
                          FILTER (WHERE NOT e.is_adjudication) AS coder_verdicts
               FROM metacan_store.audit_standings AS e
-              WHERE e.audit_id = w.audit_id AND e.work_id = w.work_id AND e.stands) AS s;
+              WHERE e.audit_id = w.audit_id AND e.work_id = w.work_id AND e.stands
+                AND e.verdict IS NOT NULL) AS s;
 
 CREATE OR REPLACE VIEW metacan.audit_verdicts AS
 SELECT a.audit, a.head, o.work_id, o.title, o.venue, o.year, o.doi, o.stratum, s.stratum_size,
@@ -46,23 +47,26 @@ CALL metacan_store.publish('metacan.audit_verdicts',
 
 CREATE OR REPLACE VIEW metacan.audit_history AS
 SELECT a.audit, e.entry, e.work_id, e.verdict, e.is_adjudication, NOT e.stands AS is_superseded,
-       e.recorded_by, e.recorded_at
+       e.recorded_by, e.recorded_at, e.coder, e.note, e.decided_at
 FROM metacan_store.audits AS a
 JOIN metacan_store.audit_standings AS e USING (audit_id);
 
 CALL metacan_store.publish('metacan.audit_history', 'every verdict and adjudication ever recorded',
     'audit', 'name of the audit',
     'entry', 'rises in the order of recording',
-    'verdict', 'yes, no or unresolved',
+    'verdict', 'yes, no, a label or unresolved; NULL if it withdraws an earlier one',
     'is_adjudication', 'whether it came from adjudicate(), and so overrides the coders',
     'is_superseded', 'whether a later verdict of this coder, or a later adjudication, replaced it',
-    'recorded_by', 'the role that recorded it',
-    'recorded_at', 'when it was recorded');
+    'recorded_by', 'the role that recorded or imported it',
+    'recorded_at', 'when it was recorded',
+    'coder', 'who judged: that role, or the coder whose file it imported',
+    'note', 'what the coder noted',
+    'decided_at', 'when the coder decided, by the clock of their form; NULL if it was recorded in SQL');
 
 CREATE OR REPLACE VIEW metacan.audit_progress AS
 SELECT a.audit, a.head, a.model_version, p.prediction_status, a.seed, a.drawn_by, a.drawn_at,
        p.sampled, p.decided, p.unresolved, p.split, p.pending, p.adjudicated,
-       (SELECT count(DISTINCT e.recorded_by) FROM metacan_store.audit_entries AS e
+       (SELECT count(DISTINCT e.coder) FROM metacan_store.audit_entries AS e
         WHERE e.audit_id = a.audit_id AND NOT e.is_adjudication) AS coders,
        (p.reliability).*
 FROM metacan_store.audits AS a,

@@ -45,11 +45,18 @@ enum
 	MC_TEACHERS
 };
 
+typedef struct McWording
+{
+	const char *english;
+	const char *french;
+} McWording;
+
 typedef struct McLabel
 {
 	const char *name;
 	const char *english;
 	const char *french;
+	McWording definition; /* a sentence whose subject is the work */
 } McLabel;
 
 typedef struct McChoice
@@ -65,6 +72,7 @@ typedef struct McLabelSpelling
 } McLabelSpelling;
 
 extern const McLabel mc_labels[MC_LABELS];
+extern const McWording mc_questions[MC_HEADS];
 extern const McChoice mc_choices[MC_CHOICES];
 extern const char *const mc_teacher_names[MC_TEACHERS];
 

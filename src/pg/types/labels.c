@@ -8,6 +8,7 @@
 #include "pg/types/prediction.h"
 
 PG_FUNCTION_INFO_V1(metacan_vocabulary);
+PG_FUNCTION_INFO_V1(metacan_definitions);
 PG_FUNCTION_INFO_V1(metacan_score);
 PG_FUNCTION_INFO_V1(metacan_scores);
 
@@ -30,6 +31,26 @@ metacan_vocabulary(PG_FUNCTION_ARGS)
 			metacan_value(Int32GetDatum(head + 1)),
 			metacan_value(BoolGetDatum(mc_is_yes_no(head))),
 			metacan_value(Int64GetDatum(MC_LABEL_BIT(label))),
+		};
+
+		metacan_put_row(fcinfo, row);
+	}
+	return (Datum) 0;
+}
+
+/* A row for each label, with what it means and what its head asks. */
+Datum
+metacan_definitions(PG_FUNCTION_ARGS)
+{
+	metacan_begin_rows(fcinfo);
+	for (int label = 0; label < MC_LABELS; label++)
+	{
+		const McWording *question = &mc_questions[mc_head_of_label(label)];
+		NullableDatum row[] = {
+			metacan_text_or_null(mc_labels[label].definition.english),
+			metacan_text_or_null(mc_labels[label].definition.french),
+			metacan_text_or_null(question->english),
+			metacan_text_or_null(question->french),
 		};
 
 		metacan_put_row(fcinfo, row);
