@@ -9,10 +9,9 @@
 #define OPTION_HELP (FIRST_LONG_OPTION - 1)
 
 static const struct option connection_options[] = {
-	{"dbname", required_argument, NULL, 'd'},
-	{"host", required_argument, NULL, 'h'},
-	{"port", required_argument, NULL, 'p'},
-	{"username", required_argument, NULL, 'U'},
+	{"dbname", required_argument, NULL, 'd'}, {"host", required_argument, NULL, 'h'},
+	{"port", required_argument, NULL, 'p'},	  {"username", required_argument, NULL, 'U'},
+	{"no-password", no_argument, NULL, 'w'},
 };
 
 static const struct option last_options[] = {
@@ -29,7 +28,8 @@ static const char shared_help[] =
 	"  -d, --dbname=DB       database name, connection string or URI\n"
 	"  -h, --host=HOST       server host or socket directory\n"
 	"  -p, --port=PORT       server port\n"
-	"  -U, --username=USER   database user\n";
+	"  -U, --username=USER   database user\n"
+	"  -w, --no-password     never ask for a password\n";
 
 /* End a command that was mistaken. */
 void
@@ -47,7 +47,7 @@ next_of_all_options(const CommandLine *command_line, int argc, char **argv)
 	McBuffer options = {0};
 	int option;
 
-	append_format(&letters, "d:h:p:U:V%s", command_line->letters);
+	append_format(&letters, "d:h:p:U:wV%s", command_line->letters);
 	append(&options, connection_options, sizeof(connection_options));
 	for (const struct option *own = command_line->options; own->name != NULL; own++)
 		append(&options, own, sizeof(*own));
@@ -64,6 +64,7 @@ int
 next_option(const CommandLine *command_line, int argc, char **argv, ConnectionOptions *connection)
 {
 	program_name = command_line->program;
+	guard_standard_streams();
 	for (;;)
 	{
 		int option = next_of_all_options(command_line, argc, argv);
@@ -81,6 +82,9 @@ next_option(const CommandLine *command_line, int argc, char **argv, ConnectionOp
 				break;
 			case 'U':
 				connection->user = optarg;
+				break;
+			case 'w':
+				connection->never_prompt = true;
 				break;
 			case 'V':
 				(void) printf("%s " METACAN_VERSION "\n", program_name);

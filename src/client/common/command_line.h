@@ -20,8 +20,9 @@ typedef struct CommandLine
 
 /*
  * Use this in place of getopt_long, before anything else, since it also gives messages the
- * program's name.  It returns the next of the program's own options, or -1 after the last, and
- * stores -d, -h, -p and -U in "connection".  It exits on --help, --version or an unknown option.
+ * program's name and guards the standard streams.  It returns the next of the program's own
+ * options, or -1 after the last, and stores -d, -h, -p, -U and -w in "connection".  It exits on
+ * --help, --version or an unknown option.
  */
 extern int next_option(const CommandLine *command_line, int argc, char **argv,
 					   ConnectionOptions *connection);

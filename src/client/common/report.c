@@ -1,8 +1,11 @@
 #include "client/common/report.h"
 
+#include <fcntl.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -13,6 +16,37 @@ const char *program_name = "metacan";
 
 static bool shows_progress;
 static uint64_t expected_bytes; /* 0 if some input is a pipe */
+static const char *volatile unfinished_file;
+
+/*
+ * The next file or socket to be opened would take the number of a closed stream, and our messages
+ * would go into it.  So a stand-in takes the number, open in the direction that makes it fail.
+ */
+void
+guard_standard_streams(void)
+{
+	for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+		if (fcntl(stream, F_GETFD) == -1 &&
+			open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) != stream)
+			_exit(EXIT_FAILURE);
+	(void) signal(SIGPIPE, SIG_IGN);
+}
+
+/* Name the file that a failure must not leave behind. */
+void
+remove_on_failure(const char *path)
+{
+	unfinished_file = path;
+}
+
+static void
+remove_unfinished_file(void)
+{
+	const char *path = unfinished_file;
+
+	if (path != NULL)
+		unlink(path);
+}
 
 /* Print one line, with the program's name. */
 void
@@ -41,7 +75,27 @@ fatal(const char *hint, const char *format, ...)
 	report("error", "%s", message);
 	if (hint != NULL && hint[0] != '\0')
 		report("hint", "%s", hint);
+	remove_unfinished_file();
 	_exit(EXIT_FAILURE);
+}
+
+/* Write texts, up to a NULL, without stdio, which the interrupted code may be using. */
+static void
+write_unbuffered(const char *const *texts)
+{
+	while (*texts != NULL && write(STDERR_FILENO, *texts, strlen(*texts)) >= 0)
+		texts++;
+}
+
+/* Say that a signal is ending the program. */
+void
+report_interruption(const char *hint)
+{
+	remove_unfinished_file();
+	write_unbuffered((const char *[]){shows_progress ? ERASE_LINE : "", program_name,
+									  ": error: interrupted\n", NULL});
+	if (hint != NULL)
+		write_unbuffered((const char *[]){program_name, ": hint: ", hint, "\n", NULL});
 }
 
 /* Pass on an allocation that succeeded. */

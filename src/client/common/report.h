@@ -20,6 +20,15 @@ extern void report(const char *level, const char *format, ...) MC_PRINTF(2, 3);
 extern void fatal(const char *hint, const char *format, ...) MC_PRINTF(2, 3)
 	__attribute__((noreturn));
 
+/* Have fatal() and an interruption delete this file.  The path must last; NULL spares the file. */
+extern void remove_on_failure(const char *path);
+
+/* What fatal() does before it exits, in a form that is safe in a signal handler. */
+extern void report_interruption(const char *hint);
+
+/* Make a closed standard stream, or a pipe whose reader has gone, fail without further harm. */
+extern void guard_standard_streams(void);
+
 /* As in PostgreSQL's own clients, running out of memory ends the program. */
 extern void *must_have(void *allocation) __attribute__((returns_nonnull));
 extern void append(McBuffer *buffer, const void *bytes, size_t length);

@@ -1,10 +1,12 @@
 #include "client/common/server.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "client/common/interrupt.h"
 #include "client/common/report.h"
 
 #define INSUFFICIENT_PRIVILEGE "42501"
@@ -23,7 +25,9 @@ message_length(const char *message)
 	return (int) (length > 0 && message[length - 1] == '\n' ? length - 1 : length);
 }
 
-static void __attribute__((noreturn)) fail(PGconn *server, const PGresult *result)
+/* End the program with the server's message. */
+void
+server_fail(PGconn *server, const PGresult *result)
 {
 	const char *message = PQresultErrorField(result, PG_DIAG_MESSAGE_PRIMARY);
 	const char *state = PQresultErrorField(result, PG_DIAG_SQLSTATE);
@@ -68,6 +72,15 @@ try_to_connect(const ConnectionOptions *options, const char *password)
 	return must_have(PQconnectdbParams(keys, values, true));
 }
 
+/* getpass() asks on the terminal.  Without one it would take a line of the piped input. */
+static bool
+has_terminal(void)
+{
+	int terminal = open("/dev/tty", O_RDWR);
+
+	return terminal >= 0 && close(terminal) == 0;
+}
+
 /* Connect, asking for a password if one is needed and someone is there to give it. */
 PGconn *
 server_connect(const ConnectionOptions *options, ErrorHints hints)
@@ -76,14 +89,16 @@ server_connect(const ConnectionOptions *options, ErrorHints hints)
 
 	error_hints = hints;
 	if (PQstatus(server) != CONNECTION_OK && PQconnectionNeedsPassword(server) &&
-		isatty(STDIN_FILENO))
+		!options->never_prompt && has_terminal())
 	{
 		PQfinish(server);
 		server = try_to_connect(options, getpass("Password: "));
 	}
 	if (PQstatus(server) != CONNECTION_OK)
-		fail(server, NULL);
+		server_fail(server, NULL);
 	PQsetNoticeReceiver(server, pass_on_notice, NULL);
+	set_interrupt_hint(hints.otherwise);
+	cancel_on_interrupt(server);
 	return server;
 }
 
@@ -96,7 +111,7 @@ server_query(PGconn *server, const char *sql, Parameters parameters)
 	ExecStatusType status = PQresultStatus(result);
 
 	if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK && status != PGRES_COPY_IN)
-		fail(server, result);
+		server_fail(server, result);
 	return result;
 }
 
@@ -122,11 +137,14 @@ server_run(PGconn *server, const char *sql, Parameters parameters)
 bool
 server_commit(PGconn *server)
 {
-	PGresult *result = PQexec(server, "COMMIT");
-	bool committed = PQresultStatus(result) == PGRES_COMMAND_OK;
+	PGresult *result;
+	bool committed;
 
+	set_interrupt_hint("The server had been asked to commit, and may have done so.");
+	result = PQexec(server, "COMMIT");
+	committed = PQresultStatus(result) == PGRES_COMMAND_OK;
 	if (!committed && PQstatus(server) == CONNECTION_OK)
-		fail(server, result);
+		server_fail(server, result);
 	PQclear(result);
 	return committed;
 }
@@ -172,7 +190,7 @@ server_copy(PGconn *server, const char *table, const char *columns, McBuffer *ro
 	while ((result = PQgetResult(server)) != NULL)
 	{
 		if (PQresultStatus(result) != PGRES_COMMAND_OK)
-			fail(server, result);
+			server_fail(server, result);
 		PQclear(result);
 	}
 	rows->length = 0;

@@ -13,6 +13,7 @@ typedef struct ConnectionOptions
 	const char *host;
 	const char *port;
 	const char *user;
+	bool never_prompt;
 } ConnectionOptions;
 
 /* What the program adds to an error for which the server has no hint.  Either may be NULL. */
@@ -34,10 +35,14 @@ typedef struct Parameters
 	((Parameters){(const char *const[]){__VA_ARGS__},                                              \
 				  sizeof((const char *const[]){__VA_ARGS__}) / sizeof(char *)})
 
+/* From then on, a signal that ends the program first cancels the statement that is running. */
 extern PGconn *server_connect(const ConnectionOptions *options, ErrorHints hints);
 extern PGresult *server_query(PGconn *server, const char *sql, Parameters parameters);
 extern long server_number(PGconn *server, const char *sql, Parameters parameters);
 extern void server_run(PGconn *server, const char *sql, Parameters parameters);
+
+/* Report a failed result, or with NULL the connection's own error, and exit. */
+extern void server_fail(PGconn *server, const PGresult *result) __attribute__((noreturn));
 
 /* False if the connection was lost, so that nobody can tell whether the commit happened. */
 extern bool server_commit(PGconn *server);
