@@ -1,5 +1,5 @@
 -- What a cohort's fingerprint covers, and the check of its members against the store.  Fingerprints
--- appear in papers, so the digests must never change; docs/cohorts.md defines them.
+-- appear in papers, so the digests must never change; docs/search-and-cohorts.md defines them.
 
 CREATE OR REPLACE FUNCTION metacan_store.named_cohort(name text) RETURNS metacan_store.cohorts
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$

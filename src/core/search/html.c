@@ -1,0 +1,165 @@
+#include "core/search/html.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/search/characters.h"
+#include "core/search/entities.h"
+#include "core/util/error.h"
+
+/* Longer than any name of an entity or of a known tag. */
+#define NAME_SIZE 16
+
+/* The names from HTML, JATS and MathML that publishers leave in titles, each between spaces. */
+static const char known_tags[] =
+	" a b big bold br cite code div em emphasis font formula h1 h2 h3 h4 h5 h6 hr i inf"
+	" inline-formula italic li math mfrac mi mn mo mover mrow msqrt mstyle msub msubsup msup mtext"
+	" ol ovl p roman sc scp small span strong sub sup tex tex-math title tt u ul underline ";
+
+static int
+compare_entity(const void *name, const void *entity)
+{
+	return strcmp(name, ((const Entity *) entity)->name);
+}
+
+/* The character that a name such as "eacute", "#233" or "#xE9" stands for, or else 0. */
+static uint32_t
+entity_code(const char *name)
+{
+	const Entity *entity;
+
+	if (name[0] == '#')
+	{
+		bool is_hex = mc_fold_ascii(name[1]) == 'x';
+		const char *digits = name + 1 + is_hex;
+		unsigned long code = strtoul(digits, NULL, is_hex ? 16 : 10);
+
+		if (digits[strspn(digits, is_hex ? "0123456789abcdefABCDEF" : "0123456789")] != '\0')
+			return 0;
+		return code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF) ? 0 : (uint32_t) code;
+	}
+	entity = bsearch(name, entities, MC_LENGTHOF(entities), sizeof(Entity), compare_entity);
+	return entity != NULL ? entity->code : 0;
+}
+
+/* Read what follows an "&", and step past it if it is the rest of an entity. */
+static uint32_t
+read_entity(const char **at, const char *end)
+{
+	const char *semicolon = memchr(*at, ';', end - *at < NAME_SIZE ? end - *at : NAME_SIZE);
+	char name[NAME_SIZE] = "";
+	uint32_t code;
+
+	if (semicolon == NULL)
+		return 0;
+	memcpy(name, *at, semicolon - *at);
+	if ((code = entity_code(name)) != 0)
+		*at = semicolon + 1;
+	return code;
+}
+
+/*
+ * Copy a text with its entities decoded, and return the new length, which is never greater.  Many
+ * titles were escaped more than once, so an "&" that comes of an entity may begin another.
+ */
+size_t
+mc_decode_entities(const char *text, size_t length, char *to)
+{
+	const char *end = text + length;
+	size_t written = 0;
+
+	while (text < end)
+	{
+		uint32_t code = '&';
+		uint32_t next;
+
+		if (*text++ != '&')
+		{
+			to[written++] = text[-1];
+			continue;
+		}
+		while (code == '&' && (next = read_entity(&text, end)) != 0)
+			code = next;
+		written += mc_write_character(code, to + written);
+	}
+	return written;
+}
+
+static const char *
+skip_spaces(const char *at, const char *end)
+{
+	while (at < end && (unsigned char) *at <= ' ')
+		at++;
+	return at;
+}
+
+/* A name is a letter, and then letters, digits, ":", "_" and "-". */
+static const char *
+skip_name(const char *at, const char *end)
+{
+	if (at < end && mc_fold_ascii(*at) >= 'a')
+		while (at < end && (mc_fold_ascii(*at) || *at == ':' || *at == '_' || *at == '-'))
+			at++;
+	return at;
+}
+
+/*
+ * Step past one name=value, or return NULL.  No value holds a "<", so however many there are in a
+ * text, each byte is looked at for only one of them.
+ */
+static const char *
+skip_attribute(const char *start, const char *end)
+{
+	const char *at = skip_name(start, end);
+	const char *value = at + 1;
+
+	if (at == start || end - at < 2 || *at != '=')
+		return NULL;
+	if (*value == '"' || *value == '\'')
+	{
+		for (at = value + 1; at < end && *at != *value && *at != '<';)
+			at++;
+		return at < end && *at == *value ? at + 1 : NULL;
+	}
+	for (at = value; at < end && (unsigned char) *at > ' ' && *at != '<' && *at != '>';)
+		at++;
+	return at;
+}
+
+/*
+ * Whether a tag begins at this "<".  One that closes is a tag whatever its name; any other needs
+ * a known name, a namespace as in "mml:mi", or an attribute in quotes.
+ */
+bool
+mc_read_tag(const char *at, const char *end, McTag *tag)
+{
+	char spaced_name[NAME_SIZE + 3] = " ";
+	const char *name;
+	const char *next;
+	size_t length;
+	bool is_sure;
+
+	tag->is_closing = end - at > 1 && at[1] == '/';
+	name = at + 1 + tag->is_closing;
+	at = skip_name(name, end);
+	if ((length = at - name) == 0)
+		return false;
+	is_sure = tag->is_closing || memchr(name, ':', length - 1) != NULL;
+
+	for (at = skip_spaces(at, end); (next = skip_attribute(at, end)) != NULL;)
+	{
+		is_sure = is_sure || next[-1] == '"' || next[-1] == '\'';
+		at = skip_spaces(next, end);
+	}
+	at += at < end && *at == '/';
+	if (at == end || *at != '>')
+		return false;
+
+	length = length < NAME_SIZE ? length : NAME_SIZE;
+	for (size_t i = 0; i < length; i++)
+		spaced_name[1 + i] = (char) (name[i] | 0x20);
+	spaced_name[1 + length] = ' ';
+	tag->end = at + 1;
+	tag->is_script = strstr(" sub sup inf ", spaced_name) != NULL;
+	return is_sure || strstr(known_tags, spaced_name) != NULL;
+}

@@ -1,0 +1,67 @@
+-- matches(): what it takes for a word, its syntax, its limits and its indexes.
+\i test/sql/include/begin.psql
+
+CREATE FUNCTION words(text text) RETURNS text
+RETURN (SELECT string_agg(lexeme, ' ' ORDER BY place) FROM unnest(search_words(text)), unnest(positions) AS place);
+
+-- Case, accents, ligatures, markup, hyphens and odd spaces make no difference.
+SELECT words(title) FROM (VALUES
+    ('Libre Accès'), (E'LIBRE\u00a0ACCE\u0300S'), ('libre-acc&egrave;s'), ('<i>Libre</i> acc&amp;#232;s'),
+    (E'li\u00adbre\u2009\u2011ＡＣＣＥＳ'), ('&lt;b&gt;libre&lt;/b&gt; <span class="x y">accès</span>')) AS v (title);
+SELECT words(title) FROM (VALUES
+    ('Œuvre, ﬁn, Straße, Łódź'), ('L’école d''été'), ('ΣΟΦΌΣ Наука'), ('研究 in ᐃᓄᒃᑎᑐᑦ'), ('Data-Planet™ 50%_off'),
+    ('H<sub>2</sub>O, CO<sub>2</sub>emissions and CO₂'), ('Role of<i>E. coli</i>in <scp>C</scp>anada'),
+    ('<mml:math xmlns:mml="http://www.w3.org/1998/Math/MathML"><mml:mi>x</mml:mi></mml:math>-rays')) AS v (title);
+
+-- What only looks like markup is text.
+SELECT words(title) FROM (VALUES
+    ('p<0.05 and n>10'), ('a<b and c>d'), ('<Review> of R&D; health&wellness; <i'), ('&#0; &#xD800;')) AS v (title);
+
+-- The syntax.  AND binds more tightly than "or".
+CREATE TABLE titles (id, title) AS VALUES
+    (1, 'Open access in Canada'), (2, 'Access to open water'), (3, 'Le libre accès au Québec'),
+    (4, 'Open; Access'), (5, 'Meta-analysis, or not'), (6, ''), (7, NULL);
+SELECT query, (SELECT array_agg(id ORDER BY id) FROM titles WHERE matches(title, query)) AS found
+FROM unnest(ARRAY[
+    'open access', '"open access"', '« libre acces »', 'open-access', 'canada or quebec', 'open water OR libre',
+    'open (water or canada)', 'open -water', 'open -"open access"', 'open -(water or canada)',
+    'open AND NOT water', '-open', 'acce*', '"op* acc*"', 'waters', '"meta analysis"', 'or not', 'water or',
+    '"open access', ')open (canada', 'open & | ! <-> :*', '', '- * ""', NULL]) AS query;
+
+-- A long text or word is no error, since an index must take whatever is stored.
+SELECT matches(repeat('a b ', 5000) || 'c', '"b c"') AS late_phrase,
+       matches(repeat('é', 3000), repeat('E', 3000)) AS long_word;
+SELECT matches(string_agg(md5(n::text), ' '), min(md5(n::text))) AS past_the_limits
+FROM generate_series(1, 40000) AS n;
+SELECT matches('w2000', string_agg('w' || n, ' or ')) AS long_search FROM generate_series(1001, 2000) AS n;
+SELECT matches('a', repeat('(', 999) || 'a') AS deep_search;
+SELECT refusal('SELECT matches(''a'', %L)', repeat('a ', 2001));
+
+-- Each index serves both views, and a parameter, and finds what a scan finds.
+CALL setup();
+\set records `metacan-generate --works 100 --shape cohort`
+SELECT ingest(:'records'), ingest(jsonb_agg(record)) FROM real_works;
+SELECT ingest(jsonb_build_object('id', 'W1', 'doi', string_agg(md5(n::text), ''))) AS long_doi
+FROM generate_series(1, 300) AS n;
+CREATE FUNCTION count_of(query text, by_index boolean) RETURNS bigint LANGUAGE plpgsql SET enable_seqscan = off
+SET enable_indexscan = off SET enable_bitmapscan = on AS $$
+DECLARE
+    rows bigint;
+BEGIN
+    PERFORM set_config('enable_bitmapscan', by_index::text, true);
+    EXECUTE query INTO rows;
+    RETURN rows;
+END
+$$;
+ANALYZE metacan_store.works, metacan_store.predictions, metacan_store.releases;
+SET LOCAL enable_nestloop = off;
+SET LOCAL enable_seqscan = off;
+SET LOCAL enable_indexscan = off;
+SELECT view, condition, substring(plan_of(query) FROM 'works_(?:\w+_words|doi)') AS index,
+       count_of(query, true) > 0 AS finds, count_of(query, true) = count_of(query, false) AS as_a_scan
+FROM unnest('{works, work_predictions}'::text[]) AS view,
+     unnest(ARRAY['matches(title, ''synthetic (etude or stud*) -health'')', 'matches(title, (SELECT ''model''))',
+                  'matches(keywords, ''health'')', 'matches(authors, ''"J. P."'')',
+                  'doi = (SELECT record ->> ''doi'' FROM real_works WHERE id = ''W2056717482'')']) AS condition,
+     format('SELECT count(*) FROM %s WHERE %s', view, condition) AS query;
+ROLLBACK;
