@@ -2,7 +2,7 @@
 
 -- Its sentences, in order and in both languages.  Each names its facts in braces, and is left out if one of
 -- them is NULL.  A fact in braces that ends in "?" only decides whether the sentence appears.
-CREATE OR REPLACE VIEW metacan_store.cohort_sentences (place, en, fr) AS VALUES
+CREATE OR REPLACE VIEW metacan_store.cohort_sentences AS SELECT * FROM (VALUES
 (1, '{synthetic?}This cohort holds synthetic records, which describe no real research.',
     '{synthetic?}Cette cohorte contient des notices synthétiques, qui ne décrivent aucune recherche réelle.'),
 (2, 'The cohort "{name}" comprises {works} from MétaCan, a frame of Canadian research, and was saved on {date}.',
@@ -59,7 +59,7 @@ CREATE OR REPLACE VIEW metacan_store.cohort_sentences (place, en, fr) AS VALUES
      'OpenAlex (CC0).',
      'MétaCan est l''œuvre d''Ahmad Sofi-Mahmudi (2026, CC BY 4.0, github.com/choxos/MetaCan); ses métadonnées '
      'proviennent d''OpenAlex (CC0).'),
-(23, 'Citation: {citation}', 'Référence : {citation}');
+(23, 'Citation: {citation}', 'Référence : {citation}')) AS sentences (place, en, fr);
 
 -- A number of works in words, or NULL for none.  to_char()'s own separator would follow the server's locale.
 CREATE OR REPLACE FUNCTION metacan_store.count_of_works(works bigint, lang text) RETURNS text
