@@ -10,9 +10,31 @@ CREATE OR REPLACE FUNCTION metacan_internal.read_records(records jsonb, work_typ
     AS 'MODULE_PATHNAME', 'metacan_read_records'
     LANGUAGE C IMMUTABLE PARALLEL SAFE;
 
-CREATE OR REPLACE FUNCTION metacan_internal.merge_work(works anyarray) RETURNS anyelement
+CREATE OR REPLACE FUNCTION metacan_internal.envelopes(input jsonb)
+    RETURNS TABLE (meta jsonb, first_record integer, records integer)
+    AS 'MODULE_PATHNAME', 'metacan_envelopes'
+    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE ROWS 1;
+
+-- The records are sorted by id, and those of other works are ignored.  The stored work may be NULL.
+CREATE OR REPLACE FUNCTION metacan_internal.merge_work(work_id text, stored anyelement, records anyarray)
+    RETURNS anyelement
     AS 'MODULE_PATHNAME', 'metacan_merge_work'
-    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 20;
+    LANGUAGE C IMMUTABLE PARALLEL SAFE COST 20;
+
+CREATE OR REPLACE FUNCTION metacan_internal.changed_leaves(before record, after record)
+    RETURNS text[]
+    AS 'MODULE_PATHNAME', 'metacan_changed_leaves'
+    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
+
+CREATE OR REPLACE FUNCTION metacan_internal.merge_predictions(metacan.prediction[])
+    RETURNS metacan.prediction
+    AS 'MODULE_PATHNAME', 'metacan_merge_predictions'
+    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
+
+CREATE OR REPLACE FUNCTION metacan_internal.is_same_prediction(metacan.prediction, metacan.prediction)
+    RETURNS boolean
+    AS 'MODULE_PATHNAME', 'metacan_is_same_prediction'
+    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
 
 CREATE OR REPLACE FUNCTION metacan_internal.work_record(work record) RETURNS jsonb
     AS 'MODULE_PATHNAME', 'metacan_work_record'

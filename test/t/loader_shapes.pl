@@ -33,7 +33,8 @@ sub fresh_digest
 
 # The real records, against jsonb's own reading of their files.
 my ($status, $stdout, $stderr) = run_loader($node, 'test/data/works');
-is($stdout, "5 read: 5 new, 0 changed, 0 unchanged, 0 rejected\n", 'a folder loads');
+is($stdout, "5 read: 5 new, 0 changed, 0 unchanged, 0 rejected\n5 of the records had a prediction.\n",
+	'a folder loads');
 for my $path (glob 'test/data/works/*.json')
 {
 	my $json = slurp_file($path);

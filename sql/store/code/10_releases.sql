@@ -95,6 +95,7 @@ DECLARE
 BEGIN
     PERFORM metacan_store.begin_write(alone => true);
     id := metacan_store.loaded_release(model_version);
+    PERFORM metacan_store.warn_of_dropped_release(model_version);
     DELETE FROM metacan_store.predictions WHERE release_id = id;
     DELETE FROM metacan_store.releases WHERE release_id = id RETURNING is_current INTO was_current;
     PERFORM metacan_store.note_change();

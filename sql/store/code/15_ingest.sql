@@ -1,114 +1,63 @@
 -- Records in, and out again.
 
--- The table of works without any column that a user adds.  Its row type is that of a work.
-DO $$
-BEGIN
-    EXECUTE format('CREATE OR REPLACE VIEW metacan_store.work_rows AS SELECT %s FROM metacan_store.works',
-                   metacan_internal.work_columns());
-END
-$$;
-
--- Each work of a batch, with its records in order.
-CREATE OR REPLACE FUNCTION metacan_store.by_work(works anyarray) RETURNS TABLE (work_id text, patches anyarray)
-LANGUAGE sql IMMUTABLE AS $$
-    SELECT (work).work_id, array_agg(work ORDER BY arrival)
-    FROM (SELECT unnest(works) AS work, generate_series(1, cardinality(works)) AS arrival) AS records
-    GROUP BY 1;
-$$;
-
--- Merges a batch whose releases have been admitted, and rewrites only the rows that change.  The two
--- arrays have an element for each record.  A scan of the store can look cheap for one batch, but a load
--- has thousands of them.
-CREATE OR REPLACE FUNCTION metacan_store.merge_records(works anyarray, predictions metacan.prediction[],
-                                                       alone boolean, OUT added text[], OUT changed text[])
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off
-    SET plan_cache_mode = force_custom_plan SET enable_seqscan = off SET enable_mergejoin = off AS $$
-BEGIN
-    -- metacan-load has the store alone, and copies the new works in itself.  Other callers add the new
-    -- works and lock the stored ones in a single pass, in the order of ids, and so cannot deadlock.
-    added := '{}';
-    IF NOT alone THEN
-        WITH inserted AS (
-            INSERT INTO metacan_store.work_rows
-            SELECT merged.*
-            FROM metacan_store.by_work(works) AS b, metacan_internal.merge_work(b.patches) AS merged
-            ORDER BY merged.work_id
-            ON CONFLICT (work_id) DO UPDATE SET supplied = NULL WHERE false
-            RETURNING work_id)
-        SELECT ARRAY(TABLE inserted) INTO added;
-    END IF;
-
-    EXECUTE format($update$
-    WITH merged AS MATERIALIZED (
-        SELECT stored, metacan_internal.merge_work(array_prepend(stored, b.patches)) AS work
-        FROM metacan_store.by_work($1) AS b
-        JOIN metacan_store.work_rows AS stored USING (work_id)
-        WHERE b.work_id <> ALL ($2)
-    ), updated AS (
-        UPDATE metacan_store.work_rows AS w SET (%s) = (SELECT (m.work).*)
-        FROM merged AS m
-        WHERE w.work_id = (m.work).work_id AND m.work *<> m.stored
-        RETURNING w.work_id, w.year, w.field
-    ), copied AS (
-        UPDATE metacan_store.predictions AS p SET year = u.year, field = u.field
-        FROM updated AS u
-        WHERE p.work_id = u.work_id AND (p.year, p.field) IS DISTINCT FROM (u.year, u.field))
-    SELECT ARRAY(SELECT work_id FROM updated)
-    $update$, metacan_internal.work_columns()) INTO changed USING works, added;
-
-    WITH latest AS (
-        SELECT DISTINCT ON (1, 2) (r.work).work_id, release_id, r.prediction
-        FROM (SELECT unnest(works) AS work, unnest(predictions) AS prediction,
-                     generate_series(1, cardinality(works)) AS arrival) AS r
-        JOIN metacan_store.releases ON model_version = metacan.field(r.prediction, 'model_version')
-        ORDER BY 1, 2, r.arrival DESC
-    ), written AS (
-        INSERT INTO metacan_store.predictions
-            (work_id, release_id, prediction, conflicts, conflict_score, year, field)
-        SELECT l.work_id, l.release_id, l.prediction, metacan.conflicts(l.prediction),
-               metacan.conflict_score(l.prediction), w.year, w.field
-        FROM latest AS l JOIN metacan_store.works AS w USING (work_id)
-        WHERE NOT EXISTS (SELECT FROM metacan_store.predictions AS p
-                          WHERE p.work_id = l.work_id AND p.release_id = l.release_id
-                            AND p.prediction OPERATOR(metacan.=) l.prediction)
-        ON CONFLICT (work_id, release_id) DO UPDATE
-        SET prediction = excluded.prediction, conflicts = excluded.conflicts,
-            conflict_score = excluded.conflict_score
-        RETURNING work_id)
-    SELECT ARRAY((TABLE written UNION SELECT unnest(changed)) EXCEPT SELECT unnest(added))
-    INTO changed;
-
-    IF added <> '{}' OR changed <> '{}' THEN
-        PERFORM metacan_store.note_change();
-    END IF;
-END
-$$;
-
+-- The records are read once, into a sort that spills to disk, and pass by twice.  Releases are admitted
+-- before any work is locked, and cohorts are written after, each in one order, so calls cannot deadlock.
 CREATE OR REPLACE FUNCTION metacan.ingest(records jsonb) RETURNS bigint
-LANGUAGE plpgsql STRICT SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql STRICT SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off
+    SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
-    is_envelope CONSTANT boolean :=
-        jsonb_typeof(records -> 'results') = 'array' AND records -> 'id' IS NULL;
-    works metacan_store.work_rows[];
-    predictions metacan.prediction[];
+    sorted refcursor;
+    members refcursor;
+    incoming record;
+    query record;
+    verdict record;
+    previous_id text;
+    works bigint := 0;
+    work_ids text[] := '{NULL}'; -- These two have an element for each record, in the input's order.
+    releases text[] := '{NULL}';
 BEGIN
-    SELECT coalesce(array_agg(work), '{}'), coalesce(array_agg(prediction), '{}') INTO works, predictions
-    FROM metacan_internal.read_records(CASE WHEN is_envelope THEN records -> 'results' ELSE records END,
-                                       NULL::metacan_store.work_rows);
-    IF is_envelope AND records #> '{meta,truncated}' = 'true' THEN
-        RAISE WARNING 'the export is truncated: it holds % of the cohort''s % works',
-                      cardinality(works), coalesce(records #>> '{meta,cohort_total}', 'unknown')
-            USING HINT = 'Export the cohort in smaller parts, and load them all.';
-    END IF;
+    OPEN sorted SCROLL FOR
+        SELECT work, prediction, ordinality AS arrival
+        FROM metacan_internal.read_records(records, NULL::metacan_store.work_rows) WITH ORDINALITY
+        ORDER BY (work).work_id, arrival;
+    LOOP
+        FETCH sorted INTO incoming;
+        EXIT WHEN NOT FOUND;
+        works := works + ((incoming.work).work_id IS DISTINCT FROM previous_id)::integer;
+        previous_id := (incoming.work).work_id;
+        work_ids[incoming.arrival] := previous_id;
+        releases[incoming.arrival] := metacan.field(incoming.prediction, 'model_version');
+    END LOOP;
+    MOVE ABSOLUTE 0 FROM sorted;
 
     PERFORM metacan_store.begin_write(alone => false);
+    PERFORM metacan_store.rebuild_indexes();
     PERFORM metacan_store.admit_release(release)
-    FROM (SELECT metacan.field(prediction, 'model_version') AS release
-          FROM unnest(predictions) WITH ORDINALITY AS p (prediction, ordinality)
-          WHERE prediction IS NOT NULL
-          GROUP BY 1 ORDER BY min(ordinality)) AS in_order;
-    PERFORM metacan_store.merge_records(works, predictions, alone => false);
-    RETURN (SELECT count(DISTINCT work_id) FROM unnest(works));
+    FROM (SELECT release FROM unnest(releases) WITH ORDINALITY AS release
+          WHERE release IS NOT NULL GROUP BY release ORDER BY min(ordinality)) AS in_order;
+    PERFORM FROM metacan_store.merge_records(sorted, alone => false);
+
+    FOR query IN
+        SELECT (array_agg(meta ORDER BY number DESC))[1] AS meta, release,
+               array_agg(first_record) AS firsts, array_agg(last_record) AS lasts
+        FROM (SELECT *, coalesce(own_release, max(own_release) OVER (PARTITION BY name)) AS release
+              FROM (SELECT e.meta, e.ordinality AS number, e.first_record,
+                           e.first_record + e.records - 1 AS last_record,
+                           metacan_store.query_of(e.meta, e.ordinality) AS name,
+                           (SELECT releases[e.first_record + i] FROM generate_series(0, e.records - 1) AS i
+                            WHERE releases[e.first_record + i] IS NOT NULL LIMIT 1) AS own_release
+                    FROM metacan_internal.envelopes(ingest.records) WITH ORDINALITY AS e) AS named) AS envelopes
+        GROUP BY name, release ORDER BY name, release
+    LOOP
+        OPEN members FOR
+            SELECT DISTINCT work_ids[arrival]
+            FROM unnest(query.firsts, query.lasts) AS span (first, last), generate_series(first, last) AS arrival;
+        verdict := metacan_store.settle_query(query.meta, query.release, members);
+        IF verdict.warning IS NOT NULL THEN
+            RAISE WARNING '%', verdict.warning USING HINT = verdict.hint;
+        END IF;
+    END LOOP;
+    RETURN works;
 END
 $$;
 COMMENT ON FUNCTION metacan.ingest IS
@@ -142,6 +91,7 @@ BEGIN
     locked := ARRAY(SELECT work_id FROM metacan_store.works WHERE work_id = ANY (wanted)
                     ORDER BY work_id FOR UPDATE);
     IF locked <> '{}' THEN
+        PERFORM metacan_store.warn_of_deleted_members(locked);
         DELETE FROM metacan_store.works WHERE work_id = ANY (locked);
         DELETE FROM metacan_store.predictions WHERE work_id = ANY (locked);
         PERFORM metacan_store.note_change();
@@ -153,8 +103,4 @@ COMMENT ON FUNCTION metacan.delete_works IS
     'remove works, with their predictions in every release; returns how many there were';
 
 CALL metacan_store.allow('reader', 'EXECUTE', 'ROUTINE', 'metacan.work_json');
-CALL metacan_store.allow('loader', 'SELECT, INSERT', 'TABLE', 'metacan_store.works');
-CALL metacan_store.allow('loader', 'SELECT, INSERT, UPDATE', 'TABLE',
-                         'metacan_store.work_rows', 'metacan_store.predictions');
-CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan.ingest', 'metacan.delete_works',
-                         'metacan_store.by_work', 'metacan_store.merge_records');
+CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan.ingest', 'metacan.delete_works');

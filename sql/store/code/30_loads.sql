@@ -3,7 +3,8 @@
 CREATE OR REPLACE VIEW metacan.loads AS
 SELECT load_id, started_at, finished_at, loaded_by, sources, model_versions, records_read,
        works_new, works_changed, works_unchanged, records_rejected,
-       truncation IS NOT NULL AS is_truncated, cohort_total, truncation
+       truncation IS NOT NULL AS is_truncated, cohort_total, truncation,
+       predictions_read, unknown_keys, warnings
 FROM metacan_store.loads;
 
 CALL metacan_store.publish('metacan.loads', 'a row for each run of metacan-load that committed',
@@ -18,9 +19,12 @@ CALL metacan_store.publish('metacan.loads', 'a row for each run of metacan-load 
     'works_changed', 'works that it had, and that the load changed',
     'works_unchanged', 'works that it already had exactly as the load gave them',
     'records_rejected', 'records that --skip-bad put in metacan.rejects',
-    'is_truncated', 'whether the publisher had cut an export short, so that works are missing',
-    'cohort_total', 'works in the whole cohort of a truncated export; of several, the largest',
-    'truncation', 'a line for each truncated export, with both counts');
+    'is_truncated', 'whether an export or a set of pages lacked works that its cohort has',
+    'cohort_total', 'works in that whole cohort; of several, the largest',
+    'truncation', 'a line for each such export or set of pages, with both counts',
+    'predictions_read', 'good records that had a prediction; NULL for a load by metacan 1.0',
+    'unknown_keys', 'keys and columns that were kept without being understood, joined by "; "',
+    'warnings', 'a line for each warning that it gave about its input');
 
 CREATE OR REPLACE VIEW metacan.rejects AS SELECT * FROM metacan_store.rejects;
 
@@ -34,13 +38,30 @@ CALL metacan_store.publish('metacan.rejects', 'the bad records that metacan-load
     'reason', 'why it was refused',
     'record', 'its text; bytes that are not UTF-8 are written \xNN');
 
--- Only the owner may analyse.  Entries pending in the GIN index would deter the planner from it.
-CREATE OR REPLACE FUNCTION metacan_store.finish_load() RETURNS void
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+-- Does for each table what only its owner may, in proportion to the rows that the load wrote to it.
+CREATE OR REPLACE FUNCTION metacan_store.finish_load(works_written bigint, predictions_written bigint)
+RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    -- This is the share that autovacuum waits for, which also adds up the smaller loads.
+    share_worth_analysing CONSTANT real := 0.1;
+    rebuilt CONSTANT regclass[] := metacan_store.rebuild_indexes();
+    target regclass;
+    written bigint;
 BEGIN
-    PERFORM metacan_store.note_change();
-    PERFORM gin_clean_pending_list('metacan_store.predictions_labels');
-    ANALYZE metacan_store.works, metacan_store.predictions, metacan_store.releases;
+    FOR target, written IN
+        VALUES ('metacan_store.works', works_written), ('metacan_store.predictions', predictions_written),
+               ('metacan_store.releases', least(predictions_written, 1))
+    LOOP
+        -- Entries that are pending in a GIN index would deter the planner from it.
+        PERFORM gin_clean_pending_list(indexrelid)
+        FROM pg_index JOIN pg_class AS i ON i.oid = indexrelid JOIN pg_am AS method ON method.oid = i.relam
+        WHERE indrelid = target AND indisvalid AND amname = 'gin' AND written > 0;
+
+        IF target = ANY (rebuilt)
+           OR written > share_worth_analysing * (SELECT greatest(reltuples, 0) FROM pg_class WHERE oid = target) THEN
+            EXECUTE format('ANALYZE %s', target);
+        END IF;
+    END LOOP;
 END
 $$;
 

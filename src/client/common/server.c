@@ -126,6 +126,24 @@ server_number(PGconn *server, const char *sql, Parameters parameters)
 	return number;
 }
 
+/* A value of a result, or "" for NULL. */
+const char *
+result_text(const PGresult *result, int row, const char *column)
+{
+	const char *value = PQgetvalue(result, row, PQfnumber(result, column));
+
+	if (value == NULL)
+		fatal("Run CALL metacan.setup().", "the server's answer lacks the column \"%s\"", column);
+	return value;
+}
+
+/* An integer of a result, or 0 for NULL. */
+long
+result_number(const PGresult *result, int row, const char *column)
+{
+	return strtol(result_text(result, row, column), NULL, 10);
+}
+
 /* Run a statement for its effect. */
 void
 server_run(PGconn *server, const char *sql, Parameters parameters)
@@ -158,6 +176,16 @@ copy_row(McBuffer *rows, int fields)
 	if (rows->length == 0)
 		mc_buffer_append(rows, signature_and_no_options, sizeof(signature_and_no_options));
 	mc_buffer_append_integer(rows, fields, 2);
+}
+
+/* Append a bigint that counts from 1, or NULL for 0. */
+void
+copy_serial_number(McBuffer *rows, long number)
+{
+	if (number > 0)
+		mc_buffer_integer_field(rows, number, 8);
+	else
+		mc_buffer_null_field(rows);
 }
 
 /* Send rows with binary COPY. */

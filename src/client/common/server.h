@@ -40,6 +40,8 @@ extern PGconn *server_connect(const ConnectionOptions *options, ErrorHints hints
 extern PGresult *server_query(PGconn *server, const char *sql, Parameters parameters);
 extern long server_number(PGconn *server, const char *sql, Parameters parameters);
 extern void server_run(PGconn *server, const char *sql, Parameters parameters);
+extern const char *result_text(const PGresult *result, int row, const char *column);
+extern long result_number(const PGresult *result, int row, const char *column);
 
 /* Report a failed result, or with NULL the connection's own error, and exit. */
 extern void server_fail(PGconn *server, const PGresult *result) __attribute__((noreturn));
@@ -49,6 +51,7 @@ extern bool server_commit(PGconn *server);
 
 /* Rows for binary COPY.  After each call of copy_row, append that many fields. */
 extern void copy_row(McBuffer *rows, int fields);
+extern void copy_serial_number(McBuffer *rows, long number);
 
 /* Send the rows, if there are any, into "table (columns)", and empty the buffer. */
 extern void server_copy(PGconn *server, const char *table, const char *columns, McBuffer *rows);

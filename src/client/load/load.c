@@ -7,13 +7,20 @@
 #include "client/common/report.h"
 #include "client/common/utf8.h"
 
-#define REJECTS_SHOWN 10
-#define REJECTS_FLUSH_SIZE ((size_t) 1024 * 1024)
+/* About what a record takes in a JSON file.  A CSV or gzipped file holds more of them. */
+#define USUAL_RECORD_SIZE 4000
+
+/* Building the indexes afresh pays if the input has this many times the works of the store. */
+#define GROWTH_WORTH_REBUILDING 2
+
+/* For fewer records than this, dropping the indexes costs more than it saves. */
+#define FEWEST_WORTH_REBUILDING 1000
 
 typedef struct Release
 {
 	char model_version[MC_MAX_NAME + 1];
 	int id;
+	bool is_current;
 } Release;
 
 typedef struct Digits
@@ -28,6 +35,12 @@ digits_of(long number)
 
 	(void) snprintf(digits.text, sizeof(digits.text), "%ld", number);
 	return digits;
+}
+
+static const char *
+plural(long count)
+{
+	return count == 1 ? "" : "s";
 }
 
 static void
@@ -77,9 +90,46 @@ fetch_policies(PGconn *server)
 	return (Policies){policies, count};
 }
 
+/* A load may be long, and idles while a pipe is slow.  Its queries are too short for JIT. */
+static void
+begin_transaction(PGconn *server)
+{
+	server_run(server, "BEGIN ISOLATION LEVEL READ COMMITTED", NO_PARAMETERS);
+	server_run(server, "SET LOCAL search_path = pg_catalog, pg_temp", NO_PARAMETERS);
+	server_run(server,
+			   "SELECT set_config(name, '0', true) FROM pg_settings WHERE name IN ('jit', "
+			   "'statement_timeout', 'transaction_timeout', 'idle_in_transaction_session_timeout')",
+			   NO_PARAMETERS);
+}
+
+static void
+take_the_store(PGconn *server)
+{
+	progress_stage("waiting for other writers");
+	server_run(server, "SELECT metacan_store.begin_write(alone => true)", NO_PARAMETERS);
+}
+
+/*
+ * If the input is large and the store almost empty, drop the secondary indexes until the end of the
+ * load; see 11_deferred_indexes.sql.  A pipe has no size, so it takes an empty store.
+ */
+static void
+defer_indexes(PGconn *server, const Sources *sources)
+{
+	long records = (long) (sources->bytes / USUAL_RECORD_SIZE);
+
+	if (sources->bytes > 0 && records < FEWEST_WORTH_REBUILDING)
+		return;
+	server_run(server, "SELECT metacan_store.defer_indexes($1)",
+			   PARAMETERS(digits_of(records / GROWTH_WORTH_REBUILDING).text));
+	server_run(server, "COMMIT", NO_PARAMETERS);
+	begin_transaction(server);
+	take_the_store(server);
+}
+
 /* Connect, and wait until the store is ours alone. */
 void
-load_begin(Load *load, const Options *options)
+load_begin(Load *load, const Options *options, const Sources *sources)
 {
 	static const ErrorHints hints = {
 		.no_privilege = "The owner of the store can CALL metacan.grant_access(role, 'loader').",
@@ -88,17 +138,11 @@ load_begin(Load *load, const Options *options)
 	PGconn *server = server_connect(&options->connection, hints);
 	McBuffer paths = {0};
 
-	/* A load may be long, and idles while a pipe is slow.  Its queries are too short for JIT. */
-	server_run(server, "BEGIN ISOLATION LEVEL READ COMMITTED", NO_PARAMETERS);
-	server_run(server, "SET LOCAL search_path = pg_catalog, pg_temp", NO_PARAMETERS);
-	server_run(server,
-			   "SELECT set_config(name, '0', true) FROM pg_settings WHERE name IN ('jit', "
-			   "'statement_timeout', 'transaction_timeout', 'idle_in_transaction_session_timeout')",
-			   NO_PARAMETERS);
+	begin_transaction(server);
 	check_installed(server);
 	check_store_version(server);
-	progress_stage("waiting for other writers");
-	server_run(server, "SELECT metacan_store.begin_write(alone => true)", NO_PARAMETERS);
+	take_the_store(server);
+	defer_indexes(server, sources);
 
 	for (int i = 0; i < options->path_count; i++)
 	{
@@ -112,131 +156,96 @@ load_begin(Load *load, const Options *options)
 							 "SELECT coalesce(max(load_id), 0) + 1, $1 FROM metacan_store.loads "
 							 "RETURNING load_id",
 							 PARAMETERS(paths.data));
+	load->envelope.envelope = 1;
+	load->rejects = (Rejects){.server = server, .load_id = load->id, .skip_bad = options->skip_bad};
 	mc_buffer_free(&paths);
 }
 
-static int
-release_id(Load *load, const char *model_version)
+static Release
+find_release(Load *load, const char *model_version)
 {
 	const Release *met = (const Release *) load->releases.data;
 	Release release = {0};
 
 	for (size_t i = 0; i < load->releases.length / sizeof(Release); i++)
 		if (strcmp(met[i].model_version, model_version) == 0)
-			return met[i].id;
+			return met[i];
 
 	memcpy(release.model_version, model_version, strlen(model_version) + 1);
 	release.id = (int) server_number(load->server, "SELECT metacan_store.admit_release($1)",
 									 PARAMETERS(model_version));
+	release.is_current = server_number(
+		load->server, "SELECT is_current::integer FROM metacan_store.releases WHERE release_id = $1",
+		PARAMETERS(digits_of(release.id).text));
 	append(&load->releases, &release, sizeof(release));
-	return release.id;
+	return release;
 }
 
 static void
-append_source(McBuffer *text, const Source *source)
+take_record(Load *load, const Item *item, const char *output)
 {
-	const char *name = strcmp(source->path, STANDARD_INPUT) == 0 ? "standard input" : source->path;
+	Placement placement = {0};
 
-	append_as_utf8(text, name, strlen(name));
-}
-
-/* "export.json, line 1, element 7, work W123: the cause" */
-static void
-describe_fault(McBuffer *text, const Item *item)
-{
-	append_source(text, item->source);
-	if (item->frame.line > 0)
-		append_format(text, ", line %ld", item->frame.line);
-	if (item->frame.element > 0)
-		append_format(text, ", element %ld", item->frame.element);
-	if (item->rows.id[0] != '\0')
-		append_format(text, ", work %s", item->rows.id);
-	append_format(text, ": %s", item->fault->message);
-}
-
-static void
-send_rejects(Load *load)
-{
-	server_copy(load->server, "metacan_store.rejects",
-				"load_id, record_number, line, element, work_id, source, reason, record",
-				&load->rejects);
-}
-
-static void
-number_field(McBuffer *rows, long number)
-{
-	if (number > 0)
-		mc_buffer_integer_field(rows, number, 8);
-	else
-		mc_buffer_null_field(rows);
-}
-
-static void
-keep_reject(Load *load, const Item *item, const char *record)
-{
-	McBuffer *rows = &load->rejects;
-	McBuffer text = {0};
-
-	copy_row(rows, 8);
-	number_field(rows, load->id);
-	number_field(rows, load->read);
-	number_field(rows, item->frame.line);
-	number_field(rows, item->frame.element);
-	if (item->rows.id[0] != '\0')
-		mc_buffer_bytes_field(rows, item->rows.id, strlen(item->rows.id));
-	else
-		mc_buffer_null_field(rows);
-	append_source(&text, item->source);
-	mc_buffer_bytes_field(rows, text.data, text.length);
-	text.length = 0;
-	append_as_utf8(&text, item->fault->message, strlen(item->fault->message));
-	mc_buffer_bytes_field(rows, text.data, text.length);
-	mc_buffer_bytes_field(rows, record, item->text.length);
-	mc_buffer_free(&text);
-	if (rows->length >= REJECTS_FLUSH_SIZE)
-		send_rejects(load);
-}
-
-static void
-take_fault(Load *load, const Item *item, const char *output)
-{
-	McBuffer text = {0};
-
-	describe_fault(&text, item);
-	if (item->frame.kind == FRAME_FAILURE || !load->options->skip_bad)
+	if (item->rows.ranking.length > 0)
 	{
-		report("error", "%s", text.data);
-		if (item->fault->hint[0] != '\0')
-			report("hint", "%s", item->fault->hint);
-		fatal(item->frame.kind == FRAME_FAULT && item->frame.line > 0
-				  ? "With --skip-bad, the good records would load."
-				  : NULL,
-			  "nothing was loaded");
-	}
+		Release release = find_release(load, output + item->model_version);
 
+		placement.release_id = release.id;
+		placement.is_current = release.is_current;
+	}
+	if (item->frame.in_envelope)
+	{
+		placement.envelope = load->envelope.envelope;
+		if (load->envelope.release_id == 0)
+			load->envelope = placement;
+	}
 	load->read++;
-	if (++load->rejected <= REJECTS_SHOWN)
-		report("warning", "skipped %s", text.data);
-	keep_reject(load, item, output + item->text.start);
-	mc_buffer_free(&text);
+	writer_add(load->writer, &item->rows, output, placement);
 }
 
+/* An envelope is judged at the end, with the other pages of its query. */
+static void
+take_envelope(Load *load, const Item *item, const char *output)
+{
+	McBuffer source = {0};
+
+	if (item->text.length <= strlen("{}"))
+		return;
+	append_source(&source, item->source);
+	writer_add_envelope(load->writer, load->envelope, source.data, output + item->text.start,
+						item->text.length);
+	mc_buffer_free(&source);
+}
+
+/* Pass on a row that has the columns of compare_with_meta(). */
+static void
+take_verdict(Load *load, const char *source, const PGresult *verdicts, int row)
+{
+	Mismatch mismatch = {.source = source,
+						 .message = result_text(verdicts, row, "warning"),
+						 .hint = result_text(verdicts, row, "hint"),
+						 .is_short = *result_text(verdicts, row, "is_short") == 't',
+						 .promised = result_number(verdicts, row, "promised")};
+
+	if (mismatch.message[0] != '\0')
+		findings_add_mismatch(&load->findings, mismatch);
+}
+
+/* The last line of a CSV export says what the meta of a JSON one would. */
 static void
 take_truncation(Load *load, const Item *item)
 {
-	McBuffer *notes = &load->truncations;
-	size_t start;
+	McBuffer source = {0};
+	PGresult *verdict = server_query(
+		load->server,
+		"SELECT * FROM metacan_store.compare_with_meta(jsonb_build_object("
+		"'truncated', true, 'cohort_total', nullif($1::bigint, 0)), $2)",
+		PARAMETERS(digits_of(item->frame.cohort_total).text, digits_of(item->frame.held).text));
 
-	append(notes, "\n", notes->length > 0 ? 1 : 0);
-	start = notes->length;
-	append_source(notes, item->source);
-	append_format(
-		notes, ": the export is truncated: it holds %ld of the cohort's %s works", item->frame.held,
-		item->frame.cohort_total > 0 ? digits_of(item->frame.cohort_total).text : "unknown");
-	report("warning", "%s", notes->data + start);
-	report("hint", "Export the cohort in smaller parts, and load them all.");
-	if (item->frame.cohort_total > load->cohort_total)
-		load->cohort_total = item->frame.cohort_total;
+	append_source(&source, item->source);
+	take_verdict(load, source.data, verdict, 0);
+	mc_buffer_free(&source);
+	PQclear(verdict);
 }
 
 /* Take the next decoded batch. */
@@ -248,64 +257,110 @@ load_batch(Load *load, const Batch *batch)
 	for (size_t i = 0; i < batch_count(batch); i++)
 	{
 		const Item *item = &batch_items(batch)[i];
+		FrameKind kind = item->frame.kind;
 
 		if (item->fault != NULL)
-			take_fault(load, item, output);
-		else if (item->frame.kind == FRAME_TRUNCATED)
-			take_truncation(load, item);
-		else if (item->frame.kind == FRAME_JSON || item->frame.kind == FRAME_CSV)
 		{
-			load->read++;
-			writer_add(
-				load->writer, &item->rows, output,
-				item->rows.ranking.length > 0 ? release_id(load, output + item->model_version) : 0);
+			rejects_add(&load->rejects, item, output, ++load->read);
+			continue;
 		}
+		findings_add(&load->findings, item, output);
+		if (kind == FRAME_JSON || kind == FRAME_CSV)
+			take_record(load, item, output);
+		else if (kind == FRAME_TRUNCATED && !item->frame.in_envelope)
+			take_truncation(load, item);
+		else if (kind == FRAME_ENVELOPE)
+			take_envelope(load, item, output);
+
+		/* The end of a file also ends an envelope that was cut off. */
+		if (kind == FRAME_ENVELOPE || kind == FRAME_END)
+			load->envelope = (Placement){.envelope = load->envelope.envelope + 1};
 	}
 	progress_bar(batch->bytes_read, load->read);
+}
+
+/* Compare each query to the site with what it promised, and save it as a cohort. */
+static void
+settle_envelopes(Load *load)
+{
+	PGresult *queries =
+		server_query(load->server, "SELECT * FROM metacan_store.settle_envelopes()", NO_PARAMETERS);
+
+	for (int row = 0; row < PQntuples(queries); row++)
+	{
+		const char *cohort = result_text(queries, row, "cohort");
+		long works = result_number(queries, row, "cohort_works");
+
+		take_verdict(load, result_text(queries, row, "source"), queries, row);
+		if (cohort[0] != '\0')
+			append_format(&load->cohorts, "Cohort %s has %ld work%s.\n", cohort, works,
+						  plural(works));
+	}
+	PQclear(queries);
 }
 
 /* Complete the row in the history. */
 static void
 record_history(const Load *load, const char *release_ids)
 {
-	Digits numbers[] = {digits_of(load->id),
-						digits_of(load->read),
-						digits_of(load->works.added),
-						digits_of(load->works.changed),
-						digits_of(load->works.unchanged),
-						digits_of(load->rejected),
-						digits_of(load->cohort_total)};
+	const Findings *findings = &load->findings;
 
 	server_run(load->server,
 			   "UPDATE metacan_store.loads SET finished_at = clock_timestamp(), records_read = $2, "
 			   "works_new = $3, works_changed = $4, works_unchanged = $5, records_rejected = $6, "
-			   "cohort_total = nullif($7::bigint, 0), truncation = $8, "
+			   "predictions_read = $7, cohort_total = nullif($8::bigint, 0), truncation = $9, "
+			   "warnings = $10, unknown_keys = $11, "
 			   "model_versions = (SELECT string_agg(model_version, '; ' ORDER BY release_id) "
-			   "FROM metacan_store.releases WHERE release_id = ANY ($9)) WHERE load_id = $1",
-			   PARAMETERS(numbers[0].text, numbers[1].text, numbers[2].text, numbers[3].text,
-						  numbers[4].text, numbers[5].text, numbers[6].text, load->truncations.data,
-						  release_ids));
+			   "FROM metacan_store.releases WHERE release_id = ANY ($12)) WHERE load_id = $1",
+			   PARAMETERS(digits_of(load->id).text, digits_of(load->read).text,
+						  digits_of(load->works.added).text, digits_of(load->works.changed).text,
+						  digits_of(load->works.unchanged).text,
+						  digits_of(load->rejects.count).text,
+						  digits_of(findings->predictions).text,
+						  digits_of(findings->cohort_total).text, findings->shortfalls.data,
+						  findings->warnings.data, findings->unknown_keys.text.data, release_ids));
+}
+
+/* The views hide another release's predictions, but not what its records did to the works. */
+static void
+print_hidden_releases(const Outcome *works, const PGresult *names)
+{
+	for (int i = 0; i < PQntuples(names); i++)
+		(void) printf(
+			"Release %s is not the current one, so the views do not show its predictions.\n"
+			"To switch: CALL metacan.use_release(%s);\n",
+			PQgetvalue(names, i, 0), PQgetvalue(names, i, 0));
+	if (PQntuples(names) > 0 && works->added > 0)
+		(void) printf("All releases share the works, so metacan.works shows the new ones.\n");
+	if (PQntuples(names) > 0 && works->edited > 0)
+		(void) printf("All releases share the metadata, so the current release's views and "
+					  "summaries show those changes.\n");
 }
 
 static void
 print_summary(const Load *load, const PGresult *hidden_releases)
 {
-	const WorkCounts *works = &load->works;
-	long repeated = load->read - load->rejected - works->added - works->changed - works->unchanged;
+	const Outcome *works = &load->works;
+	long rejected = load->rejects.count;
+	long repeated = load->read - rejected - works->added - works->changed - works->unchanged;
 
 	(void) printf("%ld read: %ld new, %ld changed, %ld unchanged, %ld rejected", load->read,
-				  works->added, works->changed, works->unchanged, load->rejected);
+				  works->added, works->changed, works->unchanged, rejected);
 	if (repeated > 0)
 		(void) printf(", %ld merged with an earlier record of the same work", repeated);
-	(void) printf("\n");
+	(void) printf("\n%ld of the records had a prediction.\n", load->findings.predictions);
 
-	if (load->rejected > 0)
+	if (load->findings.unknown_keys.count > 0)
+		(void) printf("Unknown keys were kept: %s\n", load->findings.unknown_keys.text.data);
+	if (works->edited > 0)
+		(void) printf("The metadata of %ld work%s changed: %s\n", works->edited,
+					  plural(works->edited), works->edited_columns);
+	if (load->cohorts.length > 0)
+		(void) fputs(load->cohorts.data, stdout);
+	if (rejected > 0)
 		(void) printf("To see the rejected: SELECT * FROM metacan.rejects WHERE load_id = %ld;\n",
 					  load->id);
-	for (int i = 0; i < PQntuples(hidden_releases); i++)
-		(void) printf("Release %s is not the current one, so the views do not show it.\n"
-					  "To switch: CALL metacan.use_release(%s);\n",
-					  PQgetvalue(hidden_releases, i, 0), PQgetvalue(hidden_releases, i, 0));
+	print_hidden_releases(works, hidden_releases);
 }
 
 /* Finish the writing, bring statistics and summaries up to date, commit, and say what happened. */
@@ -316,13 +371,15 @@ load_commit(Load *load)
 	McBuffer release_ids = {0};
 	PGresult *hidden_releases;
 
+	rejects_finish(&load->rejects);
+	findings_finish(&load->findings);
 	load->works = writer_finish(load->writer);
-	send_rejects(load);
-	if (load->works.added + load->works.changed > 0)
-	{
-		progress_stage("analysing");
-		server_run(load->server, "SELECT metacan_store.finish_load()", NO_PARAMETERS);
-	}
+	progress_stage("indexing and analysing");
+	server_run(load->server, "SELECT metacan_store.finish_load($1, $2)",
+			   PARAMETERS(digits_of(load->works.works_written).text,
+						  digits_of(load->works.predictions_written).text));
+	if (load->works.has_envelopes)
+		settle_envelopes(load);
 	if (!load->options->no_refresh)
 	{
 		progress_stage("refreshing the summaries");
@@ -345,10 +402,9 @@ load_commit(Load *load)
 	PQfinish(load->server);
 
 	progress_clear();
-	if (load->rejected > REJECTS_SHOWN)
-		report("warning", "skipped %ld more bad records", load->rejected - REJECTS_SHOWN);
 	if (!load->options->quiet)
 		print_summary(load, hidden_releases);
 	PQclear(hidden_releases);
 	mc_buffer_free(&release_ids);
+	free(load->works.edited_columns);
 }

@@ -19,7 +19,7 @@ main(int argc, char **argv)
 	if (!options.quiet)
 		progress_start(sources.bytes);
 
-	load_begin(&load, &options);
+	load_begin(&load, &options, &sources);
 	pipeline = pipeline_start(&sources, options.encoding, &load.policies, options.jobs);
 	while ((batch = pipeline_next(pipeline)) != NULL)
 	{
@@ -28,7 +28,7 @@ main(int argc, char **argv)
 	}
 	load_commit(&load);
 
-	if (load.rejected > 0 && load.rejected == load.read)
+	if (load.rejects.count > 0 && load.rejects.count == load.read)
 	{
 		report("error", "every record was rejected, so nothing was loaded");
 		return EXIT_FAILURE;

@@ -6,29 +6,40 @@
 
 #include "client/common/report.h"
 
-/* A flush costs five round trips, so it is large enough to hide those of a distant server. */
-#define FLUSH_SIZE ((size_t) 8 * 1024 * 1024)
+/*
+ * A flush costs several round trips, so it is large enough to hide those of a distant server.  But
+ * its rows should fit the server's buffers for temporary tables, which are 8 MB by default.
+ */
+#define FLUSH_SIZE ((size_t) 5 * 1024 * 1024)
 
-/* How much the server merges at a time. */
-#define MERGE_SIZE ((size_t) 4 * 1024 * 1024)
+#define JSONB_VERSION "\1"
+
+typedef enum Standing
+{
+	UNSEEN, /* this is the first record of a new work */
+	ADDED,	/* an earlier record of this load added the work */
+	OLD		/* the store had the work before this load */
+} Standing;
 
 typedef struct Pending
 {
 	Rows rows;
-	int release_id;
-	bool is_stored; /* its work is in the store, or comes earlier in this flush */
+	Placement placement;
+	Standing standing;
 } Pending;
 
 struct Writer
 {
 	PGconn *server;
 	McBuffer work_columns;
-	McBuffer pending; /* of Pending */
-	McBuffer fields;  /* that their rows point into */
+	McBuffer pending;	/* of Pending */
+	McBuffer fields;	/* that their rows point into */
+	McBuffer envelopes; /* rows that wait for COPY */
 	McBuffer copy;
-	long added;
-	long staged;
-	size_t staged_bytes;
+	bool is_staging; /* the temporary tables exist */
+	long arrivals;
+	bool added_to_current_release;
+	Outcome outcome;
 };
 
 /* Begin to write. */
@@ -55,34 +66,38 @@ compare_ids(const void *a, const void *b)
 	return left->rows.work.start < right->rows.work.start ? -1 : 1;
 }
 
-/* Mark the records that must be merged.  They are sorted by id. */
+/* Find out how each record's work stands.  The records are sorted by id. */
 static void
-mark_stored(Writer *writer, Pending *records, size_t count)
+find_standings(Writer *writer, Pending *records, size_t count)
 {
 	McBuffer ids = {0};
 	PGresult *stored;
 
 	for (size_t i = 0; i < count; i++)
 	{
-		records[i].is_stored = i > 0 && strcmp(records[i].rows.id, records[i - 1].rows.id) == 0;
+		if (i > 0 && strcmp(records[i].rows.id, records[i - 1].rows.id) == 0)
+			records[i].standing = ADDED;
 		append(&ids, i == 0 ? "{" : ",", 1);
 		append(&ids, records[i].rows.id, strlen(records[i].rows.id));
 	}
 	append(&ids, "}", 1);
 
-	/* LIMIT keeps this to a probe for each id, whatever the statistics of a growing table say. */
-	stored = server_query(
-		writer->server,
-		"SELECT given.position "
-		"FROM unnest($1::text[]) WITH ORDINALITY AS given (id, position), "
-		"LATERAL (SELECT FROM metacan_store.works WHERE work_id = given.id LIMIT 1) AS found",
-		PARAMETERS(ids.data));
+	/*
+	 * LIMIT keeps this to a probe for each id, whatever the statistics of a growing table say.  No
+	 * row is updated before the end, so those that this transaction wrote are those that it added.
+	 */
+	stored = server_query(writer->server,
+						  "SELECT given.position, found.xmin = pg_current_xact_id()::xid "
+						  "FROM unnest($1::text[]) WITH ORDINALITY AS given (id, position), "
+						  "LATERAL (SELECT xmin FROM metacan_store.works "
+						  "WHERE work_id = given.id LIMIT 1) AS found",
+						  PARAMETERS(ids.data));
 	for (int row = 0; row < PQntuples(stored); row++)
 	{
 		size_t position = strtoul(PQgetvalue(stored, row, 0), NULL, 10);
 
 		if (position >= 1 && position <= count)
-			records[position - 1].is_stored = true;
+			records[position - 1].standing = *PQgetvalue(stored, row, 1) == 't' ? ADDED : OLD;
 	}
 	PQclear(stored);
 	mc_buffer_free(&ids);
@@ -99,25 +114,40 @@ copy_new(Writer *writer, const Pending *records, size_t count)
 {
 	for (const Pending *record = records; record < records + count; record++)
 	{
-		if (record->is_stored)
+		if (record->standing != UNSEEN)
 			continue;
 		copy_row(&writer->copy, MC_WORK_COLUMNS);
 		append_fields(writer, record->rows.work);
-		writer->added++;
+		writer->outcome.added++;
+		writer->outcome.works_written++;
 	}
 	server_copy(writer->server, "metacan_store.works", writer->work_columns.data, &writer->copy);
 
 	for (const Pending *record = records; record < records + count; record++)
 	{
-		if (record->is_stored || record->release_id == 0)
+		if (record->standing != UNSEEN || record->placement.release_id == 0)
 			continue;
 		copy_row(&writer->copy, RANKING_FIELDS + 2);
 		append_fields(writer, record->rows.ranking);
 		append_fields(writer, record->rows.prediction);
-		mc_buffer_integer_field(&writer->copy, record->release_id, 2);
+		mc_buffer_integer_field(&writer->copy, record->placement.release_id, 2);
+		writer->outcome.predictions_written++;
+		writer->added_to_current_release |= record->placement.is_current;
 	}
 	server_copy(writer->server, "metacan_store.predictions",
 				RANKING_COLUMNS ", prediction, release_id", &writer->copy);
+}
+
+/* The temporary tables are made only when needed, since that takes a privilege. */
+static void
+copy_to_temporary(Writer *writer, const char *table, const char *columns, McBuffer *rows)
+{
+	if (rows->length > 0 && !writer->is_staging)
+	{
+		server_run(writer->server, "SELECT metacan_store.begin_staging()", NO_PARAMETERS);
+		writer->is_staging = true;
+	}
+	server_copy(writer->server, table, columns, rows);
 }
 
 static void
@@ -127,22 +157,35 @@ stage_stored(Writer *writer, const Pending *records, size_t count)
 
 	for (const Pending *record = records; record < records + count; record++)
 	{
-		if (!record->is_stored)
+		if (record->standing == UNSEEN)
 			continue;
-		if (writer->staged == 0)
-			server_run(writer->server,
-					   "CREATE TEMPORARY TABLE metacan_staged (LIKE metacan_store.work_rows, "
-					   "prediction metacan.prediction, arrival bigint) ON COMMIT DROP",
-					   NO_PARAMETERS);
 		copy_row(&writer->copy, MC_WORK_COLUMNS + 2);
 		append_fields(writer, record->rows.work);
 		append_fields(writer, record->rows.prediction);
-		mc_buffer_integer_field(&writer->copy, ++writer->staged, 8);
+		copy_serial_number(&writer->copy, ++writer->arrivals);
 	}
-	writer->staged_bytes += writer->copy.length;
+	if (writer->copy.length == 0)
+		return;
 	append_format(&columns, "%s, prediction, arrival", writer->work_columns.data);
-	server_copy(writer->server, "pg_temp.metacan_staged", columns.data, &writer->copy);
+	copy_to_temporary(writer, "pg_temp.metacan_arrived", columns.data, &writer->copy);
+	server_run(writer->server, "SELECT metacan_store.sift_arrived()", NO_PARAMETERS);
 	mc_buffer_free(&columns);
+}
+
+/* The server counts distinct works, since their ids would not fit in our memory. */
+static void
+note_seen(Writer *writer, const Pending *records, size_t count)
+{
+	for (const Pending *record = records; record < records + count; record++)
+	{
+		if (record->standing != OLD && record->placement.envelope == 0)
+			continue;
+		copy_row(&writer->copy, 3);
+		mc_buffer_bytes_field(&writer->copy, record->rows.id, strlen(record->rows.id));
+		copy_serial_number(&writer->copy, record->placement.envelope);
+		mc_buffer_integer_field(&writer->copy, record->standing == OLD, 1);
+	}
+	copy_to_temporary(writer, "pg_temp.metacan_seen", "work_id, envelope, is_old", &writer->copy);
 }
 
 static void
@@ -151,16 +194,26 @@ flush(Writer *writer)
 	Pending *records = (Pending *) writer->pending.data;
 	size_t count = writer->pending.length / sizeof(Pending);
 
-	if (count == 0)
-		return;
-
-	/* Sorting also has the server walk its indexes on the id in order. */
-	qsort(records, count, sizeof(Pending), compare_ids);
-	mark_stored(writer, records, count);
-	copy_new(writer, records, count);
-	stage_stored(writer, records, count);
+	if (count > 0)
+	{
+		/* Sorting also has the server walk its indexes on the id in order. */
+		qsort(records, count, sizeof(Pending), compare_ids);
+		find_standings(writer, records, count);
+		copy_new(writer, records, count);
+		stage_stored(writer, records, count);
+		note_seen(writer, records, count);
+	}
+	copy_to_temporary(writer, "pg_temp.metacan_envelopes", "envelope, release_id, source, meta",
+					  &writer->envelopes);
 	writer->pending.length = 0;
 	writer->fields.length = 0;
+}
+
+static void
+flush_if_full(Writer *writer)
+{
+	if (writer->fields.length + writer->envelopes.length >= FLUSH_SIZE)
+		flush(writer);
 }
 
 static Span
@@ -174,65 +227,71 @@ keep_fields(Writer *writer, const char *buffer, Span fields)
 
 /* Take a record, whose fields lie in the buffer. */
 void
-writer_add(Writer *writer, const Rows *rows, const char *buffer, int release_id)
+writer_add(Writer *writer, const Rows *rows, const char *buffer, Placement placement)
 {
-	Pending record = {.rows = *rows, .release_id = release_id};
+	Pending record = {.rows = *rows, .placement = placement};
 
 	record.rows.work = keep_fields(writer, buffer, rows->work);
 	record.rows.prediction = keep_fields(writer, buffer, rows->prediction);
 	record.rows.ranking = keep_fields(writer, buffer, rows->ranking);
 	append(&writer->pending, &record, sizeof(record));
-	if (writer->fields.length >= FLUSH_SIZE)
-		flush(writer);
+	flush_if_full(writer);
 }
 
-/*
- * Merge in parts, with all the records of a work in the same one.  Works that this load added
- * are told by their xmin; each query sees the rows as they were before the merge.
- */
-static void
-merge_staged(Writer *writer, WorkCounts *counts)
+/* Take the meta of an envelope, as JSON text. */
+void
+writer_add_envelope(Writer *writer, Placement placement, const char *source, const char *meta,
+					size_t meta_length)
 {
-	McBuffer sql = {0};
-	long known_before =
-		server_number(writer->server,
-					  "SELECT count(*) FROM metacan_store.works "
-					  "WHERE work_id IN (SELECT work_id FROM pg_temp.metacan_staged) "
-					  "AND xmin <> pg_current_xact_id()::xid",
-					  NO_PARAMETERS);
+	McBuffer *rows = &writer->envelopes;
 
-	append_format(
-		&sql,
-		"SELECT count(*) FILTER (WHERE (SELECT xmin <> pg_current_xact_id()::xid "
-		"FROM metacan_store.works WHERE work_id = changed_id)) "
-		"FROM (SELECT array_agg(ROW(%s)::metacan_store.work_rows ORDER BY arrival) AS works, "
-		"array_agg(prediction ORDER BY arrival) AS predictions "
-		"FROM pg_temp.metacan_staged GROUP BY abs(hashtext(work_id) %% %zu)) AS parts, "
-		"metacan_store.merge_records(works, predictions, alone => true), "
-		"unnest(changed) AS changed_id",
-		writer->work_columns.data, writer->staged_bytes / MERGE_SIZE + 1);
-	counts->changed = server_number(writer->server, sql.data, NO_PARAMETERS);
-	counts->unchanged = known_before - counts->changed;
-	mc_buffer_free(&sql);
+	copy_row(rows, 4);
+	copy_serial_number(rows, placement.envelope);
+	mc_buffer_integer_field(rows, placement.release_id, 2);
+	mc_buffer_bytes_field(rows, source, strlen(source));
+	mc_buffer_append_integer(rows, strlen(JSONB_VERSION) + meta_length, 4);
+	mc_buffer_append(rows, JSONB_VERSION, strlen(JSONB_VERSION));
+	mc_buffer_append(rows, meta, meta_length);
+	writer->outcome.has_envelopes = true;
+	flush_if_full(writer);
+}
+
+static void
+merge_staged(Writer *writer)
+{
+	Outcome *outcome = &writer->outcome;
+	PGresult *merged =
+		server_query(writer->server, "SELECT * FROM metacan_store.merge_staged()", NO_PARAMETERS);
+
+	outcome->changed = result_number(merged, 0, "changed_works");
+	outcome->unchanged = result_number(merged, 0, "old_works") - outcome->changed;
+	outcome->edited = result_number(merged, 0, "edited_works");
+	outcome->edited_columns = must_have(strdup(result_text(merged, 0, "edited_columns")));
+	outcome->works_written += result_number(merged, 0, "works_written");
+	outcome->predictions_written += result_number(merged, 0, "predictions_written");
+	PQclear(merged);
 }
 
 /* Write what is left, and merge. */
-WorkCounts
+Outcome
 writer_finish(Writer *writer)
 {
-	WorkCounts counts = {0};
+	Outcome outcome;
 
 	flush(writer);
-	counts.added = writer->added;
-	if (writer->staged > 0)
+	if (writer->added_to_current_release)
+		server_run(writer->server, "SELECT metacan_store.note_change()", NO_PARAMETERS);
+	if (writer->arrivals > 0)
 	{
 		progress_stage("merging");
-		merge_staged(writer, &counts);
+		merge_staged(writer);
 	}
+	outcome = writer->outcome;
 	mc_buffer_free(&writer->work_columns);
 	mc_buffer_free(&writer->pending);
 	mc_buffer_free(&writer->fields);
+	mc_buffer_free(&writer->envelopes);
 	mc_buffer_free(&writer->copy);
 	free(writer);
-	return counts;
+	return outcome;
 }

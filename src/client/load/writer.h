@@ -1,31 +1,48 @@
 /*
  * Writes good records to the store, which the transaction holds alone.
  *
- * The first record of a new work is copied straight into the tables.  Any other waits in a
- * temporary table, and at the end is merged by the function that ingest() uses.
+ * The first record of a new work is copied straight into the tables.  Any other goes to the server
+ * to be compared.  If it may change something it waits in a temporary table, and at the end is
+ * merged by the function that ingest() uses.  sql/store/code/31_staging.sql is the server's side.
  */
 #ifndef LOADER_WRITER_H
 #define LOADER_WRITER_H
 
-#include "client/load/batch.h"
 #include "client/common/server.h"
+#include "client/load/batch.h"
 
-/* Each work counts once, by how it compares with the store before the load. */
-typedef struct WorkCounts
+/* Where a record belongs. */
+typedef struct Placement
 {
+	int release_id;	 /* 0 for a record without a prediction */
+	bool is_current; /* whether that release is */
+	long envelope;	 /* from 1; 0 outside any */
+} Placement;
+
+typedef struct Outcome
+{
+	/* Each work counts once, by how it compares with the store before the load. */
 	long added;
 	long changed;
 	long unchanged;
-} WorkCounts;
+
+	long edited;		  /* the changed works whose metadata changed, in any release */
+	char *edited_columns; /* the caller frees it */
+	long works_written;
+	long predictions_written;
+	bool has_envelopes; /* whether settle_envelopes() has anything to do */
+} Outcome;
 
 typedef struct Writer Writer;
 
 extern Writer *writer_new(PGconn *server);
+extern void writer_add(Writer *writer, const Rows *rows, const char *buffer, Placement placement);
 
-/* The release is 0 for a record without a prediction. */
-extern void writer_add(Writer *writer, const Rows *rows, const char *buffer, int release_id);
+/* Take the meta of an envelope whose records have been added.  The release is one of theirs. */
+extern void writer_add_envelope(Writer *writer, Placement placement, const char *source,
+								const char *meta, size_t meta_length);
 
 /* Also frees the writer. */
-extern WorkCounts writer_finish(Writer *writer);
+extern Outcome writer_finish(Writer *writer);
 
 #endif

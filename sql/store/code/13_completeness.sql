@@ -1,0 +1,77 @@
+-- Whether an export, or a set of pages, holds the works that its "meta" promises.
+
+-- A name that the envelopes of one query to the site share.  An export without a hash stands alone.
+CREATE OR REPLACE FUNCTION metacan_store.query_of(meta jsonb, envelope bigint) RETURNS text
+LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT CASE WHEN meta ->> 'query_hash' <> '' THEN 'q/' || left(meta ->> 'query_hash', 200)
+                WHEN meta ? 'page' THEN encode(sha256(jsonb_send(meta - '{page, per_page}'::text[])), 'hex')
+                ELSE envelope::text END;
+$$;
+
+-- Compares a number of distinct works with the promise.  There is no warning if they agree, or if
+-- nothing was promised.  A count may come as a string, or boxed in an array as R writes it.
+CREATE OR REPLACE FUNCTION metacan_store.compare_with_meta(meta jsonb, held bigint, OUT promised bigint,
+                                                           OUT is_short boolean, OUT warning text, OUT hint text)
+LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    is_cut CONSTANT boolean := meta @? '$.truncated ? (@ == true)';
+    is_capped CONSTANT boolean := meta @? '$.total_is_capped ? (@ == true)';
+    total text;
+BEGIN
+    promised := jsonb_path_query_first(
+        jsonb_build_array(meta -> 'cohort_total', meta -> 'total', CASE WHEN NOT is_cut THEN meta -> 'exported' END),
+        '$[*] ? (@.double() >= 0 && @.double() < 1e15).double()')::numeric;
+    is_short := coalesce(held < promised OR held = promised AND is_capped, is_cut);
+    total := coalesce(promised || CASE WHEN is_capped THEN ' or more' ELSE '' END, 'unknown');
+
+    IF is_short AND is_cut THEN
+        warning := format('the export is truncated: it holds %s of the cohort''s %s works', held, total);
+        hint := 'Export the cohort in smaller parts, and load them all.';
+    ELSIF is_short AND meta ? 'page' THEN
+        warning := format('the pages are incomplete: they hold %s of the cohort''s %s works', held, total);
+        hint := 'Load every page.  The site''s pages can repeat some works and skip others; its export does not.';
+    ELSIF is_short THEN
+        warning := format('the export is incomplete: it holds %s of the cohort''s %s works', held, total);
+        hint := 'Download it again, unless records were left out on purpose or rejected.';
+    ELSIF held > promised AND NOT is_capped THEN
+        warning := format('there are %s distinct works where "meta" promises %s', held, promised);
+        hint := 'The downloads may be of different days, or records were added to them.';
+    END IF;
+END
+$$;
+
+-- Adds the works of one query to its cohort, if it has a hash, and compares them with its promise.
+-- The cursor gives their distinct ids, and is closed.  Pages may come in several loads, so theirs is
+-- the count of the whole cohort.
+CREATE OR REPLACE FUNCTION metacan_store.settle_query(meta jsonb, release text, members refcursor,
+                                                      OUT cohort text, OUT cohort_works bigint, OUT promised bigint,
+                                                      OUT is_short boolean, OUT warning text, OUT hint text)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    most_ids CONSTANT integer := 100000;
+    id text;
+    ids text[];
+    held bigint := 0;
+BEGIN
+    LOOP
+        ids := '{}';
+        WHILE cardinality(ids) < most_ids LOOP
+            FETCH members INTO id;
+            EXIT WHEN NOT FOUND;
+            ids := array_append(ids, id);
+        END LOOP;
+        EXIT WHEN ids = '{}' AND held > 0;
+        held := held + cardinality(ids);
+        SELECT site.cohort, site.works INTO cohort, cohort_works
+        FROM metacan_store.add_to_site_cohort(meta, ids, release) AS site;
+        EXIT WHEN cardinality(ids) < most_ids;
+    END LOOP;
+    CLOSE members;
+
+    SELECT * INTO promised, is_short, warning, hint
+    FROM metacan_store.compare_with_meta(meta, coalesce(CASE WHEN meta ? 'page' THEN cohort_works END, held));
+END
+$$;
+
+CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan_store.query_of',
+                         'metacan_store.compare_with_meta', 'metacan_store.settle_query');

@@ -1,0 +1,111 @@
+-- The temporary tables of metacan-load.  These routines run with its own rights, and it has the store alone.
+
+CREATE OR REPLACE FUNCTION metacan_store.begin_staging() RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    -- The latest few megabytes of records whose works are in the store.
+    CREATE TEMPORARY TABLE metacan_arrived
+        (LIKE metacan_store.work_rows, prediction metacan.prediction, arrival bigint) ON COMMIT DROP;
+
+    -- Those of them that may change something.  They wait for the end, when each work is written once.
+    CREATE TEMPORARY TABLE metacan_staged (LIKE pg_temp.metacan_arrived) ON COMMIT DROP;
+    CREATE INDEX ON pg_temp.metacan_staged (work_id, arrival);
+
+    -- The works that must be counted: those that the store had before, and those of an envelope.
+    CREATE TEMPORARY TABLE metacan_seen (work_id text COLLATE "C", envelope bigint, is_old boolean) ON COMMIT DROP;
+    CREATE TEMPORARY TABLE metacan_envelopes
+        (envelope bigint PRIMARY KEY, source text, release_id smallint, meta jsonb) ON COMMIT DROP;
+END
+$$;
+
+-- Discards the arrived records of each work that none of them would change, and stages the others.  A
+-- record that restores what is stored does matter, if an earlier one of its work is staged.
+CREATE OR REPLACE FUNCTION metacan_store.sift_arrived() RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET enable_nestloop = off AS $$
+BEGIN
+    EXECUTE format($sift$
+        INSERT INTO pg_temp.metacan_staged
+        SELECT * FROM pg_temp.metacan_arrived
+        WHERE work_id = ANY (
+            SELECT id
+            FROM (SELECT work_id, ROW(%s)::metacan_store.work_rows, prediction FROM pg_temp.metacan_arrived)
+                 AS a (id, work, edition)
+            WHERE CASE
+                WHEN (SELECT true FROM pg_temp.metacan_staged WHERE work_id = id LIMIT 1) THEN true
+                WHEN edition IS NOT NULL AND NOT EXISTS (
+                    SELECT FROM metacan_store.predictions
+                    WHERE work_id = id
+                      AND metacan_internal.merge_predictions(ARRAY[prediction, edition]) OPERATOR(metacan.=) prediction
+                    OFFSET 0) THEN true
+                ELSE (SELECT metacan_internal.merge_work(id, stored, ARRAY[work]) *<> stored
+                      FROM (SELECT w FROM metacan_store.work_rows AS w WHERE w.work_id = id OFFSET 0) AS s (stored))
+                END)
+    $sift$, metacan_internal.work_columns());
+    TRUNCATE pg_temp.metacan_arrived;
+END
+$$;
+
+-- Merges what was staged.  The counts of works are of those that the store had before the load.
+CREATE OR REPLACE FUNCTION metacan_store.merge_staged(
+    OUT old_works bigint, OUT changed_works bigint, OUT edited_works bigint, OUT edited_columns text,
+    OUT works_written bigint, OUT predictions_written bigint)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET enable_nestloop = off AS $$
+DECLARE
+    sorted refcursor;
+BEGIN
+    -- The row of a work is formed after the sort, which so holds only pointers to large values.
+    OPEN sorted NO SCROLL FOR EXECUTE format(
+        'SELECT ROW(%s)::metacan_store.work_rows AS work, prediction '
+        'FROM (SELECT * FROM pg_temp.metacan_staged ORDER BY work_id, arrival OFFSET 0) AS in_order',
+        metacan_internal.work_columns());
+
+    WITH written AS MATERIALIZED (
+        SELECT * FROM metacan_store.merge_records(sorted, alone => true)
+    ), changed AS MATERIALIZED (
+        SELECT * FROM written
+        WHERE changes <> '{}' AND work_id IN (SELECT work_id FROM pg_temp.metacan_seen WHERE is_old))
+    SELECT (SELECT count(DISTINCT work_id) FROM pg_temp.metacan_seen WHERE is_old),
+           (SELECT count(DISTINCT work_id COLLATE "C") FROM changed),
+           (SELECT count(DISTINCT work_id COLLATE "C") FROM changed WHERE release_id IS NULL),
+           (SELECT string_agg(DISTINCT name COLLATE "C", ', ' ORDER BY name COLLATE "C")
+            FROM (SELECT DISTINCT changes FROM changed WHERE release_id IS NULL) AS kinds, unnest(changes) AS name),
+           count(*) - count(release_id), count(release_id)
+    INTO old_works, changed_works, edited_works, edited_columns, works_written, predictions_written
+    FROM written;
+END
+$$;
+
+-- Calls settle_query() for each query of the load.  An envelope without predictions goes with the others.
+CREATE OR REPLACE FUNCTION metacan_store.settle_envelopes()
+RETURNS TABLE (source text, cohort text, cohort_works bigint, promised bigint, is_short boolean,
+               warning text, hint text)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+#variable_conflict use_column
+DECLARE
+    query record;
+    last_envelope record;
+    members refcursor;
+BEGIN
+    CREATE INDEX ON pg_temp.metacan_seen (envelope) WHERE envelope IS NOT NULL;
+    FOR query IN
+        SELECT name, release, min(envelope) AS first, max(envelope) AS last, array_agg(envelope) AS envelopes
+        FROM (SELECT *, coalesce(own_release, max(own_release) OVER (PARTITION BY name)) AS release
+              FROM (SELECT envelope, metacan_store.query_of(meta, envelope) AS name,
+                           (SELECT model_version FROM metacan_store.releases AS r
+                            WHERE r.release_id = e.release_id) AS own_release
+                    FROM pg_temp.metacan_envelopes AS e OFFSET 0) AS named) AS envelopes
+        GROUP BY name, release ORDER BY first
+    LOOP
+        OPEN members FOR SELECT DISTINCT work_id FROM pg_temp.metacan_seen WHERE envelope = ANY (query.envelopes);
+        SELECT * INTO last_envelope FROM pg_temp.metacan_envelopes WHERE envelope = query.last;
+        RETURN QUERY
+            SELECT concat_ws(' to ', (SELECT source FROM pg_temp.metacan_envelopes
+                                      WHERE envelope = query.first AND source <> last_envelope.source),
+                             last_envelope.source), *
+            FROM metacan_store.settle_query(last_envelope.meta, query.release, members);
+    END LOOP;
+END
+$$;
+
+CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan_store.begin_staging', 'metacan_store.sift_arrived',
+                         'metacan_store.merge_staged', 'metacan_store.settle_envelopes');

@@ -1,0 +1,158 @@
+#include "client/load/findings.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "client/common/report.h"
+#include "client/common/utf8.h"
+
+#define WARN_NO_PREDICTION MC_WARNINGS
+
+/* A folder may have thousands of files with one fault, and a record may have any number of keys. */
+#define FILES_NAMED 10
+#define KEYS_NAMED 50
+#define KEY_BYTES_SHOWN 100
+
+static const McWarning no_prediction = {
+	"no record has a prediction",
+	"A works page, an older export and the rebuild's works and scores have none.  The views of "
+	"predictions show a work once another file gives it one."};
+
+/* Append the name of a file. */
+void
+append_source(McBuffer *text, const Source *source)
+{
+	const char *name = strcmp(source->path, STANDARD_INPUT) == 0 ? "standard input" : source->path;
+
+	append_as_utf8(text, name, strlen(name));
+}
+
+static void
+append_line(McBuffer *lines, const char *source, const char *message)
+{
+	append_format(lines, "%s%s: %s", lines->length > 0 ? "\n" : "", source, message);
+}
+
+static void
+warn(Findings *findings, const char *source, const char *message, const char *hint)
+{
+	append_line(&findings->warnings, source, message);
+	report("warning", "%s: %s", source, message);
+	report("hint", "%s", hint);
+}
+
+/* Warn of a mismatch, and keep it for the history. */
+void
+findings_add_mismatch(Findings *findings, Mismatch mismatch)
+{
+	warn(findings, mismatch.source, mismatch.message, mismatch.hint);
+	if (!mismatch.is_short)
+		return;
+	append_line(&findings->shortfalls, mismatch.source, mismatch.message);
+	if (mismatch.promised > findings->cohort_total)
+		findings->cohort_total = mismatch.promised;
+}
+
+static bool
+is_listed(const McBuffer *names, const char *name)
+{
+	for (size_t at = 0; at < names->length; at += strlen(names->data + at) + 1)
+		if (strcmp(names->data + at, name) == 0)
+			return true;
+	return false;
+}
+
+static void
+note_unknown_key(Findings *findings, const char *key)
+{
+	ShortList *keys = &findings->unknown_keys;
+	size_t length = strlen(key);
+	size_t start = keys->text.length;
+	char shown[KEY_BYTES_SHOWN + 1] = {0};
+
+	/* A long key is cut between two characters. */
+	if (length > KEY_BYTES_SHOWN)
+		for (length = KEY_BYTES_SHOWN; length > 0 && (key[length] & 0xC0) == 0x80;)
+			length--;
+	memcpy(shown, key, length);
+	if (is_listed(&findings->known_unknowns, shown))
+		return;
+	if (++keys->count > KEYS_NAMED)
+	{
+		append_format(&keys->text, "; and others");
+		return;
+	}
+	append(&findings->known_unknowns, shown, length + 1);
+	append(&keys->text, "; ", start > 0 ? 2 : 0);
+	append_as_utf8(&keys->text, shown, length);
+	append_format(&keys->text, "%s", key[length] != '\0' ? "..." : length == 0 ? "\"\"" : "");
+
+	/* The list goes to a terminal, on one line. */
+	for (char *at = keys->text.data + start; *at != '\0'; at++)
+		if (iscntrl((unsigned char) *at))
+			*at = '?';
+}
+
+static void
+add_record(Findings *findings, const Item *item, const char *output)
+{
+	const char *key = output + item->unknown_keys.start;
+	const char *end = key + item->unknown_keys.length;
+
+	findings->file_has_record = true;
+	if (item->rows.ranking.length > 0)
+	{
+		findings->file_has_prediction = true;
+		findings->predictions++;
+	}
+	for (; key < end && findings->unknown_keys.count <= KEYS_NAMED; key += strlen(key) + 1)
+		note_unknown_key(findings, key);
+}
+
+static void
+end_file(Findings *findings, const Source *source)
+{
+	if (findings->file_has_record && !findings->file_has_prediction)
+		findings->file_warnings |= MC_WARNING_BIT(WARN_NO_PREDICTION);
+	for (int id = 0; id < FILE_WARNINGS; id++)
+	{
+		ShortList *files = &findings->warned_files[id];
+
+		if ((findings->file_warnings & MC_WARNING_BIT(id)) == 0 || ++files->count > FILES_NAMED)
+			continue;
+		append(&files->text, ", ", files->count > 1 ? 2 : 0);
+		append_source(&files->text, source);
+	}
+	findings->file_warnings = 0;
+	findings->file_has_record = false;
+	findings->file_has_prediction = false;
+}
+
+/* Note what an item shows. */
+void
+findings_add(Findings *findings, const Item *item, const char *output)
+{
+	findings->file_warnings |= item->warnings;
+	if (item->frame.kind == FRAME_JSON || item->frame.kind == FRAME_CSV)
+		add_record(findings, item, output);
+	else if (item->frame.kind == FRAME_END)
+		end_file(findings, item->source);
+}
+
+/* Warn about the files. */
+void
+findings_finish(Findings *findings)
+{
+	for (int id = 0; id < FILE_WARNINGS; id++)
+	{
+		ShortList *files = &findings->warned_files[id];
+		const McWarning *warning = id == WARN_NO_PREDICTION ? &no_prediction : &mc_warnings[id];
+
+		if (files->count > FILES_NAMED)
+			append_format(&files->text, " and %ld more", files->count - FILES_NAMED);
+		if (files->count > 0)
+			warn(findings, files->text.data, warning->message, warning->hint);
+		mc_buffer_free(&files->text);
+	}
+	mc_buffer_free(&findings->known_unknowns);
+}
