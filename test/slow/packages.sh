@@ -1,6 +1,7 @@
 #!/bin/bash
 # Each way of getting metacan (Debian package, git clone, PGXN archive) is installed outside the
-# checkout, in a private root, and must load the five real records and rank them. Prints TAP.
+# checkout, in a private root, and must load the five real records, write an audit's form of them,
+# and rank them. Prints TAP.
 set -euo pipefail
 # shellcheck source=src/tools/server/server.sh
 source "$(dirname "$0")/../../src/tools/server/server.sh"
@@ -37,6 +38,8 @@ ranked_works() (
 	cd "$dir"
 	psql -Xq -v ON_ERROR_STOP=1 -c 'CREATE EXTENSION metacan' -c 'CALL metacan.setup()' >&2
 	bin/metacan-load --quiet "$project/test/data/works" >&2
+	psql -Xq -c "SELECT metacan.draw_audit('trial', 'metaresearch', 5, 1)" >/dev/null
+	bin/metacan-audit form trial --coder ada >&2
 	psql -XAt -c "SELECT string_agg(work_id, ' ' ORDER BY work_id)
 		FROM metacan.disagreement_ranking WHERE conflicts = 1 AND explanation <> ''"
 )

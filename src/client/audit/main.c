@@ -1,0 +1,146 @@
+/* metacan-audit: writes a form for each coder of an audit, and imports what the forms saved. */
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "client/audit/commands.h"
+#include "client/common/command_line.h"
+#include "client/common/report.h"
+
+#define PROGRAM "metacan-audit"
+
+enum
+{
+	OPTION_CODER = FIRST_LONG_OPTION,
+	OPTION_ADJUDICATE,
+	OPTION_LANG
+};
+
+static const char help[] = PROGRAM
+	" writes the forms in which people code an audit, and imports their verdicts.\n"
+	"\n"
+	"Usage:\n"
+	"  " PROGRAM " form AUDIT --coder NAME [OPTION]...   a blind form of that coder's works\n"
+	"  " PROGRAM " form AUDIT --adjudicate [OPTION]...   a form of the works that are split\n"
+	"  " PROGRAM " import [OPTION]... FILE...            what the forms saved, all or nothing\n"
+	"\n"
+	"A form is one HTML file, which needs no server and no network.  Draw the audit first, with\n"
+	"metacan.start_audit(), and divide it with metacan.assign_audit().\n"
+	"\n"
+	"Options:\n"
+	"      --coder=NAME      whose form it is (default with --adjudicate: your role)\n"
+	"      --adjudicate      show the split works, with the coders' verdicts and notes\n"
+	"      --lang=en|fr      the language in which the form first opens (default: en)\n"
+	"  -o, --output=FILE     where to write the form, or - for standard output\n"
+	"                        (default: AUDIT-NAME.html, or AUDIT-adjudication.html)\n";
+
+static const struct option long_options[] = {
+	{"coder", required_argument, NULL, OPTION_CODER},
+	{"adjudicate", no_argument, NULL, OPTION_ADJUDICATE},
+	{"lang", required_argument, NULL, OPTION_LANG},
+	{"output", required_argument, NULL, 'o'},
+	{0},
+};
+
+static const CommandLine command_line = {
+	.program = PROGRAM,
+	.help = help,
+	.epilogue = "Exit status: 0 if done, 1 if that failed, 2 for a mistake in the command.\n",
+	.letters = "o:",
+	.options = long_options,
+};
+
+static const ErrorHints hints = {
+	.no_privilege = "This needs the level \"loader\", which metacan.grant_access() gives.",
+};
+
+static void
+require(bool condition, const char *mistake)
+{
+	if (condition)
+		return;
+	report("error", "%s", mistake);
+	exit_with_usage();
+}
+
+static const char *
+parse_language(const char *name)
+{
+	bool is_french = strcasecmp(name, "fr") == 0;
+
+	require(is_french || strcasecmp(name, "en") == 0, "--lang must be en or fr");
+	return is_french ? "fr" : "en";
+}
+
+/* Connect, and say so if the database has no store that knows of forms. */
+static PGconn *
+connect_to_store(const ConnectionOptions *connection)
+{
+	PGconn *server = server_connect(connection, hints);
+
+	if (server_number(server,
+					  "SELECT count(*) FROM pg_catalog.pg_proc WHERE proname = 'audit_form' AND "
+					  "pronamespace = pg_catalog.to_regnamespace('metacan_store')",
+					  NO_PARAMETERS) == 0)
+		fatal("Name the right one with --dbname.  To update an older store, run "
+			  "ALTER EXTENSION metacan UPDATE, and CALL metacan.setup().",
+			  "database \"%s\" has no store of metacan " METACAN_VERSION, PQdb(server));
+	return server;
+}
+
+int
+main(int argc, char **argv)
+{
+	ConnectionOptions connection = {0};
+	FormRequest request = {.language = "en"};
+	bool has_form_options = false;
+	int coders = 0;
+	const char *command;
+	PGconn *server;
+	int option;
+
+	while ((option = next_option(&command_line, argc, argv, &connection)) != -1)
+	{
+		has_form_options = true;
+		switch (option)
+		{
+			case OPTION_CODER:
+				require(++coders == 1, "a form is for one --coder");
+				request.coder = optarg;
+				break;
+			case OPTION_ADJUDICATE:
+				request.is_adjudication = true;
+				break;
+			case OPTION_LANG:
+				request.language = parse_language(optarg);
+				break;
+			case 'o':
+				request.output = optarg;
+				break;
+			default:
+				exit_with_usage();
+		}
+	}
+
+	command = optind < argc ? argv[optind++] : "";
+	if (strcmp(command, "form") == 0)
+	{
+		require(argc - optind == 1, "name one audit");
+		require(request.coder != NULL || request.is_adjudication,
+				"a form needs --coder or --adjudicate");
+		request.audit = argv[optind];
+		server = connect_to_store(&connection);
+		write_form(server, &request);
+	}
+	else
+	{
+		require(strcmp(command, "import") == 0, "the command must be \"form\" or \"import\"");
+		require(!has_form_options,
+				"import takes only connection options, since each file says whose it is");
+		require(optind < argc, "name a file that a form saved, or - for standard input");
+		server = connect_to_store(&connection);
+		import_verdicts(server, argv + optind, argc - optind);
+	}
+	PQfinish(server);
+	return EXIT_SUCCESS;
+}
