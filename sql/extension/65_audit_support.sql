@@ -1,4 +1,23 @@
--- What the store's audits need from the extension.
+-- What the store's audits need from the extension.  A NULL aim is that of an audit from draw_audit().
+
+-- Refuses a head or an aim that does not exist, and returns the aim, or the head's default for NULL.
+CREATE OR REPLACE FUNCTION metacan_internal.audit_aim(head text, aim text) RETURNS text
+    AS 'MODULE_PATHNAME', 'metacan_audit_aim' LANGUAGE c IMMUTABLE PARALLEL SAFE;
+
+-- A cell is a class of works that are always in the same stratum.  A work outside the audit has none.
+CREATE OR REPLACE FUNCTION metacan_internal.audit_cell(metacan.prediction, head_number integer,
+                                                       for_teachers boolean) RETURNS integer
+    AS 'MODULE_PATHNAME', 'metacan_audit_cell' LANGUAGE c STABLE STRICT PARALLEL SAFE;
+
+-- The strata, given the works in each cell.  A stratum's cells run up to the next one's first.
+CREATE OR REPLACE FUNCTION metacan_internal.design_audit(head text, aim text, cells integer[], works bigint[])
+RETURNS TABLE (stratum text, stratum_size bigint, first_cell integer)
+    AS 'MODULE_PATHNAME', 'metacan_design_audit' LANGUAGE c IMMUTABLE PARALLEL SAFE ROWS 10;
+
+-- The strata's samples once so many more works, or all that are left, are divided among them.
+CREATE OR REPLACE FUNCTION metacan_internal.grow_sample(head text, aim text, strata text[], sizes bigint[],
+                                                        samples bigint[], more integer) RETURNS bigint[]
+    AS 'MODULE_PATHNAME', 'metacan_grow_sample' LANGUAGE c IMMUTABLE PARALLEL SAFE;
 
 -- A row of counts for each of consensus, candidate_only and neither: the works in the stratum, then
 -- the sampled ones that are yes, no, unresolved, split and pending.

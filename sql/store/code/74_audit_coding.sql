@@ -126,7 +126,10 @@ BEGIN
         END IF;
     ELSIF audited.is_assigned AND NOT adjudication
           AND NOT EXISTS (SELECT FROM metacan_store.audit_assignments
-                          WHERE audit_id = id AND work_id = work AND coder = judge) THEN
+                          WHERE audit_id = id AND work_id = work AND coder = judge)
+          -- A coder may still correct a verdict that is older than the assignment.
+          AND NOT EXISTS (SELECT FROM metacan_store.audit_entries
+                          WHERE audit_id = id AND work_id = work AND coder = judge AND NOT is_adjudication) THEN
         RAISE EXCEPTION 'work "%" of audit "%" was not assigned to coder "%"', work, name, judge
             USING ERRCODE = 'invalid_parameter_value';
     END IF;

@@ -28,22 +28,43 @@ CREATE OR REPLACE VIEW metacan.audit_verdicts AS
 SELECT a.audit, a.head, o.work_id, o.title, o.venue, o.year, o.doi, o.stratum, s.stratum_size,
        s.sampled::double precision / nullif(s.stratum_size, 0) AS inclusion_probability,
        s.stratum_size::double precision / nullif(s.sampled, 0) AS weight,
-       o.status, o.verdict, o.coder_verdicts, a.model_version, o.prediction_status
+       o.status, o.verdict, o.coder_verdicts, a.model_version, o.prediction_status,
+       o.codex, o.gemma, o.field, o.lang, o.has_abstract, o.wave, w.drawn_by, w.drawn_at
 FROM metacan_store.audits AS a
 JOIN metacan_store.audit_strata AS s USING (audit_id)
-JOIN metacan_store.audit_outcomes AS o USING (audit_id, stratum);
+JOIN metacan_store.audit_outcomes AS o USING (audit_id, stratum)
+JOIN metacan_store.audit_waves AS w USING (audit_id, wave);
 
 CALL metacan_store.publish('metacan.audit_verdicts',
     'a row for each sampled work, as it was at the draw, with its weight and verdict',
     'audit', 'name of the audit',
-    'head', 'the yes/no head that is audited',
-    'stratum', 'the machine label at the draw: consensus, candidate_only or neither',
+    'head', 'the head that is audited',
+    'stratum', 'the group from which it was drawn, by its machine labels at that time',
     'stratum_size', 'how many works the stratum had',
     'inclusion_probability', 'the share of them that was sampled',
     'weight', 'how many works this one stands for if the whole sample is coded',
     'status', 'pending, coded, split (the coders differ) or adjudicated',
-    'verdict', 'yes, no or unresolved; NULL while pending or split',
-    'coder_verdicts', 'each coder''s standing verdict, joined by "; "');
+    'verdict', 'yes, no, a label or unresolved; NULL while pending or split',
+    'coder_verdicts', 'each coder''s standing verdict, joined by "; "',
+    'codex', 'Codex''s vote at the draw: yes, no, abstain or a label; NULL if it is not known',
+    'gemma', 'Gemma''s vote, likewise',
+    'wave', '1 for the first draw, and one more for each extend_audit()',
+    'drawn_by', 'the role that drew that wave',
+    'drawn_at', 'when it did');
+
+CREATE OR REPLACE VIEW metacan.audited_labels AS
+SELECT work_id, head, verdict, audit, codex, gemma, status, model_version, prediction_status
+FROM metacan.audit_verdicts
+WHERE verdict <> 'unresolved';
+
+CALL metacan_store.publish('metacan.audited_labels',
+    'the verdicts that coders reached, beside the teachers'' votes; the sample is stratified, so do not count them',
+    'head', 'the head that is audited',
+    'verdict', 'yes, no or a label',
+    'audit', 'name of the audit; a work that is in several has a row for each',
+    'codex', 'Codex''s vote at the draw: yes, no, abstain or a label; NULL if it is not known',
+    'gemma', 'Gemma''s vote, likewise',
+    'status', 'coded, or adjudicated');
 
 CREATE OR REPLACE VIEW metacan.audit_history AS
 SELECT a.audit, e.entry, e.work_id, e.verdict, e.is_adjudication, NOT e.stands AS is_superseded,
@@ -68,11 +89,11 @@ SELECT a.audit, a.head, a.model_version, p.prediction_status, a.seed, a.drawn_by
        p.sampled, p.decided, p.unresolved, p.split, p.pending, p.adjudicated,
        (SELECT count(DISTINCT e.coder) FROM metacan_store.audit_entries AS e
         WHERE e.audit_id = a.audit_id AND NOT e.is_adjudication) AS coders,
-       (p.reliability).*
+       (p.reliability).*, a.aim, a.cohort, a.waves
 FROM metacan_store.audits AS a,
      LATERAL (SELECT string_agg(DISTINCT o.prediction_status, '; ') AS prediction_status,
                      count(*) AS sampled,
-                     count(*) FILTER (WHERE o.verdict IN ('yes', 'no')) AS decided,
+                     count(*) FILTER (WHERE o.verdict <> 'unresolved') AS decided,
                      count(*) FILTER (WHERE o.verdict = 'unresolved') AS unresolved,
                      count(*) FILTER (WHERE o.status = 'split') AS split,
                      count(*) FILTER (WHERE o.status = 'pending') AS pending,
@@ -84,23 +105,26 @@ FROM metacan_store.audits AS a,
 CALL metacan_store.publish('metacan.audit_progress',
     'a row for each audit: how far it is, and how well its coders agree',
     'audit', 'name of the audit',
-    'head', 'the yes/no head that is audited',
+    'head', 'the head that is audited',
     'seed', 'seed of the draw; a coder who knew it could work out the strata',
     'drawn_by', 'the role that drew it',
     'drawn_at', 'when it was drawn',
     'sampled', 'works in the sample: decided + unresolved + split + pending',
-    'decided', 'works whose verdict is yes or no',
+    'decided', 'works whose verdict is yes, no or a label',
     'unresolved', 'works whose verdict is unresolved',
     'split', 'works on which the coders differ, and which wait for adjudication',
     'pending', 'works that nobody has coded',
     'adjudicated', 'decided or unresolved works that an adjudicator settled',
-    'coders', 'roles that have recorded a verdict',
+    'coders', 'how many coders have recorded a verdict',
     'units', 'works with two coders or more, on which the next four figures rest',
-    'observed', 'how often two coders of a work agree, with unresolved as a third answer',
+    'observed', 'how often two coders of a work agree, with unresolved as an answer of its own',
     'fleiss_kappa', 'Fleiss'' kappa of the coders, before adjudication',
     'krippendorff_alpha', 'Krippendorff''s alpha of the coders, before adjudication',
     'ac1', 'Gwet''s AC1 of the coders, before adjudication',
-    'note', 'why any of those figures is NULL');
+    'note', 'why any of those figures is NULL',
+    'aim', 'what its sample was designed for; NULL if it is from draw_audit()',
+    'cohort', 'the cohort from which it was drawn; NULL for the whole store',
+    'waves', 'how many times works were drawn for it');
 
 CREATE OR REPLACE FUNCTION metacan.audit_estimates(name text)
 RETURNS TABLE (measure text, estimate double precision, se double precision,

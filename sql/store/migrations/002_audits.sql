@@ -1,14 +1,17 @@
 -- Audits of every head, which can grow in waves and be divided among named coders.
 
 -- A form carries the identity, which is random and so says nothing of the seed.  The aim is NULL for an
--- audit from draw_audit(), and the cohort for one of the whole store.
+-- audit from draw_audit(), and the cohort for one of the whole store.  The coders and their overlap are
+-- those of the last assign_audit().
 ALTER TABLE metacan_store.audits
     ADD identity uuid NOT NULL DEFAULT gen_random_uuid(),
     ADD aim text,
     ADD cohort text,
     ADD instructions text,
     ADD waves integer NOT NULL DEFAULT 1,
-    ADD is_assigned boolean NOT NULL DEFAULT false;
+    ADD coders text[],
+    ADD overlap real,
+    ADD is_assigned boolean GENERATED ALWAYS AS (coders IS NOT NULL) STORED;
 
 CREATE TABLE metacan_store.audit_waves (
     audit_id integer NOT NULL,

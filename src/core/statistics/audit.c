@@ -48,7 +48,7 @@ static const Doubts scenarios[][2] = {{LEFT_OUT, LEFT_OUT},
 
 /* The name of a stratum, as SQL shows it. */
 const char *
-mc_stratum_name(McStratumId stratum)
+mc_drawn_stratum_name(McStratumId stratum)
 {
 	static const char *const names[MC_N_STRATA] = {"consensus", "candidate_only", "neither"};
 
@@ -190,7 +190,8 @@ is_estimable(const McAudit *audit, const Measure *measure, McNote *note)
 
 		if (h < measure->used && stratum->population > 0 && stratum->yes + stratum->no == 0)
 		{
-			mc_note_add(note, "stratum \"%s\" has no verdict of yes or no", mc_stratum_name(h));
+			mc_note_add(note, "stratum \"%s\" has no verdict of yes or no",
+						mc_drawn_stratum_name(h));
 			estimable = false;
 		}
 	}

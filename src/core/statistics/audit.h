@@ -57,7 +57,7 @@ typedef struct McEstimate
 /* Far more works than exist, and few enough that every sum is exact and every series short. */
 #define MC_MAX_POPULATION INT64_C(1000000000)
 
-extern const char *mc_stratum_name(McStratumId stratum);
+extern const char *mc_drawn_stratum_name(McStratumId stratum);
 extern const char *mc_measure_name(McMeasure measure);
 extern bool mc_stratum_is_valid(const McStratum *stratum);
 extern McEstimate mc_audit_estimate(const McAudit *audit, McMeasure id);

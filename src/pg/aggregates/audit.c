@@ -32,7 +32,7 @@ audit_from(ArrayType *counts, bool assessable)
 		audit.strata[h] = (McStratum){row[0], row[1], row[2], row[3], row[4], row[5]};
 		if (!mc_stratum_is_valid(&audit.strata[h]))
 			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-					errmsg("invalid counts for stratum \"%s\"", mc_stratum_name(h)),
+					errmsg("invalid counts for stratum \"%s\"", mc_drawn_stratum_name(h)),
 					errdetail("None may be negative, and the sample must fit in a population of at "
 							  "most %lld.",
 							  (long long) MC_MAX_POPULATION));

@@ -1,0 +1,65 @@
+-- What an audit's budget would buy.
+
+-- Nobody codes more than 100,000 works at a time.
+CREATE OR REPLACE FUNCTION metacan_store.check_budget(budget integer) RETURNS void
+LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF (budget BETWEEN 1 AND 100000) IS NOT TRUE THEN
+        RAISE EXCEPTION 'a budget must be 1 to 100000 works' USING ERRCODE = 'invalid_parameter_value';
+    END IF;
+END
+$$;
+
+-- Refuses strata from which nothing can be drawn.
+CREATE OR REPLACE FUNCTION metacan_store.check_frame(audited metacan_store.audits, strata text[], sizes bigint[])
+RETURNS void LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF strata = '{agreement}' THEN
+        RAISE EXCEPTION 'the teachers have no conflict on head "%" to audit', audited.head
+            USING ERRCODE = 'object_not_in_prerequisite_state',
+                  DETAIL = format('They agree on all %s works that both judged.', sizes[1]);
+    ELSIF 0 < ANY (sizes) THEN
+        RETURN;
+    ELSIF audited.aim = 'teachers'
+          AND EXISTS (SELECT FROM metacan_store.frame_of(audited) AS o,
+                                  metacan_store.audit_frame(o.release, o.cohort, o.head_number, true)) THEN
+        RAISE EXCEPTION 'no work has a known vote of both teachers on head "%"', audited.head
+            USING ERRCODE = 'object_not_in_prerequisite_state',
+                  HINT = 'If metacan.releases lacks their release, add it with metacan.register_release().';
+    ELSIF audited.cohort IS NOT NULL THEN
+        RAISE EXCEPTION 'cohort "%" has no predictions to audit', audited.cohort
+            USING ERRCODE = 'object_not_in_prerequisite_state',
+                  HINT = 'Load those of its release, which the view metacan.cohorts shows.';
+    END IF;
+    RAISE EXCEPTION 'there are no predictions to audit'
+        USING ERRCODE = 'object_not_in_prerequisite_state',
+              HINT = 'Load some, or choose another release with metacan.use_release().';
+END
+$$;
+
+-- The samples of a first wave.  Every stratum needs two works, or the results could have no standard error.
+CREATE OR REPLACE FUNCTION metacan_store.first_samples(audited metacan_store.audits, strata text[],
+                                                       sizes bigint[], budget integer)
+RETURNS bigint[] LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    needed CONSTANT bigint := (SELECT sum(least(s.size, 2)) FROM unnest(strata, sizes) AS s (stratum, size)
+                               WHERE s.stratum <> 'agreement');
+BEGIN
+    PERFORM metacan_store.check_frame(audited, strata, sizes);
+    IF budget < needed THEN
+        RAISE EXCEPTION 'a budget of % is too small for this audit', budget
+            USING ERRCODE = 'invalid_parameter_value',
+                  HINT = format('It needs at least %s works, to have two from each stratum.', needed);
+    END IF;
+    RETURN metacan_internal.grow_sample(audited.head, audited.aim, strata, sizes,
+                                        array_fill(0, ARRAY[cardinality(strata)]), budget);
+END
+$$;
+
+-- What there is to say of a stratum's sample.
+CREATE OR REPLACE FUNCTION metacan_store.stratum_note(stratum text, size bigint, sampled bigint) RETURNS text
+LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT CASE WHEN stratum = 'agreement' THEN 'not sampled, as it cannot tell the teachers apart'
+                WHEN size = 0 THEN 'empty'
+                WHEN size = sampled THEN 'taken whole' END;
+$$;
