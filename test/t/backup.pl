@@ -27,6 +27,7 @@ sql(
 	GRANT CREATE ON SCHEMA public TO metacan_owner;
 	SET ROLE metacan_owner;
 	SET search_path = public, metacan;
+	SELECT save_cohort('recent', ARRAY(SELECT work_id FROM work_predictions WHERE year > 2020));
 	CREATE INDEX my_genres ON metacan_store.predictions ((prediction ->> 'genre_codex'));
 	ALTER TABLE metacan_store.works ADD decade integer GENERATED ALWAYS AS (year / 10 * 10) STORED;
 	CREATE TABLE kept (
@@ -54,7 +55,7 @@ sub definitions
 my $views = view_digests($original);
 my $schema = definitions($original);
 like($views->{"metacan.$_"}, qr/^[1-9]/x, "$_ has rows to lose")
-  for qw(works disagreement_ranking category_summary audit_verdicts loads rejects);
+  for qw(works disagreement_ranking category_summary audit_verdicts loads rejects cohorts cohort_summary);
 
 my $stderr = ($node->psql('metacan', 'DROP EXTENSION metacan'))[2];
 like($stderr, qr/cannot[ ]drop[ ]extension[ ]metacan[ ]because/x, 'DROP EXTENSION is refused');

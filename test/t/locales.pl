@@ -33,6 +33,10 @@ sub results
 		                                  "codex": {"about_ca_topic": 0.50292736}}');
 		SELECT metacan.draw_audit('pilot', 'about_ca_topic', 5, 1);
 		SELECT metacan.record_verdict(audit, work_id, 'yes') FROM metacan.audit_queue;
+		SELECT metacan.save_cohort('found',
+		    ARRAY(SELECT work_id FROM metacan.works WHERE metacan.matches(title, 'MONTR\xc3\x89AL or etude')));
+		CREATE VIEW found AS SELECT works, fingerprint FROM metacan.cohorts;
+		CREATE VIEW words AS SELECT metacan.search_words(title) FROM metacan.works;
 		CALL metacan.refresh();
 		CREATE VIEW texts AS
 		SELECT metacan.work_json(work_id, model_version), prediction::text::metacan.prediction,
@@ -43,7 +47,7 @@ sub results
 		"$title|1.5e-07", "database $database->[1] keeps text and numbers");
 
 	# These tell when things were done.
-	return view_digests($database, qw(loads loaded_releases refresh_status audit_history audit_progress));
+	return view_digests($database, qw(loads cohorts loaded_releases refresh_status audit_history audit_progress));
 }
 
 sub new_database

@@ -15,7 +15,7 @@ sql($node, 'CREATE DATABASE metacan');
 sql($primary, $set_up);
 fill_store($primary, 200);
 
-# Adds, changes and deletes works, switches the release, and audits; leaves the summaries stale.
+# Adds, changes and deletes works, switches the release, saves a cohort, and audits; leaves the summaries stale.
 sub change_store
 {
 	my ($seed) = @_;
@@ -28,6 +28,8 @@ sub change_store
 		SELECT metacan.register_release(definition || '{"model_version": "$release"}')
 		FROM metacan_internal.registered_releases WHERE model_version = 'synthetic-v4';
 		CALL metacan.use_release('$release');
+		SELECT metacan.drop_cohort(min(cohort)) FROM metacan.cohorts HAVING count(*) > 1;
+		SELECT metacan.save_cohort('$release', ARRAY(SELECT work_id FROM metacan.work_predictions LIMIT 50));
 		SELECT metacan.delete_works(ARRAY[max(work_id)]) FROM metacan.works;
 		SELECT metacan.draw_audit('$release', 'about_ca_topic', 2, 1)});
 	code_audit($primary, 'ada', $release, 3);

@@ -91,13 +91,13 @@ CALL metacan_internal.define_view('metacan.cohort_agreement', format(
     metacan_internal.teacher_agreement_query(metacan_internal.vote_counts_source(
         '(SELECT prediction FROM metacan_store.cohort_predictions AS p WHERE p.cohort_id = c.cohort_id)'))));
 
--- Each cohort is sorted by itself, and before its titles and explanations are made, so that those are
--- made only for the rows that are read.
-CALL metacan_internal.define_view('metacan.cohort_disagreements', format(
-    'SELECT c.cohort, d.* FROM metacan_store.cohorts AS c, LATERAL (%s ORDER BY conflict_score DESC, work_id) AS d',
+-- The members are sorted before their titles and explanations are made, so that those are made only for
+-- the rows that are read.
+CALL metacan_internal.define_view('metacan.cohort_disagreements',
     metacan_internal.disagreement_ranking_query($$(
         SELECT ranked.*, (SELECT title FROM metacan_store.works AS w WHERE w.work_id = ranked.work_id) AS title
-        FROM metacan_store.cohort_predictions AS ranked WHERE ranked.cohort_id = c.cohort_id)$$)));
+        FROM (SELECT * FROM metacan_store.cohort_predictions
+              ORDER BY cohort, conflict_score DESC, work_id) AS ranked)$$, keys => 'cohort,'));
 
 -- A column has the comment of its namesake in the view of the whole store.
 DO $$

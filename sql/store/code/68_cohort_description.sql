@@ -57,7 +57,7 @@ CREATE OR REPLACE VIEW metacan_store.cohort_sentences AS SELECT * FROM (VALUES
      'touchant {changed}.'),
 (22, 'MétaCan is by Ahmad Sofi-Mahmudi (2026, CC BY 4.0, github.com/choxos/MetaCan), with work metadata from '
      'OpenAlex (CC0).',
-     'MétaCan est l''œuvre d''Ahmad Sofi-Mahmudi (2026, CC BY 4.0, github.com/choxos/MetaCan); ses métadonnées '
+     'MétaCan a été créé par Ahmad Sofi-Mahmudi (2026, CC BY 4.0, github.com/choxos/MetaCan); ses métadonnées '
      'proviennent d''OpenAlex (CC0).'),
 (23, 'Citation: {citation}', 'Référence : {citation}')) AS sentences (place, en, fr);
 
