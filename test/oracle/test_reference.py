@@ -4,6 +4,8 @@ import re
 import subprocess
 from pathlib import Path
 
+import pytest
+
 PROJECT = Path(__file__).parents[2]
 PAGE = (PROJECT / "docs" / "reference.md").read_text()
 SEPARATOR = "--- next example ---"
@@ -25,11 +27,12 @@ def test_reference_examples_print_what_is_shown(db):
     check_examples(db, PAGE, at_least=10)
 
 
-def test_readme_examples_print_what_is_shown(db):
+@pytest.mark.parametrize("page", ["README.md", "docs/search-and-cohorts.md"])
+def test_examples_on_the_real_records_print_what_is_shown(db, page):
     db.execute("CALL metacan.setup()")
     subprocess.run(["metacan-load", "-d", db.info.dbname, "test/data/works"], cwd=PROJECT,
                    check=True)
-    check_examples(db, (PROJECT / "README.md").read_text(), at_least=2)
+    check_examples(db, (PROJECT / page).read_text(), at_least=2)
 
 
 def test_views_have_the_columns_listed(db):
