@@ -31,7 +31,7 @@ CREATE OR REPLACE FUNCTION metacan.verify(p metacan.prediction)
 COMMENT ON FUNCTION metacan.verify IS
     'the stored values that the release''s rules contradict beyond rounding';
 
--- Columns of the store's views.
+-- Columns of the standard views.  Users' dumps name these, in the views that attach() makes.
 CREATE OR REPLACE FUNCTION metacan_internal.top_head(metacan.prediction) RETURNS text
     AS 'MODULE_PATHNAME', 'metacan_top_head'
     LANGUAGE C STABLE STRICT PARALLEL SAFE;
@@ -49,9 +49,15 @@ CREATE OR REPLACE FUNCTION metacan_internal.candidate_status(metacan.prediction,
     AS 'MODULE_PATHNAME', 'metacan_candidate_status'
     LANGUAGE C STABLE STRICT PARALLEL SAFE;
 
--- "conflicts > 0", as the predicate of the ranking's indexes.  Under an outer ORDER BY, the planner
--- plans an ordered view for all its rows, whatever the LIMIT, and would sort the table.  Only a
--- scan of those indexes is spared this cost, so that is what it chooses.
+-- For disagreement_ranking.  src/pg/types/ranking.c explains what the planner does with these.
 CREATE OR REPLACE FUNCTION metacan_internal.is_ranked(conflicts smallint) RETURNS boolean
     AS 'MODULE_PATHNAME', 'metacan_is_ranked'
-    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 1000;
+    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+
+CREATE OR REPLACE FUNCTION metacan_internal.needs_order_support(internal) RETURNS internal
+    AS 'MODULE_PATHNAME', 'metacan_needs_order_support'
+    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+
+CREATE OR REPLACE FUNCTION metacan_internal.needs_order() RETURNS boolean
+    AS 'MODULE_PATHNAME', 'metacan_needs_order'
+    LANGUAGE C STABLE PARALLEL SAFE SUPPORT metacan_internal.needs_order_support;

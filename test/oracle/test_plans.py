@@ -2,6 +2,7 @@
 
 import subprocess
 
+import psycopg
 import pytest
 
 WORKS = 100_000
@@ -93,6 +94,44 @@ def test_the_ranking_comes_from_an_index(store, condition, index, order):
     expected = by_scan(store, f"""SELECT work_id FROM work_predictions WHERE {condition}
                                   ORDER BY conflict_score DESC, work_id LIMIT 100""")
     assert [row[:1] for row in store.execute(query)] == expected
+
+
+@pytest.mark.parametrize("query", [
+    "SELECT * FROM disagreement_ranking JOIN six USING (work_id)",
+    "SELECT * FROM six LEFT JOIN disagreement_ranking USING (work_id)",
+    "SELECT * FROM disagreement_ranking WHERE work_id IN (TABLE six)",
+    "SELECT * FROM six JOIN disagreement_ranking USING (work_id) ORDER BY conflict_score LIMIT 100",
+])
+def test_a_join_to_the_ranking_looks_up_only_the_works_that_match(store, query):
+    with store.transaction(force_rollback=True):
+        store.execute("""CREATE TEMPORARY TABLE six AS
+                         SELECT work_id FROM disagreement_ranking ORDER BY md5(work_id) LIMIT 6;
+                         ANALYZE six""")
+        nodes = nodes_of(store, query)
+        assert nodes[0]["Actual Rows"] == 6
+        assert rows_read(nodes) == 6
+
+
+@pytest.mark.parametrize("order", ["", "ORDER BY r.conflict_score DESC, work_id"])
+def test_the_top_of_a_join_is_the_top_of_the_ranking(store, order):
+    query = f"SELECT * FROM disagreement_ranking AS r JOIN works USING (work_id) {order} LIMIT 10"
+    assert rows_read(nodes_of(store, query)) == 10
+    assert [row[:1] for row in store.execute(query)] == by_scan(
+        store, "SELECT work_id FROM work_predictions ORDER BY conflict_score DESC, work_id LIMIT 10")
+
+
+def test_the_first_query_of_a_session_numbers_the_top_from_the_index(store):
+    with psycopg.connect(dbname=store.info.dbname) as fresh:
+        assert rows_read(nodes_of(fresh, """SELECT row_number() OVER (), *
+                                            FROM metacan.disagreement_ranking LIMIT 10""")) <= 11
+
+
+def test_the_ranking_has_the_same_rows_in_a_join_and_is_in_order_without_one(store):
+    alone = store.execute("SELECT conflict_score, work_id FROM disagreement_ranking").fetchall()
+    joined = store.execute("""SELECT conflict_score, work_id
+                              FROM disagreement_ranking JOIN works USING (work_id)""").fetchall()
+    assert alone == sorted(joined, key=lambda row: (-row[0], row[1]))
+    assert len(alone) > WORKS / 10
 
 
 @pytest.mark.parametrize("direction", ["DESC", "ASC"])

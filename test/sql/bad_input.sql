@@ -28,7 +28,7 @@ FROM unnest(ARRAY['NaN', 'Infinity', '1.', '01', '1e999', '18446744073709551617'
 
 -- JSON that is no blob.
 SELECT answer(input)
-FROM unnest(ARRAY['null', '1', 'true', '"text"', '[]', '{}', '{"id": "W1", "prediction": null}',
+FROM unnest(ARRAY['1', 'true', '"text"', '[]', '{}',
                   '{"id": "W1", "prediction": []}',
                   '{"classifier_version": "v0", "candidate_union": []}',
                   '{"prediction": {"a": 1, "classifier_version": "v0"}}']) AS input;

@@ -23,6 +23,36 @@ FROM real_works, jsonb_populate_record(NULL::prediction_record, blob) AS expecte
 SELECT blob_with('{}') AS blob \gset
 SELECT (~> :'blob').genre_consensus, (~> NULL::jsonb) IS NULL AS null_in_null_out;
 
+-- A work may have no prediction.  That gives NULL in each type, and so can be indexed.
+CREATE TABLE none (record jsonb);
+INSERT INTO none SELECT unnest(ARRAY[record || '{"prediction": null}', record - 'prediction', 'null'])
+FROM real_works WHERE id = 'W2056717482';
+INSERT INTO none VALUES (jsonb_build_object('id', 'W1', 'abstract', repeat('long ', 20000)));
+SELECT num_nulls(to_prediction(record), to_prediction(record::json), to_prediction(record::text),
+                 ~> record, ~> record::json, metacan.decode(record::text)) AS nulls
+FROM none;
+CREATE INDEX ON none USING gin (to_prediction(record));
+
+-- The cast refuses it, as the type's input must, and points to a function that takes the same type.
+SELECT DISTINCT refusal('SELECT %L::%s::prediction', record, type) AS refusal
+FROM unnest(ARRAY['null', '{"id": "W1", "prediction": null}']) AS record,
+     unnest('{text, json, jsonb}'::text[]) AS type;
+
+-- Otherwise to_prediction() and try_prediction() agree with the cast, for a literal too.
+SELECT bool_and(p = ALL (ARRAY[to_prediction(given), to_prediction(given::json), to_prediction(given::text),
+                               try_prediction(given), try_prediction(given::json),
+                               try_prediction(given::varchar)]) IS TRUE) AS same
+FROM real_works, unnest(ARRAY[record, blob]) AS given;
+SELECT to_prediction(:'blob') = try_prediction(:'blob') AS literal, try_prediction('bad') AS bad_literal;
+
+-- A damaged blob is never taken for a record without one, even if it has an id, as in an export.
+SELECT refusal('SELECT to_prediction(%L::jsonb)', bad) AS refusal,
+       refusal('SELECT to_prediction(%L::jsonb)', bad) = refusal('SELECT to_prediction(%L)', bad) AS as_text,
+       try_prediction(bad::jsonb) AS tried
+FROM unnest(ARRAY['{}', '[]', '{"id": "W1", "prediction": {}}', '{"id": "W1", "prediction": ""}',
+                  '{"id": "W1", "classifier_version": "1"}', '{"error": "not found"}',
+                  (blob_with('{"id": "W1"}') - 'model_version')::text]) AS bad;
+
 -- ->> and field() give each key as jsonb does.
 SELECT count(*) AS keys,
        count(*) FILTER (WHERE p ->> key IS NOT DISTINCT FROM blob ->> key) AS by_operator,

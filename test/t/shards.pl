@@ -2,13 +2,14 @@
 use strict;
 use warnings;
 
+use Attached qw(digests_in create_papers);
 use MetacanTest qw(start_node generate_works);
 use Operations qw(sql load documented run_documented);
 use Test::More;
 
 my %shards = map { $_ => start_node($_) } qw(shard0 shard1);
 my $coordinator = start_node('coordinator', store => 1);
-my ($on_shard, $on_coordinator, $questions) = documented('Shards');
+my ($on_shard, $on_coordinator, $questions) = documented('Shards', 'docs/own-table.md');
 
 load($coordinator, generate_works(2000));
 for my $shard (values %shards)
@@ -53,5 +54,28 @@ my $on_one_node = sql(
 	SELECT model_version, head, kappa FROM metacan.teacher_agreement WHERE n > 0 ORDER BY 1, 2});
 like($on_one_node, qr/\|genre\|0\.\d+/x, 'one node has a kappa');
 is(run_documented($coordinator, $questions), $on_one_node, 'the shards\' counts sum to the same');
+
+my $expected = digests_in($coordinator, 'metacan');
+is_deeply(digests_in($coordinator, 'labels'), $expected, 'the attached views are the store\'s');
+
+# The other types of column, for fewer works, since each is parsed many times over.
+sql($coordinator, q{
+	SELECT metacan.delete_works(ARRAY(SELECT work_id FROM metacan.works ORDER BY 1 OFFSET 200));
+	CALL metacan.refresh()});
+$expected = digests_in($coordinator, 'metacan');
+my @columns = create_papers($coordinator);
+my $columns = 'id text, title text, year integer, field text, record jsonb, in_json json, in_text text, '
+  . 'packed metacan.prediction';
+sql([ $_, 'metacan' ], "CREATE TABLE papers ($columns)") for values %shards;
+sql($coordinator, "CREATE TABLE spread ($columns) PARTITION BY HASH (id)");
+sql($coordinator, qq{
+	CREATE FOREIGN TABLE spread_$_ PARTITION OF spread FOR VALUES WITH (MODULUS 2, REMAINDER $_)
+	    SERVER shard$_ OPTIONS (table_name 'papers')}) for 0, 1;
+sql($coordinator, 'INSERT INTO spread TABLE papers');
+for my $column (@columns)
+{
+	sql($coordinator, "CALL metacan.attach('spread', 'id', '$column', 'labels_of_$column')");
+	is_deeply(digests_in($coordinator, "labels_of_$column"), $expected, "so are those over column $column");
+}
 
 done_testing();

@@ -22,22 +22,26 @@ CALL metacan_store.publish('metacan.candidate_categories',
     'a row for each work and category to which either teacher said yes',
     'status', 'consensus, codex_only, gemma_only, not_assessable (a teacher abstained) or unknown');
 
--- The title is looked up for each row that is read, since a join could lose the order.
-CREATE OR REPLACE VIEW metacan.disagreement_ranking AS
-SELECT work_id,
-       (SELECT title FROM metacan_store.works AS w WHERE w.work_id = ranked.work_id) AS title,
-       year, field, conflicts::integer, conflict_score,
-       metacan_internal.top_head(prediction) AS top_head,
-       metacan_internal.top_codex(prediction) AS codex,
-       metacan_internal.top_gemma(prediction) AS gemma,
-       metacan.explain(prediction) AS explanation,
-       teacher_disagreement_score, threshold_uncertainty_score, model_version, prediction_status
-FROM metacan_store.current_predictions AS ranked
-WHERE metacan_internal.is_ranked(conflicts)
-ORDER BY conflict_score DESC, work_id;
+-- No join condition can reach into an ordered subquery, so the same rows are here twice, in order and
+-- not.  needs_order() becomes a constant as a query is planned, which leaves one of the two.  The title
+-- is looked up for each row that is read, since a join could lose the order.
+CREATE OR REPLACE VIEW metacan_store.ranked_predictions AS
+SELECT work_id, (SELECT title FROM metacan_store.works AS w WHERE w.work_id = p.work_id) AS title,
+       year, field, conflicts, conflict_score, prediction
+FROM (SELECT true AS is_ordered, *
+      FROM (SELECT release_id, work_id, year, field, conflicts, conflict_score, prediction
+            FROM metacan_store.predictions ORDER BY conflict_score DESC, work_id) AS ordered
+      UNION ALL
+      SELECT false, release_id, work_id, year, field, conflicts, conflict_score, prediction
+      FROM metacan_store.predictions) AS p
+WHERE is_ordered = metacan_internal.needs_order() AND metacan_internal.is_ranked(conflicts)
+  AND release_id = (SELECT release_id FROM metacan_store.releases WHERE is_current);
+
+CALL metacan_internal.define_view('metacan.disagreement_ranking',
+    metacan_internal.disagreement_ranking_query('metacan_store.ranked_predictions'));
 
 CALL metacan_store.publish('metacan.disagreement_ranking',
-    'works with a conflict, strongest first; for joins, use work_predictions',
+    'works with a conflict, strongest first; a join needs an ORDER BY of its own',
     'top_head', 'the head of the strongest conflict',
     'codex', 'the vote on that head of "Codex", a student distilled from Codex''s labels',
     'gemma', 'that of Gemma, which in the live release read the title alone',

@@ -89,7 +89,8 @@ metacan_decode_jsonb(PG_FUNCTION_ARGS)
 {
 	McPredictionSpace space;
 
-	metacan_prediction_from_jsonb(PG_GETARG_JSONB_P(0), &space);
+	if (!metacan_prediction_from_jsonb(PG_GETARG_JSONB_P(0), &space))
+		PG_RETURN_NULL();
 	return decode(fcinfo, &space.value);
 }
 
@@ -99,7 +100,8 @@ metacan_decode_text(PG_FUNCTION_ARGS)
 {
 	McPredictionSpace space;
 
-	metacan_prediction_from_text(PG_GETARG_TEXT_PP(0), &space);
+	if (!metacan_prediction_from_text(PG_GETARG_TEXT_PP(0), &space))
+		PG_RETURN_NULL();
 	return decode(fcinfo, &space.value);
 }
 

@@ -5,6 +5,7 @@
 #include "mb/pg_wchar.h"
 #include "utils/fmgrprotos.h"
 
+#include "core/prediction/absence.h"
 #include "core/prediction/json.h"
 #include "core/prediction/wire.h"
 #include "pg/errors.h"
@@ -17,7 +18,10 @@ PG_FUNCTION_INFO_V1(metacan_prediction_send);
 PG_FUNCTION_INFO_V1(metacan_text_to_prediction);
 PG_FUNCTION_INFO_V1(metacan_jsonb_to_prediction);
 PG_FUNCTION_INFO_V1(metacan_prediction_to_jsonb);
+PG_FUNCTION_INFO_V1(metacan_find_prediction);
+PG_FUNCTION_INFO_V1(metacan_find_prediction_jsonb);
 PG_FUNCTION_INFO_V1(metacan_try_prediction);
+PG_FUNCTION_INFO_V1(metacan_try_prediction_jsonb);
 
 /* Copy what core packed into a value of the type. */
 Datum
@@ -31,22 +35,59 @@ metacan_prediction_datum(const McPrediction *prediction)
 	return PointerGetDatum(copy);
 }
 
+/* Core takes only UTF-8, which a SQL_ASCII database does not promise. */
+bool
+metacan_check_utf8(const char *bytes, size_t length, McError *error)
+{
+	return GetDatabaseEncoding() == PG_UTF8 ||
+		   pg_verify_mbstr(PG_UTF8, bytes, (int) length, true) ||
+		   MC_FAIL(error, MC_INVALID, "the text is not UTF-8");
+}
+
 static bool
 parse(const char *json, size_t length, McPredictionSpace *space, McError *error)
 {
-	if (GetDatabaseEncoding() != PG_UTF8 && !pg_verify_mbstr(PG_UTF8, json, (int) length, true))
-		return MC_FAIL(error, MC_INVALID, "the text is not UTF-8");
-	return mc_prediction_from_json(json, length, space, error);
+	return metacan_check_utf8(json, length, error) &&
+		   mc_prediction_from_json(json, length, space, error);
 }
 
-/* Pack text or json, or raise the reason why not. */
-void
+/* Raise the reason why text could not be packed, unless it is a record without a prediction. */
+static void
+raise_unless_absent(const char *json, size_t length, const McError *error)
+{
+	McError ignored;
+
+	if (!metacan_check_utf8(json, length, &ignored) || !mc_prediction_is_absent(json, length))
+		metacan_raise("prediction", error);
+}
+
+/* Pack text or json.  This is false for a record that has no prediction, and raises for a bad one.
+ */
+bool
 metacan_prediction_from_text(const text *json, McPredictionSpace *space)
 {
 	McError error;
 
-	if (!parse(VARDATA_ANY(json), VARSIZE_ANY_EXHDR(json), space, &error))
+	if (parse(VARDATA_ANY(json), VARSIZE_ANY_EXHDR(json), space, &error))
+		return true;
+	raise_unless_absent(VARDATA_ANY(json), VARSIZE_ANY_EXHDR(json), &error);
+	return false;
+}
+
+/* The same for jsonb. */
+bool
+metacan_prediction_from_jsonb(Jsonb *jsonb, McPredictionSpace *space)
+{
+	McError error;
+	const char *json;
+
+	if (metacan_pack_jsonb(jsonb, space, &error))
+		return true;
+	if (VARSIZE(jsonb) > MC_MAX_RECORD_SIZE)
 		metacan_raise("prediction", &error);
+	json = JsonbToCString(NULL, &jsonb->root, (int) VARSIZE(jsonb));
+	raise_unless_absent(json, strlen(json), &error);
+	return false;
 }
 
 /* Text input: the blob's JSON, or a whole work record. */
@@ -108,9 +149,12 @@ metacan_prediction_send(PG_FUNCTION_ARGS)
 Datum
 metacan_text_to_prediction(PG_FUNCTION_ARGS)
 {
+	const text *json = PG_GETARG_TEXT_PP(0);
 	McPredictionSpace space;
+	McError error;
 
-	metacan_prediction_from_text(PG_GETARG_TEXT_PP(0), &space);
+	if (!parse(VARDATA_ANY(json), VARSIZE_ANY_EXHDR(json), &space, &error))
+		metacan_raise("prediction", &error);
 	return metacan_prediction_datum(&space.value);
 }
 
@@ -119,8 +163,10 @@ Datum
 metacan_jsonb_to_prediction(PG_FUNCTION_ARGS)
 {
 	McPredictionSpace space;
+	McError error;
 
-	metacan_prediction_from_jsonb(PG_GETARG_JSONB_P(0), &space);
+	if (!metacan_pack_jsonb(PG_GETARG_JSONB_P(0), &space, &error))
+		metacan_raise("prediction", &error);
 	return metacan_prediction_datum(&space.value);
 }
 
@@ -132,7 +178,38 @@ metacan_prediction_to_jsonb(PG_FUNCTION_ARGS)
 		jsonb_in, CStringGetDatum(metacan_prediction_to_json(PG_GETARG_PREDICTION(0))));
 }
 
-/* The prediction, or NULL where input would be refused. */
+/* to_prediction() of text or json. */
+Datum
+metacan_find_prediction(PG_FUNCTION_ARGS)
+{
+	McPredictionSpace space;
+
+	if (!metacan_prediction_from_text(PG_GETARG_TEXT_PP(0), &space))
+		PG_RETURN_NULL();
+	return metacan_prediction_datum(&space.value);
+}
+
+/* to_prediction() of jsonb. */
+Datum
+metacan_find_prediction_jsonb(PG_FUNCTION_ARGS)
+{
+	McPredictionSpace space;
+
+	if (!metacan_prediction_from_jsonb(PG_GETARG_JSONB_P(0), &space))
+		PG_RETURN_NULL();
+	return metacan_prediction_datum(&space.value);
+}
+
+/* Running out of memory says nothing about the input, so it is an error even here. */
+static Datum
+null_for_bad_input(FunctionCallInfo fcinfo, const McError *error)
+{
+	if (error->kind == MC_OUT_OF_MEMORY)
+		metacan_raise("prediction", error);
+	PG_RETURN_NULL();
+}
+
+/* The prediction in text or json, or NULL where input would be refused. */
 Datum
 metacan_try_prediction(PG_FUNCTION_ARGS)
 {
@@ -140,9 +217,19 @@ metacan_try_prediction(PG_FUNCTION_ARGS)
 	McPredictionSpace space;
 	McError error;
 
-	if (parse(VARDATA_ANY(json), VARSIZE_ANY_EXHDR(json), &space, &error))
-		return metacan_prediction_datum(&space.value);
-	if (error.kind == MC_OUT_OF_MEMORY)
-		metacan_raise("prediction", &error);
-	PG_RETURN_NULL();
+	if (!parse(VARDATA_ANY(json), VARSIZE_ANY_EXHDR(json), &space, &error))
+		return null_for_bad_input(fcinfo, &error);
+	return metacan_prediction_datum(&space.value);
+}
+
+/* The same for jsonb. */
+Datum
+metacan_try_prediction_jsonb(PG_FUNCTION_ARGS)
+{
+	McPredictionSpace space;
+	McError error;
+
+	if (!metacan_pack_jsonb(PG_GETARG_JSONB_P(0), &space, &error))
+		return null_for_bad_input(fcinfo, &error);
+	return metacan_prediction_datum(&space.value);
 }

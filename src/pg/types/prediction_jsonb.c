@@ -5,7 +5,6 @@
 
 #include "core/prediction/json.h"
 #include "core/util/spelling.h"
-#include "pg/errors.h"
 #include "pg/types/prediction.h"
 
 static McValue
@@ -17,7 +16,6 @@ value_of(const JsonbValue *node)
 	switch (node->type)
 	{
 		case jbvString:
-			metacan_require_utf8(node->val.string.val, node->val.string.len);
 			return (McValue){
 				.kind = MC_STRING, .string = node->val.string.val, .length = node->val.string.len};
 		case jbvNumeric:
@@ -39,6 +37,12 @@ value_of(const JsonbValue *node)
 }
 
 static bool
+check_string(const McValue *value, McError *error)
+{
+	return value->kind != MC_STRING || metacan_check_utf8(value->string, value->length, error);
+}
+
+static bool
 pack_member(McPacker *packer, const JsonbValue *key, const JsonbValue *node)
 {
 	McValue name = value_of(key);
@@ -47,7 +51,8 @@ pack_member(McPacker *packer, const JsonbValue *key, const JsonbValue *node)
 	JsonbIteratorToken token;
 	JsonbValue element;
 
-	if (!mc_packer_member(packer, name.string, name.length, &value))
+	if (!check_string(&name, packer->error) || !check_string(&value, packer->error) ||
+		!mc_packer_member(packer, name.string, name.length, &value))
 		return false;
 	if (value.kind != MC_ARRAY)
 		return true;
@@ -58,7 +63,7 @@ pack_member(McPacker *packer, const JsonbValue *key, const JsonbValue *node)
 		if (token != WJB_ELEM)
 			continue;
 		value = value_of(&element);
-		if (!mc_packer_element(packer, &value))
+		if (!check_string(&value, packer->error) || !mc_packer_element(packer, &value))
 			return false;
 	}
 	return true;
@@ -104,17 +109,15 @@ pack_blob(const JsonbValue *blob, McPredictionSpace *space, McError *error)
 	return mc_packer_finish(&packer);
 }
 
-/* Pack a blob or a whole work record, or raise the reason why not. */
-void
-metacan_prediction_from_jsonb(Jsonb *jsonb, McPredictionSpace *space)
+/* Pack a blob or a whole work record. */
+bool
+metacan_pack_jsonb(Jsonb *jsonb, McPredictionSpace *space, McError *error)
 {
 	JsonbValue root;
 	JsonbValue inner;
-	McError error;
 
 	if (!JsonbExtractScalar(&jsonb->root, &root))
 		JsonbToJsonbValue(jsonb, &root);
-	if (!mc_check_record_size(VARSIZE(jsonb), &error) ||
-		!pack_blob(find_member(&root, "prediction", &inner) ? &inner : &root, space, &error))
-		metacan_raise("prediction", &error);
+	return mc_check_record_size(VARSIZE(jsonb), error) &&
+		   pack_blob(find_member(&root, "prediction", &inner) ? &inner : &root, space, error);
 }

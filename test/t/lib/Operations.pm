@@ -194,12 +194,12 @@ sub schema_of
 	return \%schema;
 }
 
-# documented(HEADING) returns the code blocks under a heading of the page, as [LANGUAGE, TEXT].
+# documented(HEADING [, OTHER PAGE]) returns the code blocks under a heading of the page, as [LANGUAGE, TEXT].
 sub documented
 {
-	my ($heading) = @_;
-	my ($section) = slurp_file('docs/operations.md') =~ /^\#+[ ]\Q$heading\E\n(.*?)(?=^\#\#|\z)/msx
-	  or croak "docs/operations.md has no heading \"$heading\"";
+	my ($heading, $page) = (@_, 'docs/operations.md');
+	my ($section) = slurp_file($page) =~ /^\#+[ ]\Q$heading\E\n(.*?)(?=^\#\#|\z)/msx
+	  or croak "$page has no heading \"$heading\"";
 	my @blocks;
 
 	push @blocks, [ $1, $2 ] while $section =~ /^```(\w+)\n(.*?)^```/msgx;
