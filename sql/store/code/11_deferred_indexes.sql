@@ -61,6 +61,7 @@ CREATE OR REPLACE FUNCTION metacan_store.rebuild_indexes() RETURNS regclass[]
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET default_tablespace = '' AS $$
 DECLARE
     tables regclass[] := '{}';
+    together text[] := '{}';
     deferred record;
 BEGIN
     IF to_regclass('metacan_store.deferred_indexes') IS NULL THEN
@@ -75,9 +76,16 @@ BEGIN
     BEGIN
         FOR deferred IN TABLE metacan_store.deferred_indexes LOOP
             CONTINUE WHEN to_regclass(deferred.index_name) IS NOT NULL;
-            EXECUTE deferred.definition;
             tables := tables || deferred.table_name::regclass;
+
+            -- An event trigger must see the command, and so must Citus, whose tables are empty here.
+            IF pg_relation_size(deferred.table_name) = 0 OR EXISTS (SELECT FROM pg_event_trigger) THEN
+                EXECUTE deferred.definition;
+            ELSE
+                together := together || deferred.definition;
+            END IF;
         END LOOP;
+        PERFORM metacan_internal.create_indexes(together);
         DROP VIEW metacan_store.deferred_indexes;
     EXCEPTION WHEN object_in_use THEN
         RETURN '{}';
