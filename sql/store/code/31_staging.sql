@@ -22,25 +22,34 @@ $$;
 -- record that restores what is stored does matter, if an earlier one of its work is staged.
 CREATE OR REPLACE FUNCTION metacan_store.sift_arrived() RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET enable_nestloop = off AS $$
+DECLARE
+    differing text[];
 BEGIN
+    -- Most records of a reload are exactly what is stored, so that is tested before any merge.
     EXECUTE format($sift$
-        INSERT INTO pg_temp.metacan_staged
-        SELECT * FROM pg_temp.metacan_arrived
-        WHERE work_id = ANY (
+        SELECT ARRAY(
             SELECT id
             FROM (SELECT work_id, ROW(%s)::metacan_store.work_rows, prediction FROM pg_temp.metacan_arrived)
                  AS a (id, work, edition)
             WHERE CASE
-                WHEN (SELECT true FROM pg_temp.metacan_staged WHERE work_id = id LIMIT 1) THEN true
+                WHEN (SELECT EXISTS (SELECT FROM pg_temp.metacan_staged))
+                     AND (SELECT true FROM pg_temp.metacan_staged WHERE work_id = id LIMIT 1) THEN true
                 WHEN edition IS NOT NULL AND NOT EXISTS (
                     SELECT FROM metacan_store.predictions
                     WHERE work_id = id
-                      AND metacan_internal.merge_predictions(ARRAY[prediction, edition]) OPERATOR(metacan.=) prediction
+                      AND (edition OPERATOR(metacan.=) prediction
+                           OR metacan_internal.merge_predictions(ARRAY[prediction, edition])
+                              OPERATOR(metacan.=) prediction)
                     OFFSET 0) THEN true
-                ELSE (SELECT metacan_internal.merge_work(id, stored, ARRAY[work]) *<> stored
+                ELSE (SELECT work *<> stored AND metacan_internal.merge_work(id, stored, ARRAY[work]) *<> stored
                       FROM (SELECT w FROM metacan_store.work_rows AS w WHERE w.work_id = id OFFSET 0) AS s (stored))
                 END)
-    $sift$, metacan_internal.work_columns());
+    $sift$, metacan_internal.work_columns()) INTO differing;
+
+    IF differing <> '{}' THEN
+        INSERT INTO pg_temp.metacan_staged
+        SELECT * FROM pg_temp.metacan_arrived WHERE work_id IN (SELECT unnest(differing));
+    END IF;
     TRUNCATE pg_temp.metacan_arrived;
 END
 $$;
