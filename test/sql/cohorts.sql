@@ -48,6 +48,12 @@ FROM cohort_summary GROUP BY 1 ORDER BY 1;
 SELECT ARRAY(SELECT work_id FROM cohort_disagreements WHERE cohort = 'all' LIMIT 20)
      = ARRAY(SELECT work_id FROM disagreement_ranking LIMIT 20) AS same_order;
 
+-- The figures are the same once the predictions have moved, and other rows have taken their places.
+CLUSTER metacan_store.predictions USING predictions_disagreement;
+SELECT count(*) FILTER (WHERE p.work_id <> m.work_id) > 200 AS displaced
+FROM metacan_store.cohort_members AS m JOIN metacan_store.predictions AS p ON p.ctid = m.last_seen_at;
+SELECT view, differing FROM differences('all');
+
 -- A cohort stays in its release, and so does one of a release whose rules are not known.
 CREATE TABLE first_figures AS SELECT * FROM cohort_summary;
 \set quota `metacan-generate --works 200 --release quota --shape export`

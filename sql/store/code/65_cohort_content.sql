@@ -19,7 +19,7 @@ $$;
 -- CSV export holds, and leave out whatever depends on the shape in which the work was loaded.  Scores
 -- are taken as bits, since their text depends on a setting.  LIMIT keeps this a look-up by index.
 CREATE OR REPLACE FUNCTION metacan_store.work_digests(id text, release smallint)
-RETURNS TABLE (metadata_digest bytea, prediction_digest bytea) LANGUAGE sql STABLE AS $$
+RETURNS TABLE (metadata_digest bytea, prediction_digest bytea, last_seen_at tid) LANGUAGE sql STABLE AS $$
     SELECT substr(sha256(convert_to(json_build_array(
                w.work_id, w.doi, w.title, w.year, w.lang, w.type, w.venue, w.topic, w.field, w.cited_by,
                w.is_retracted, w.has_abstract, w.ca_aff, w.ca_fund, w.ca_venue, w.about_ca,
@@ -35,9 +35,10 @@ RETURNS TABLE (metadata_digest bytea, prediction_digest bytea) LANGUAGE sql STAB
                                                  about_ca_system, about_ca_topic, confidence)::text AS label
                          FROM metacan.direct_labels AS l WHERE l.work_id = w.work_id) AS labels) END
            )::text, 'UTF8')), 1, 16),
-           (SELECT substr(sha256(metacan_internal.prediction_send(metacan_internal.rounded(p.prediction))), 1, 16)
-            FROM metacan_store.predictions AS p WHERE p.work_id = w.work_id AND p.release_id = release)
+           substr(sha256(metacan_internal.prediction_send(metacan_internal.rounded(p.prediction))), 1, 16),
+           p.ctid
     FROM metacan_store.works AS w
+    LEFT JOIN metacan_store.predictions AS p ON p.work_id = w.work_id AND p.release_id = release
     WHERE w.work_id = id COLLATE "C"
     LIMIT 1;
 $$;
@@ -49,8 +50,8 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
     filled metacan_store.cohorts;
 BEGIN
-    INSERT INTO metacan_store.cohort_members (cohort_id, work_id, metadata_digest, prediction_digest)
-    SELECT id, wanted.work_id, d.metadata_digest, d.prediction_digest
+    INSERT INTO metacan_store.cohort_members (cohort_id, work_id, metadata_digest, prediction_digest, last_seen_at)
+    SELECT id, wanted.work_id, d.metadata_digest, d.prediction_digest, d.last_seen_at
     FROM metacan_store.cohorts AS c
     LEFT JOIN metacan_store.releases AS r USING (model_version)
     CROSS JOIN (SELECT DISTINCT unnest(work_ids) COLLATE "C" AS work_id ORDER BY 1) AS wanted

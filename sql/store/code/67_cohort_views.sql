@@ -25,8 +25,12 @@ CALL metacan_store.publish('metacan.cohorts', 'a row for each saved set of works
     'is_complete', 'whether that many were loaded; NULL without a source_total',
     'citation', 'of a cohort from the site: its citation, dated by its first load');
 
--- The members that have a prediction.  LIMIT keeps each a look-up by index, so that the cost of a
--- cohort follows its own size and not the store's.
+-- The members that have a prediction.  Each is looked up by itself, so that the cost of a cohort follows
+-- its own size and not the store's.
+--
+-- A prediction is first sought where it was last seen, and by its key only if it has moved, as after an
+-- update or a restore.  In the whole frame nearly every member has an index page to itself, so going by
+-- the key alone reads twice as many pages, and 10,000 members overflow the default shared_buffers.
 CREATE OR REPLACE VIEW metacan_store.cohort_predictions AS
 SELECT c.cohort_id, c.cohort, r.release_id, p.conflicts, p.conflict_score, p.year, p.prediction,
        m.work_id, p.field, c.model_version,
@@ -34,8 +38,13 @@ SELECT c.cohort_id, c.cohort, r.release_id, p.conflicts, p.conflict_score, p.yea
 FROM metacan_store.cohorts AS c
 JOIN metacan_store.releases AS r ON r.model_version = c.model_version
 JOIN metacan_store.cohort_members AS m ON m.cohort_id = c.cohort_id
-CROSS JOIN LATERAL (SELECT conflicts, conflict_score, year, prediction, field FROM metacan_store.predictions
-                    WHERE work_id = m.work_id AND release_id = r.release_id LIMIT 1) AS p;
+CROSS JOIN LATERAL (
+    SELECT conflicts, conflict_score, year, prediction, field FROM metacan_store.predictions
+    WHERE work_id = m.work_id AND release_id = r.release_id AND ctid = m.last_seen_at
+    UNION ALL
+    SELECT conflicts, conflict_score, year, prediction, field FROM metacan_store.predictions
+    WHERE work_id = m.work_id AND release_id = r.release_id
+    LIMIT 1) AS p;
 
 -- A member without a prediction still has its metadata, so those columns come straight from works.
 DO $$

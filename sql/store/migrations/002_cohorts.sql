@@ -24,6 +24,7 @@ CREATE TABLE metacan_store.cohort_members (
     work_id text COLLATE "C",
     metadata_digest bytea NOT NULL,
     prediction_digest bytea,
+    last_seen_at tid, -- Where its prediction was then.  This is only a hint: see cohort_predictions.
     PRIMARY KEY (cohort_id, work_id)
 );
 
