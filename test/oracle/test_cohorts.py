@@ -3,13 +3,14 @@
 import hashlib
 import json
 import struct
+import subprocess
 from pathlib import Path
 
 import pytest
 from readers import load
 from test_plans import nodes_of, rows_read
 
-DATA = Path(__file__).parents[1] / "data"
+PROJECT = Path(__file__).parents[2]
 
 
 def bits(score):
@@ -33,7 +34,7 @@ def metadata_of(record):
 
 
 def test_the_fingerprint_of_the_real_works(db):
-    texts = [file.read_text("utf-8") for file in sorted(DATA.glob("works/*.json"))]
+    texts = [file.read_text("utf-8") for file in sorted(PROJECT.glob("test/data/works/*.json"))]
     db.execute("CALL metacan.setup()")
     digests = b""
     for text in texts:
@@ -74,3 +75,13 @@ def test_the_top_of_a_cohort_looks_up_only_its_own_titles(store, order):
     top = f"SELECT * FROM cohort_disagreements WHERE cohort = 'few' {order} LIMIT 5"
     nodes = nodes_of(store, top)
     assert [node["Actual Loops"] for node in nodes if node.get("Relation Name") == "works"] == [5]
+
+
+def test_the_demo_shows_a_search_and_a_cohort(store):
+    scripts = [f"--file={PROJECT}/src/tools/demo/{name}.sql" for name in ("cohort", "audit")]
+    shown = subprocess.run(["psql", "-Xq", "--set=ON_ERROR_STOP=1", *scripts, store.info.dbname],
+                           check=True, stdout=subprocess.PIPE).stdout.decode()
+    works, = store.execute(
+        r"SELECT count(*) FROM works WHERE title ~* '\m(health|sant[eé])\M'").fetchone()
+    assert f"kept the {works} works" in shown
+    assert "This cohort holds synthetic records" in shown
