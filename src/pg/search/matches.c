@@ -10,6 +10,9 @@
 #include "tsearch/ts_type.h"
 #include "utils/builtins.h"
 #include "utils/datum.h"
+#if PG_VERSION_NUM >= 160000
+#include "varatt.h"
+#endif
 
 #include "core/search/html.h"
 #include "core/search/query.h"
