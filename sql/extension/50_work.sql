@@ -40,6 +40,10 @@ CREATE OR REPLACE FUNCTION metacan_internal.work_record(work record) RETURNS jso
     AS 'MODULE_PATHNAME', 'metacan_work_record'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
 
+CREATE OR REPLACE FUNCTION metacan_internal.work_line(work record, prediction metacan.prediction) RETURNS text
+    AS 'MODULE_PATHNAME', 'metacan_work_line'
+    LANGUAGE C IMMUTABLE PARALLEL SAFE COST 100;
+
 CREATE OR REPLACE FUNCTION metacan_internal.byline(authors jsonb) RETURNS text
     AS 'MODULE_PATHNAME', 'metacan_byline'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;

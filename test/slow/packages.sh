@@ -40,6 +40,7 @@ ranked_works() (
 	bin/metacan-load --quiet "$project/test/data/works" >&2
 	psql -Xq -c "SELECT metacan.draw_audit('trial', 'metaresearch', 5, 1)" >/dev/null
 	bin/metacan-audit form trial --coder ada >&2
+	bin/metacan-export -o works.xlsx >&2
 	psql -XAt -c "SELECT string_agg(work_id, ' ' ORDER BY work_id)
 		FROM metacan.disagreement_ranking WHERE conflicts = 1 AND explanation <> ''"
 )

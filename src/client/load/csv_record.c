@@ -7,6 +7,7 @@
 
 #include "core/prediction/json.h"
 #include "client/load/csv_cell.h"
+#include "client/common/formula_guard.h"
 #include "client/common/report.h"
 
 static bool
@@ -31,8 +32,8 @@ read_json_cell(const CsvColumn *column, const char *text, size_t length, json_ob
 static bool
 read_cell(const CsvColumn *column, const char *cell, json_object **value, McError *error)
 {
-	const char *text = cell;
-	size_t length = column->kind == CELL_TEXT ? strlen(cell) : csv_trim(&text);
+	const char *text = column->kind == CELL_TEXT ? without_formula_guard(cell) : cell;
+	size_t length = column->kind == CELL_TEXT ? strlen(text) : csv_trim(&text);
 	bool boolean;
 	double number;
 

@@ -7,8 +7,13 @@
 
 #include "pg/record/work.h"
 #include "pg/results.h"
+#include "pg/types/prediction.h"
+
+#define SCREEN_COLUMN (MC_COLUMN_FIRST_LEAF + MC_LEAF_SCREEN)
+#define EXTRA_COLUMN (MC_COLUMN_FIRST_LEAF + MC_LEAF_EXTRA)
 
 PG_FUNCTION_INFO_V1(metacan_work_record);
+PG_FUNCTION_INFO_V1(metacan_work_line);
 PG_FUNCTION_INFO_V1(metacan_usual_text);
 
 static void
@@ -118,37 +123,79 @@ close_object(StringInfo json)
 	return DatumGetJsonbP(DirectFunctionCall1(jsonb_in, CStringGetDatum(json->data)));
 }
 
+/* Write the record's own leaves, and leave its object open. */
+static void
+open_record(StringInfo json, const WorkRow *row)
+{
+	initStringInfo(json);
+	appendStringInfoString(json, "{\"id\":");
+	escape_json(json, TextDatumGetCString(row->values[MC_COLUMN_WORK_ID]));
+	append_leaves(json, row, NULL);
+	append_parent(json, row, "routes", false);
+	append_parent(json, row, "machine_scores", false);
+	append_parent(json, row, "screen", !row->nulls[SCREEN_COLUMN]);
+}
+
+/* Close that object, and merge into it the keys that have no column. */
+static Jsonb *
+complete_record(StringInfo json, const WorkRow *row)
+{
+	Jsonb *record = close_object(json);
+
+	if (!row->nulls[SCREEN_COLUMN])
+	{
+		resetStringInfo(json);
+		appendStringInfoString(json, "{\"screen\":");
+		append_value(json, &mc_leaves[MC_LEAF_SCREEN], row->values[SCREEN_COLUMN]);
+		record = metacan_merge_jsonb(record, close_object(json));
+	}
+	if (!row->nulls[EXTRA_COLUMN])
+		record = metacan_merge_jsonb(record, DatumGetJsonbP(row->values[EXTRA_COLUMN]));
+	return record;
+}
+
 /* Return a work as a record, without its prediction.  A key that was never supplied is left out. */
 Datum
 metacan_return_record(FunctionCallInfo fcinfo, const WorkRow *row)
 {
-	const int screen = MC_COLUMN_FIRST_LEAF + MC_LEAF_SCREEN;
-	const int extra = MC_COLUMN_FIRST_LEAF + MC_LEAF_EXTRA;
 	StringInfoData json;
-	Jsonb *record;
 
 	if (row->nulls[MC_COLUMN_WORK_ID])
 		PG_RETURN_NULL();
+	open_record(&json, row);
+	PG_RETURN_JSONB_P(complete_record(&json, row));
+}
 
-	initStringInfo(&json);
-	appendStringInfoString(&json, "{\"id\":");
-	escape_json(&json, TextDatumGetCString(row->values[MC_COLUMN_WORK_ID]));
-	append_leaves(&json, row, NULL);
-	append_parent(&json, row, "routes", false);
-	append_parent(&json, row, "machine_scores", false);
-	append_parent(&json, row, "screen", !row->nulls[screen]);
-	record = close_object(&json);
+/*
+ * A work and its prediction, which may be NULL, as one line of text.  Going through jsonb would be
+ * most of the time of an export, so only a record that has keys to merge does.
+ */
+Datum
+metacan_work_line(PG_FUNCTION_ARGS)
+{
+	StringInfoData json;
+	WorkRow row;
 
-	if (!row->nulls[screen])
+	if (PG_ARGISNULL(0))
+		PG_RETURN_NULL();
+	metacan_deform_work(PG_GETARG_DATUM(0), &row);
+	if (row.nulls[MC_COLUMN_WORK_ID])
+		PG_RETURN_NULL();
+
+	open_record(&json, &row);
+	if (!row.nulls[SCREEN_COLUMN] || !row.nulls[EXTRA_COLUMN])
 	{
+		Jsonb *record = complete_record(&json, &row);
+
 		resetStringInfo(&json);
-		appendStringInfoString(&json, "{\"screen\":");
-		append_value(&json, &mc_leaves[MC_LEAF_SCREEN], row->values[screen]);
-		record = metacan_merge_jsonb(record, close_object(&json));
+		JsonbToCString(&json, &record->root, 0);
+		json.len -= (int) strlen("}");
 	}
-	if (!row->nulls[extra])
-		record = metacan_merge_jsonb(record, DatumGetJsonbP(row->values[extra]));
-	PG_RETURN_JSONB_P(record);
+	append_key(&json, "prediction");
+	appendStringInfoString(
+		&json, PG_ARGISNULL(1) ? "null" : metacan_prediction_to_json(PG_GETARG_PREDICTION(1)));
+	appendStringInfoChar(&json, '}');
+	PG_RETURN_TEXT_P(cstring_to_text_with_len(json.data, json.len));
 }
 
 /* The record of a row. */

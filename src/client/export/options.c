@@ -1,0 +1,125 @@
+#include "client/export/options.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "client/common/command_line.h"
+#include "client/common/report.h"
+
+#define PROGRAM "metacan-export"
+
+enum
+{
+	OPTION_COHORT = FIRST_LONG_OPTION,
+	OPTION_RELEASE,
+	OPTION_FORMAT
+};
+
+static const char help[] = PROGRAM
+	" writes the store's works, or a cohort's, as they were at one moment.\n"
+	"\n"
+	"Usage:\n"
+	"  " PROGRAM " [OPTION]...\n"
+	"\n"
+	"Formats:\n"
+	"  jsonl                 whole records, which metacan-load reads again\n"
+	"  csv                   the site's 34 columns, which it reads too\n"
+	"  xlsx                  a workbook to read, with the labels and a methods paragraph\n"
+	"  ris                   references without labels, for a screening tool\n"
+	"\n"
+	"Options:\n"
+	"      --cohort=NAME     only the members of this cohort\n"
+	"      --release=NAME    predictions of this release (default: the cohort's, or the current)\n"
+	"      --format=FORMAT   one of the above (default: as the file's name ends, or else jsonl)\n"
+	"  -o, --output=FILE     write this file, all or nothing (default: standard output)\n"
+	"  -q, --quiet           print only warnings and errors\n";
+
+static const struct option long_options[] = {
+	{"cohort", required_argument, NULL, OPTION_COHORT},
+	{"release", required_argument, NULL, OPTION_RELEASE},
+	{"format", required_argument, NULL, OPTION_FORMAT},
+	{"output", required_argument, NULL, 'o'},
+	{"quiet", no_argument, NULL, 'q'},
+	{0},
+};
+
+static const CommandLine command_line = {
+	.program = PROGRAM,
+	.help = help,
+	.epilogue = "Exit status: 0 if exported, 1 if not, 2 for a mistake in the command.\n",
+	.letters = "o:q",
+	.options = long_options,
+};
+
+static const Format *
+format_named(const char *name)
+{
+	static const Format *const formats[] = {&jsonl_format, &csv_format, &xlsx_format, &ris_format,
+											NULL};
+	const Format *const *format = formats;
+
+	while (*format != NULL && strcasecmp(name, (*format)->name) != 0)
+		format++;
+	return *format;
+}
+
+static const Format *
+parse_format(const char *name)
+{
+	const Format *format = format_named(name);
+
+	if (format != NULL)
+		return format;
+	report("error", "--format \"%s\" is unknown; the formats are jsonl, csv, xlsx and ris", name);
+	exit_with_usage();
+}
+
+static const Format *
+default_format(const char *output)
+{
+	const char *dot = output != NULL ? strrchr(output, '.') : NULL;
+	const Format *format = dot != NULL ? format_named(dot + 1) : NULL;
+
+	return format != NULL ? format : &jsonl_format;
+}
+
+/* Read the command line. */
+Options
+parse_options(int argc, char **argv)
+{
+	Options options = {0};
+	int option;
+
+	while ((option = next_option(&command_line, argc, argv, &options.connection)) != -1)
+	{
+		switch (option)
+		{
+			case OPTION_COHORT:
+				options.cohort = optarg;
+				break;
+			case OPTION_RELEASE:
+				options.release = optarg;
+				break;
+			case OPTION_FORMAT:
+				options.format = parse_format(optarg);
+				break;
+			case 'o':
+				options.output = optarg;
+				break;
+			case 'q':
+				options.quiet = true;
+				break;
+			default:
+				exit_with_usage();
+		}
+	}
+	if (optind < argc)
+	{
+		report("error", "unexpected argument \"%s\"; -o names the file, and --cohort the cohort",
+			   argv[optind]);
+		exit_with_usage();
+	}
+	if (options.format == NULL)
+		options.format = default_format(options.output);
+	return options;
+}

@@ -1,0 +1,75 @@
+/*
+ * RIS, for screening tools.  Each column is named for its tag, and that of a tag which repeats has
+ * a line for each value.
+ *
+ * RIS has no quoting: a tag is two capitals, two spaces and a hyphen, and some readers look for one
+ * anywhere in a line.  So each run of spaces and line breaks within a value becomes one space.
+ */
+#include <string.h>
+
+#include "client/export/format.h"
+
+/* The length of the character at "text" if any reader may take it for a space or a line's end. */
+static int
+blank_length(const char *text)
+{
+	static const char *const wide[] = {"\xC2\x85", "\xE2\x80\xA8", "\xE2\x80\xA9"};
+
+	if ((unsigned char) *text <= ' ')
+		return 1;
+	for (size_t i = 0; (*text & 0x80) != 0 && i < sizeof(wide) / sizeof(*wide); i++)
+		if (strncmp(text, wide[i], strlen(wide[i])) == 0)
+			return (int) strlen(wide[i]);
+	return 0;
+}
+
+/* Write one line, unless the value is blank. */
+static void
+write_tag(const char *tag, const char *value, const char *end, FILE *stream)
+{
+	bool has_begun = false;
+	bool needs_space = true;
+
+	while (value < end)
+	{
+		int blank = blank_length(value);
+
+		if (blank > 0)
+		{
+			needs_space = true;
+			value += blank;
+			continue;
+		}
+		if (!has_begun)
+			(void) fprintf(stream, "%s  -", tag);
+		if (needs_space)
+			(void) putc_unlocked(' ', stream);
+		(void) putc_unlocked(*value++, stream);
+		has_begun = true;
+		needs_space = false;
+	}
+	if (has_begun)
+		(void) fputs("\r\n", stream);
+}
+
+static void
+write_reference(Export *export, const PGresult *row)
+{
+	for (int i = 0; i < PQnfields(row); i++)
+	{
+		const char *tag = PQfname(row, i);
+		const char *separators = strcmp(tag, "AU") == 0 || strcmp(tag, "KW") == 0 ? "\n" : "";
+		const char *value = PQgetvalue(row, 0, i);
+
+		while (*value != '\0')
+		{
+			const char *end = value + strcspn(value, separators);
+
+			write_tag(tag, value, end, export->output.stream);
+			value = *end != '\0' ? end + 1 : end;
+		}
+	}
+	(void) fputs("ER  - \r\n\r\n", export->output.stream);
+}
+
+const Format ris_format = {.name = "ris", .write = write_reference};
