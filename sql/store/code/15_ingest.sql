@@ -37,21 +37,23 @@ BEGIN
           WHERE release IS NOT NULL GROUP BY release ORDER BY min(ordinality)) AS in_order;
     PERFORM FROM metacan_store.merge_records(sorted, alone => false);
 
+    -- A cursor gets a flat copy of an array, in which a slice is found as fast as a single element.
     FOR query IN
+        WITH envelopes AS MATERIALIZED (
+            SELECT e.meta, e.ordinality AS number, metacan_store.query_of(e.meta, e.ordinality) AS name,
+                   e.first_record, last_record,
+                   (array_remove(releases[e.first_record:last_record], NULL))[1] AS own_release
+            FROM metacan_internal.envelopes(ingest.records) WITH ORDINALITY AS e,
+                 CAST(e.first_record + e.records - 1 AS integer) AS last_record
+            WHERE e.meta <> '{}')
         SELECT (array_agg(meta ORDER BY number DESC))[1] AS meta, release,
                array_agg(first_record) AS firsts, array_agg(last_record) AS lasts
         FROM (SELECT *, coalesce(own_release, max(own_release) OVER (PARTITION BY name)) AS release
-              FROM (SELECT e.meta, e.ordinality AS number, e.first_record,
-                           e.first_record + e.records - 1 AS last_record,
-                           metacan_store.query_of(e.meta, e.ordinality) AS name,
-                           (SELECT releases[e.first_record + i] FROM generate_series(0, e.records - 1) AS i
-                            WHERE releases[e.first_record + i] IS NOT NULL LIMIT 1) AS own_release
-                    FROM metacan_internal.envelopes(ingest.records) WITH ORDINALITY AS e) AS named) AS envelopes
+              FROM envelopes) AS placed
         GROUP BY name, release ORDER BY name, release
     LOOP
         OPEN members FOR
-            SELECT DISTINCT work_ids[arrival]
-            FROM unnest(query.firsts, query.lasts) AS span (first, last), generate_series(first, last) AS arrival;
+            SELECT DISTINCT unnest(work_ids[first:last]) FROM unnest(query.firsts, query.lasts) AS span (first, last);
         verdict := metacan_store.settle_query(query.meta, query.release, members);
         IF verdict.warning IS NOT NULL THEN
             RAISE WARNING '%', verdict.warning USING HINT = verdict.hint;

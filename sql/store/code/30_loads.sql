@@ -45,8 +45,10 @@ DECLARE
     -- This is the share that autovacuum waits for, which also adds up the smaller loads.
     share_worth_analysing CONSTANT real := 0.1;
     rebuilt CONSTANT regclass[] := metacan_store.rebuild_indexes();
+    usual_detail CONSTANT text := current_setting('default_statistics_target');
     target regclass;
     written bigint;
+    known_rows real;
 BEGIN
     FOR target, written IN
         VALUES ('metacan_store.works', works_written), ('metacan_store.predictions', predictions_written),
@@ -57,11 +59,18 @@ BEGIN
         FROM pg_index JOIN pg_class AS i ON i.oid = indexrelid JOIN pg_am AS method ON method.oid = i.relam
         WHERE indrelid = target AND indisvalid AND amname = 'gin' AND written > 0;
 
-        IF target = ANY (rebuilt)
-           OR written > share_worth_analysing * (SELECT greatest(reltuples, 0) FROM pg_class WHERE oid = target) THEN
-            EXECUTE format('ANALYZE %s', target);
-        END IF;
+        known_rows := (SELECT greatest(reltuples, 0) FROM pg_class WHERE oid = target);
+        CONTINUE WHEN target <> ALL (rebuilt) AND written <= share_worth_analysing * known_rows;
+
+        -- ANALYZE heeds no limit on memory.  It holds 300 rows for each unit of its target, and with
+        -- the words that it finds in them they take about three times their size on disk.
+        PERFORM set_config('default_statistics_target',
+                           greatest(1, least(usual_detail::integer, floor(memory / (300 * 3 * row_size))))::text, true)
+        FROM pg_size_bytes(current_setting('maintenance_work_mem')) AS memory,
+             greatest(1, pg_table_size(target) / greatest(1, written, known_rows)) AS row_size;
+        EXECUTE format('ANALYZE %s', target);
     END LOOP;
+    PERFORM set_config('default_statistics_target', usual_detail, true);
 END
 $$;
 

@@ -68,13 +68,14 @@ note_unknown_key(Findings *findings, const char *key)
 	ShortList *keys = &findings->unknown_keys;
 	size_t length = strlen(key);
 	size_t start = keys->text.length;
-	char shown[KEY_BYTES_SHOWN + 1] = {0};
+	char shown[KEY_BYTES_SHOWN + 1];
 
 	/* A long key is cut between two characters. */
 	if (length > KEY_BYTES_SHOWN)
 		for (length = KEY_BYTES_SHOWN; length > 0 && (key[length] & 0xC0) == 0x80;)
 			length--;
 	memcpy(shown, key, length);
+	shown[length] = '\0';
 	if (is_listed(&findings->known_unknowns, shown))
 		return;
 	if (++keys->count > KEYS_NAMED)

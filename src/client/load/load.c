@@ -127,6 +127,17 @@ defer_indexes(PGconn *server, const Sources *sources)
 	take_the_store(server);
 }
 
+/* The merge has many sorts and hash tables open at once, and each may take all of work_mem. */
+static void
+share_work_mem(PGconn *server)
+{
+	server_run(server,
+			   "SELECT set_config('work_mem', greatest(64, least(sum(setting::bigint) / 16, "
+			   "min(setting::bigint) FILTER (WHERE name = 'work_mem')))::bigint::text, true) "
+			   "FROM pg_settings WHERE name IN ('work_mem', 'maintenance_work_mem')",
+			   NO_PARAMETERS);
+}
+
 /* Connect, and wait until the store is ours alone. */
 void
 load_begin(Load *load, const Options *options, const Sources *sources)
@@ -143,6 +154,7 @@ load_begin(Load *load, const Options *options, const Sources *sources)
 	check_store_version(server);
 	take_the_store(server);
 	defer_indexes(server, sources);
+	share_work_mem(server);
 
 	for (int i = 0; i < options->path_count; i++)
 	{
@@ -175,7 +187,8 @@ find_release(Load *load, const char *model_version)
 	release.id = (int) server_number(load->server, "SELECT metacan_store.admit_release($1)",
 									 PARAMETERS(model_version));
 	release.is_current = server_number(
-		load->server, "SELECT is_current::integer FROM metacan_store.releases WHERE release_id = $1",
+		load->server,
+		"SELECT is_current::integer FROM metacan_store.releases WHERE release_id = $1",
 		PARAMETERS(digits_of(release.id).text));
 	append(&load->releases, &release, sizeof(release));
 	return release;
@@ -383,6 +396,7 @@ load_commit(Load *load)
 	if (!load->options->no_refresh)
 	{
 		progress_stage("refreshing the summaries");
+		server_run(load->server, "SET LOCAL work_mem TO DEFAULT", NO_PARAMETERS);
 		server_run(load->server, "CALL metacan.refresh()", NO_PARAMETERS);
 	}
 

@@ -8,10 +8,18 @@
 
 #define BATCH_SIZE ((size_t) 512 * 1024)
 
-/* The reader waits while the queue holds more than this, whatever the number of threads. */
+/* The queue holds at most this much, or else one batch, whatever the number of threads. */
 #define QUEUE_SIZE ((size_t) 24 * 1024 * 1024)
 
-/* It stays only a little ahead of the decoders, which leaves the room for decoded batches. */
+/*
+ * A larger batch holds a huge record, and is left for the caller to decode.  The allocator keeps
+ * what a thread has freed for that thread, so each decoder would otherwise hold on to a huge
+ * record's room.
+ */
+#define MOST_FOR_DECODERS (2 * BATCH_SIZE)
+
+/* The reader stays only a little ahead of the decoders, which leaves the room for decoded batches.
+ */
 #define WAITING_PER_JOB 2
 
 struct Pipeline
@@ -53,7 +61,8 @@ enqueue(Pipeline *pipeline)
 	batch->bytes_read = pipeline->bytes_read;
 
 	pthread_mutex_lock(&pipeline->lock);
-	while (pipeline->size > QUEUE_SIZE || pipeline->waiting >= WAITING_PER_JOB * pipeline->jobs)
+	while ((pipeline->first != NULL && pipeline->size + batch_size(batch) > QUEUE_SIZE) ||
+		   pipeline->waiting >= WAITING_PER_JOB * pipeline->jobs)
 		pthread_cond_wait(&pipeline->changed, &pipeline->lock);
 	*(pipeline->first == NULL ? &pipeline->first : &pipeline->last->next) = batch;
 	pipeline->last = batch;
@@ -126,7 +135,8 @@ decode_all(void *argument)
 	{
 		size_t size_before = batch_size(batch);
 
-		batch_decode(batch, pipeline->policies);
+		if (batch->input.length <= MOST_FOR_DECODERS)
+			batch_decode(batch, pipeline->policies);
 		pthread_mutex_lock(&pipeline->lock);
 		pipeline->size = pipeline->size - size_before + batch_size(batch);
 		batch->is_decoded = true;
@@ -172,6 +182,8 @@ pipeline_next(Pipeline *pipeline)
 		pipeline->size -= batch_size(batch);
 	}
 	publish(pipeline);
+	if (batch != NULL && batch->input.length > MOST_FOR_DECODERS)
+		batch_decode(batch, pipeline->policies);
 	if (batch != NULL)
 		return batch;
 

@@ -207,6 +207,13 @@ flush(Writer *writer)
 					  &writer->envelopes);
 	writer->pending.length = 0;
 	writer->fields.length = 0;
+
+	/* The room that a huge record took is needed to decode the next one. */
+	if (writer->fields.capacity > 2 * FLUSH_SIZE)
+	{
+		mc_buffer_free(&writer->fields);
+		mc_buffer_free(&writer->copy);
+	}
 }
 
 static void

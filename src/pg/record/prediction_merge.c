@@ -70,5 +70,6 @@ metacan_is_same_prediction(PG_FUNCTION_ARGS)
 	const McPrediction *a = laid_over(PG_GETARG_PREDICTION(0), PG_GETARG_PREDICTION(1));
 	const McPrediction *b = laid_over(PG_GETARG_PREDICTION(1), PG_GETARG_PREDICTION(0));
 
-	PG_RETURN_BOOL(VARSIZE(a) == VARSIZE(b) && memcmp(VARDATA(a), VARDATA(b), VARSIZE(a) - VARHDRSZ) == 0);
+	PG_RETURN_BOOL(VARSIZE(a) == VARSIZE(b) &&
+				   memcmp(VARDATA(a), VARDATA(b), VARSIZE(a) - VARHDRSZ) == 0);
 }

@@ -20,7 +20,8 @@
 PG_FUNCTION_INFO_V1(metacan_merge_work);
 PG_FUNCTION_INFO_V1(metacan_changed_leaves);
 
-/* Any one record fits, though jsonb takes more room than text.  Merging must not grow it for ever. */
+/* Any one record fits, though jsonb takes more room than text.  Merging must not grow it for ever.
+ */
 #define MAX_MERGED_SIZE (2 * MC_MAX_RECORD_SIZE)
 
 /* The elements of an array of works, which is sorted by id. */
@@ -141,7 +142,8 @@ is_rounded_leaf(const WorkRow *coarse, const WorkRow *fine, int leaf)
 {
 	int column = MC_COLUMN_FIRST_LEAF + leaf;
 
-	return mc_leaves[leaf].kind == MC_LEAF_DOUBLE && !coarse->nulls[column] && !fine->nulls[column] &&
+	return mc_leaves[leaf].kind == MC_LEAF_DOUBLE && !coarse->nulls[column] &&
+		   !fine->nulls[column] &&
 		   metacan_is_rounded_double(DatumGetFloat8(coarse->values[column]),
 									 DatumGetFloat8(fine->values[column]));
 }
@@ -188,7 +190,8 @@ records_of(Datum datum)
 		deconstruct_array((ArrayType *) array, AARR_ELEMTYPE(array), -1, false, TYPALIGN_DOUBLE,
 						  &records.works, &nulls, &records.count);
 	if (nulls != NULL && memchr(nulls, true, records.count) != NULL)
-		ereport(ERROR, (errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED), errmsg("a work must not be NULL")));
+		ereport(ERROR,
+				(errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED), errmsg("a work must not be NULL")));
 	return records;
 }
 
@@ -280,7 +283,8 @@ metacan_merge_work(PG_FUNCTION_ARGS)
 					 errhint("Unknown keys accumulate.  Remove the work with "
 							 "metacan.delete_works(), and load only the keys that you need.")));
 
-		/* A row that is made of other rows' fields has no TOAST pointer, and so is a datum as it is. */
+		/* A row that is made of other rows' fields has no TOAST pointer, and so is a datum as it
+		 * is. */
 		work = metacan_value(PointerGetDatum(merged->t_data));
 		if (earlier != NULL)
 			heap_freetuple(earlier);

@@ -85,8 +85,9 @@ define_index(const char *definition)
 }
 
 /*
- * The number of workers that PostgreSQL would give an index; or 0, having built it in the usual way.
- * That way is for an index that needs an init fork, or whose method may start workers of its own.
+ * The number of workers that PostgreSQL would give an index; or 0, having built it in the usual
+ * way. That way is for an index that needs an init fork, or whose method may start workers of its
+ * own.
  */
 static int
 plan_or_build(Build build)
@@ -203,7 +204,8 @@ hide_from_older_snapshots(Oid index)
 	table_close(catalog, RowExclusiveLock);
 }
 
-/* Run some CREATE INDEX commands.  The builds begin in their order, so the longest should be first. */
+/* Run some CREATE INDEX commands.  The builds begin in their order, so the longest should be first.
+ */
 Datum
 metacan_create_indexes(PG_FUNCTION_ARGS)
 {
@@ -215,8 +217,8 @@ metacan_create_indexes(PG_FUNCTION_ARGS)
 
 	PreventCommandIfReadOnly("CREATE INDEX");
 	PreventCommandIfParallelMode("CREATE INDEX");
-	deconstruct_array(PG_GETARG_ARRAYTYPE_P(0), TEXTOID, -1, false, TYPALIGN_INT, &definitions, NULL,
-					  &count);
+	deconstruct_array(PG_GETARG_ARRAYTYPE_P(0), TEXTOID, -1, false, TYPALIGN_INT, &definitions,
+					  NULL, &count);
 	builds = palloc(count * sizeof(Build));
 	for (int i = 0; i < count; i++)
 	{
