@@ -70,6 +70,12 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
                    WHEN works = 1 THEN ' travail' ELSE ' travaux' END;
 $$;
 
+-- This is how metacan-generate marks its works.
+CREATE OR REPLACE FUNCTION metacan_store.is_synthetic(title text, doi text) RETURNS boolean
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT pg_catalog.starts_with(title, '[synthetic]') OR pg_catalog.starts_with(doi, '10.5555/synthetic.');
+$$;
+
 -- The facts that the sentences name.
 CREATE OR REPLACE FUNCTION metacan_store.cohort_facts(name text, lang text) RETURNS jsonb
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET jit = off AS $$
@@ -109,9 +115,8 @@ BEGIN
         'abstained', (SELECT string_agg(CASE lang WHEN 'en' THEN l.name_en ELSE l.name_fr END, ', ' ORDER BY l.ordinal)
                       FROM metacan.labels AS l JOIN metacan.releases AS r USING (head)
                       WHERE r.model_version = c.model_version AND NOT r.assessable AND labels.works > 0),
-        -- This is how metacan-generate marks its works.
         'synthetic?', EXISTS (SELECT FROM metacan.cohort_works
-                              WHERE cohort = name AND (title ^@ '[synthetic]' OR doi ^@ '10.5555/synthetic.')));
+                              WHERE cohort = name AND metacan_store.is_synthetic(title, doi)));
 END
 $$;
 
