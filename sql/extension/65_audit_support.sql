@@ -19,13 +19,22 @@ CREATE OR REPLACE FUNCTION metacan_internal.grow_sample(head text, aim text, str
                                                         samples bigint[], more integer) RETURNS bigint[]
     AS 'MODULE_PATHNAME', 'metacan_grow_sample' LANGUAGE c IMMUTABLE PARALLEL SAFE;
 
--- A row of counts for each of consensus, candidate_only and neither: the works in the stratum, then
--- the sampled ones that are yes, no, unresolved, split and pending.
-CREATE OR REPLACE FUNCTION metacan_internal.estimate_audit(counts bigint[], assessable boolean)
-RETURNS TABLE (measure text, estimate double precision, se double precision,
+-- A row for each stratum, with the rate that is assumed in it, and then one for each measure.
+CREATE OR REPLACE FUNCTION metacan_internal.audit_forecast(head text, aim text, strata text[], sizes bigint[],
+                                                           samples bigint[], assessable boolean)
+RETURNS TABLE (name text, label text, assumed double precision, width double precision, note text)
+    AS 'MODULE_PATHNAME', 'metacan_audit_forecast' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE ROWS 20;
+
+-- The measures of an audit.  The last six arrays describe groups of sampled works that are alike.  An outcome
+-- is a verdict, "split" or "pending".  Strata and subgroups are numbered from 1, and if no group has a
+-- subgroup, the measures are of all the works.
+CREATE OR REPLACE FUNCTION metacan_internal.audit_figures(head text, aim text, strata text[], sizes bigint[],
+                                                          samples bigint[], assessable boolean,
+                                                          stratum_numbers integer[], codex text[], gemma text[],
+                                                          outcomes text[], subgroups integer[], works bigint[])
+RETURNS TABLE (measure text, label text, subgroup integer, estimate double precision, se double precision,
                low double precision, high double precision, note text)
-    AS 'MODULE_PATHNAME', 'metacan_estimate_audit'
-    LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE ROWS 6;
+    AS 'MODULE_PATHNAME', 'metacan_audit_figures' LANGUAGE c IMMUTABLE PARALLEL SAFE ROWS 20;
 
 -- The role that logged in, or the one it took with SET ROLE.  Unlike current_user it is the same
 -- inside a SECURITY DEFINER routine, and unlike an argument it cannot be made up.

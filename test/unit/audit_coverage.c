@@ -1,100 +1,121 @@
 /*
  * A seeded simulation of audits: how often does each interval hold the truth, and how wide is it?
- * A bound given alone is taken as an interval that runs up to 1.
+ * A bound given alone is taken as an interval that runs up to 1.  A figure that is withheld, as in
+ * a subgroup with no verdict, counts neither for nor against.
+ *
+ * A thousand audits measure a coverage only to within 1.4 points, so a trial that then seems to
+ * fall short goes on with more.  An argument sets the first number, and then every measure gets a
+ * line.
  */
-#include <math.h>
 #include <stdlib.h>
 
-#include "core/statistics/audit.h"
+#include "audit_populations.h"
+#include "core/statistics/audit_plan.h"
+#include "core/statistics/survey.h"
 #include "tap.h"
 
-#define AUDITS 4000
-#define LEAST_COVERAGE 0.93
+#define AUDITS 1000
+#define MAX_AUDITS 20000
+#define LEAST_COVERAGE 0.94
+#define PLAN_TOLERANCE 0.2
 
-typedef struct Design
+/* Coverage is judged only where a figure was given this often. */
+#define LEAST_FIGURES 200
+
+#define LENGTH(array) ((int) (sizeof(array) / sizeof((array)[0])))
+
+typedef struct Trial
 {
 	const char *name;
-	int64_t population[MC_N_STRATA];
-	double rate[MC_N_STRATA];
-	int64_t sample[MC_N_STRATA];
-	double unresolved; /* how often a coder cannot decide a work that is truly yes */
-	bool limits_width;
-} Design;
+	McAim aim;
+	const Rates *rates;
+	int waves[2];	   /* for draw_audit(), the samples of a labelled stratum and of "neither" */
+	double widest;	   /* the target for the first measure's median width, if there is one */
+	bool is_planned;   /* whether the rates are about those that a plan assumes */
+	double scale;	   /* of the population, if it is a cohort */
+	double unresolved; /* how often a coder cannot decide a work on which Gemma is wrong */
+	double enough;	   /* the second wave is drawn only if the first measure is wider than this */
+} Trial;
 
-/* The live release's metaresearch head comes first; the rest try to break the intervals. */
-static const Design designs[] = {
-	{"0.07% missed", {15901, 58762, 4224755}, {0.8, 0.4, 0.0007}, {200, 200, 200}, 0, true},
-	{"0.2% missed", {15901, 58762, 4224755}, {0.8, 0.4, 0.002}, {200, 200, 200}, 0, true},
-	{"0.5% missed", {15901, 58762, 4224755}, {0.8, 0.4, 0.005}, {200, 200, 200}, 0, true},
-	{"1.8% missed", {15901, 58762, 4224755}, {0.8, 0.4, 0.018}, {200, 200, 200}, 0, false},
-	{"large neither", {15901, 58762, 4224755}, {0.8, 0.4, 0.002}, {200, 200, 2000}, 0, false},
-	{"extreme rates", {15901, 58762, 4224755}, {0.99, 0.02, 0.0001}, {30, 30, 30}, 0, false},
-	{"nearly whole", {40, 110, 120}, {0.9, 0.5, 0.01}, {40, 100, 100}, 0, false},
-	{"unresolved", {15901, 58762, 4224755}, {0.8, 0.4, 0.005}, {200, 200, 200}, 0.3, false},
+/* In the first three, 0.2% of "neither" is yes: where a score with an AUC of 0.9 would put it, ...
+ */
+static const Rates documented = {{0.8, 0.4, 0.4}, {0.04, 0.01, 0.004, 0.001, 0.00018}};
+/* ... regardless of the score, and all in the lowest half of the scores. */
+static const Rates flat = {{0.8, 0.4, 0.4}, {0.002, 0.002, 0.002, 0.002, 0.002}};
+static const Rates hidden = {{0.8, 0.4, 0.4}, {0, 0, 0, 0, 0.004}};
+static const Rates many_hidden = {{0.8, 0.4, 0.4}, {0, 0, 0, 0, 0.036}};
+static const Rates extreme = {{0.99, 0.97, 0.02}, {0.001, 0, 0, 0, 0.0001}};
+static const Rates common = {{0.99, 0.9, 0.95}, {0.95, 0.9, 0.9, 0.8, 0.7}};
+
+/* Those of a one-label head. */
+static const Rates even = {{0.85, 0.4, 0.4}, {NAN}};
+static const Rates lopsided = {{0.99, 0.93, 0.04}, {NAN}};
+
+static const Trial trials[] = {
+	{"documented", MC_AIM_PREVALENCE, &documented, {100}, 0, true},
+	{"documented", MC_AIM_PREVALENCE, &documented, {600}, 0.0115, true},
+	{"documented", MC_AIM_PREVALENCE, &documented, {3000}, 0.004, true},
+	{"two waves", MC_AIM_PREVALENCE, &documented, {600, 2400}, 0.004},
+	{"to a width", MC_AIM_PREVALENCE, &flat, {600, 600}, .enough = 0.012},
+	{"flat", MC_AIM_PREVALENCE, &flat, {600}},
+	{"flat", MC_AIM_PREVALENCE, &flat, {3000}},
+	{"hidden", MC_AIM_PREVALENCE, &hidden, {600}},
+	{"hidden", MC_AIM_PREVALENCE, &hidden, {3000}},
+	{"many hidden", MC_AIM_PREVALENCE, &many_hidden, {600}},
+	{"extreme", MC_AIM_PREVALENCE, &extreme, {600}},
+	{"common", MC_AIM_PREVALENCE, &common, {600}},
+	{"cohort", MC_AIM_PREVALENCE, &many_hidden, {600}, .scale = 0.0005},
+	{"unresolved", MC_AIM_PREVALENCE, &hidden, {600}, .unresolved = 0.3},
+
+	{"documented", MC_AIM_PRECISION, &documented, {600}, 0, true},
+	{"hidden", MC_AIM_PRECISION, &hidden, {300, 300}},
+	{"extreme", MC_AIM_PRECISION, &extreme, {200}},
+
+	{"even", MC_AIM_LABELS, &even, {600}, 0, true},
+	{"lopsided", MC_AIM_LABELS, &lopsided, {300, 300}},
+	{"unresolved", MC_AIM_LABELS, &even, {300}, .scale = 0.001, .unresolved = 0.2},
+
+	{"even", MC_AIM_TEACHERS, &even, {600}, 0.05, true},
+	{"to a width", MC_AIM_TEACHERS, &even, {300, 300}, .enough = 0.068},
+	{"lopsided", MC_AIM_TEACHERS, &lopsided, {600}},
+	{"documented", MC_AIM_TEACHERS, &documented, {600}, 0.05, true},
+	{"extreme", MC_AIM_TEACHERS, &extreme, {100, 100}},
+
+	{"documented", MC_NO_AIM, &documented, {200, 200}, 0.03},
+	{"documented", MC_NO_AIM, &documented, {200, 2000}},
+	{"many hidden", MC_NO_AIM, &many_hidden, {200, 200}},
+	{"extreme", MC_NO_AIM, &extreme, {30, 30}},
+	{"nearly whole", MC_NO_AIM, &many_hidden, {40, 3000}, .scale = 0.001},
+	{"unresolved", MC_NO_AIM, &flat, {200, 200}, .unresolved = 0.3},
 };
 
-/* A uniform number in [0, 1) from Knuth's MMIX generator, the same on every platform. */
-static double
-uniform(uint64_t *state)
+/* What the audits of one trial gave for one measure. */
+typedef struct Record
 {
-	*state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-	return ldexp((double) (*state >> 11), -53);
-}
+	McMeasure measure;
+	double truth;
+	int given;
+	int covered;
+	double widths[MAX_AUDITS];
+} Record;
 
-/* How many works of a stratum are truly yes. */
-static double
-true_count(const Design *design, int stratum)
+static Population population;
+static Record records[SUBGROUPS * MC_MAX_MEASURES];
+
+/* The classes of each stratum, the largest first, and how many works of each are drawn. */
+static int members[MC_MAX_STRATA][MAX_CLASSES];
+static int n_members[MC_MAX_STRATA];
+static double drawn[MAX_CLASSES];
+
+/* qsort comparator for the numbers of classes. */
+static int
+compare_classes(const void *a, const void *b)
 {
-	return round((double) design->population[stratum] * design->rate[stratum]);
-}
+	int first = *(const int *) a;
+	int second = *(const int *) b;
+	double excess = population.classes[second].works - population.classes[first].works;
 
-/* The value that a measure estimates. */
-static double
-true_value(const Design *design, McMeasure measure)
-{
-	const int64_t *size = design->population;
-	double consensus = true_count(design, MC_STRATUM_CONSENSUS);
-	double candidates = consensus + true_count(design, MC_STRATUM_CANDIDATE_ONLY);
-	double total = candidates + true_count(design, MC_STRATUM_NEITHER);
-	const double values[MC_N_MEASURES] = {
-		[MC_PREVALENCE] = total / (double) (size[0] + size[1] + size[2]),
-		[MC_TOTAL] = total,
-		[MC_CONSENSUS_PRECISION] = consensus / (double) size[0],
-		[MC_CONSENSUS_RECALL] = consensus / total,
-		[MC_CANDIDATE_PRECISION] = candidates / (double) (size[0] + size[1]),
-		[MC_CANDIDATE_RECALL] = candidates / total,
-	};
-
-	return values[measure];
-}
-
-/* Draw a sample without replacement, and code it. */
-static McAudit
-draw(const Design *design, uint64_t *state)
-{
-	McAudit audit = {.assessable = true};
-
-	for (int h = 0; h < MC_N_STRATA; h++)
-	{
-		McStratum *stratum = &audit.strata[h];
-		double yes_left = true_count(design, h);
-
-		stratum->population = design->population[h];
-		for (int64_t i = 0; i < design->sample[h]; i++)
-		{
-			if (uniform(state) * (double) (stratum->population - i) >= yes_left)
-			{
-				stratum->no++;
-				continue;
-			}
-			yes_left--;
-			if (uniform(state) < design->unresolved)
-				stratum->unresolved++;
-			else
-				stratum->yes++;
-		}
-	}
-	return audit;
+	return excess != 0 ? (excess > 0) - (excess < 0) : first - second;
 }
 
 /* qsort comparator for doubles. */
@@ -105,49 +126,212 @@ compare_doubles(const void *a, const void *b)
 		   (*(const double *) a < *(const double *) b);
 }
 
-/* Report one measure's coverage and median width, with the Wald interval's coverage to compare. */
 static void
-simulate(const Design *design, const McAudit *audits, int n, McMeasure measure)
+list_members(const McDesign *design)
 {
-	static const double widest[MC_N_MEASURES] = {
-		[MC_PREVALENCE] = 0.03, [MC_CONSENSUS_PRECISION] = 0.15, [MC_CANDIDATE_PRECISION] = 0.15};
-	static double widths[AUDITS];
-	double truth = true_value(design, measure);
-	double covered = 0;
-	double wald = 0;
+	memset(n_members, 0, sizeof(n_members));
+	for (int i = 0; i < population.n_classes; i++)
+		members[population.classes[i].stratum][n_members[population.classes[i].stratum]++] = i;
+	for (int h = 0; h < design->n_strata; h++)
+		qsort(members[h], n_members[h], sizeof(int), compare_classes);
+}
 
-	for (int i = 0; i < n; i++)
+/* Draw without replacement until each stratum has its sample in the larger design, and code it. */
+static void
+draw_wave(const Trial *trial, McAudit *audit, const McDesign *larger, uint64_t *state)
+{
+	static McSampled sample[2 * MAX_CLASSES];
+	int n = 0;
+
+	for (int h = 0; h < larger->n_strata; h++)
+		for (int64_t taken = audit->design.strata[h].sampled; taken < larger->strata[h].sampled;
+			 taken++)
+		{
+			double place = floor(uniform(state) * (double) (larger->strata[h].population - taken));
+			const int *member = members[h];
+
+			for (; place >= population.classes[*member].works - drawn[*member]; member++)
+				place -= population.classes[*member].works - drawn[*member];
+			drawn[*member]++;
+		}
+
+	for (int i = 0; i < population.n_classes; i++)
 	{
-		McEstimate result = mc_audit_estimate(&audits[i], measure);
-		double high = isnan(result.high) ? 1 : result.high;
+		McSampled works = population.classes[i];
+		double doubtful = 0;
 
-		covered += result.low <= truth + 1e-12 && truth - 1e-12 <= high;
-		wald += fabs(result.estimate - truth) <= 1.96 * result.se;
-		widths[i] = high - result.low;
+		if (larger->strata[works.stratum].kind != MC_STRATUM_AGREEMENT)
+			works.works = drawn[i];
+		for (int j = 0; j < drawn[i] && trial->unresolved > 0; j++)
+			doubtful +=
+				works.verdict != works.votes[MC_GEMMA] && uniform(state) < trial->unresolved;
+		works.works -= doubtful;
+		if (works.works > 0)
+			sample[n++] = works;
+		works.verdict = MC_UNRESOLVED;
+		works.works = doubtful;
+		if (works.works > 0)
+			sample[n++] = works;
 	}
-	qsort(widths, n, sizeof(double), compare_doubles);
-	ok(covered / n >= LEAST_COVERAGE, "%-13s %-19s coverage %5.1f%%, median width %.6g",
-	   design->name, mc_measure_name(measure), 100 * covered / n, widths[n / 2]);
-	if (design->limits_width && widest[measure] > 0)
-		ok(widths[n / 2] < widest[measure], "that width is under %g", widest[measure]);
-	if (measure == MC_PREVALENCE)
-		printf("# estimate +/- 1.96 se would cover %.1f%%\n", 100 * wald / n);
+	*audit = (McAudit){*larger, true, sample, n};
+}
+
+static double
+width_of(const McEstimate *result)
+{
+	return (isnan(result->high) ? 1 : result->high) - result->low;
+}
+
+/* One audit, through all its waves. */
+static McAudit
+run_audit(const Trial *trial, const McDesign *empty, const McDesign *first, uint64_t *state)
+{
+	McAudit audit = {.design = *empty};
+
+	memset(drawn, 0, population.n_classes * sizeof(double));
+	draw_wave(trial, &audit, first, state);
+	if (trial->aim != MC_NO_AIM && trial->waves[1] > 0)
+	{
+		McEstimate result = mc_audit_estimate(&audit, &records[0].measure);
+		McDesign larger = *first;
+
+		mc_grow_sample(&larger, trial->waves[1]);
+		if (width_of(&result) > trial->enough)
+			draw_wave(trial, &audit, &larger, state);
+	}
+	return audit;
+}
+
+static McDesign
+first_wave(const Trial *trial, McDesign design)
+{
+	if (trial->aim != MC_NO_AIM)
+		mc_grow_sample(&design, trial->waves[0]);
+	else
+		for (int h = 0; h < design.n_strata; h++)
+			design.strata[h].sampled = (int64_t) fmin(trial->waves[h == design.n_strata - 1],
+													  (double) design.strata[h].population);
+	return design;
+}
+
+/* Start a record for each measure: overall, then in the fifth and in the year. */
+static int
+start_records(const McDesign *design)
+{
+	McMeasure measures[MC_MAX_MEASURES];
+	int n_measures = mc_audit_measures(design, measures);
+	int n = 0;
+
+	for (int subgroup = MC_ALL_SUBGROUPS; subgroup < OTHERS; subgroup++)
+		for (int i = 0; i < n_measures; i++, n++)
+		{
+			records[n].measure = measures[i];
+			records[n].measure.subgroup = subgroup;
+			records[n].truth = true_value(&population, &records[n].measure);
+			records[n].given = records[n].covered = 0;
+		}
+	return n;
+}
+
+static bool
+is_judged(const Record *record)
+{
+	return record->measure.subgroup == MC_ALL_SUBGROUPS || record->given >= LEAST_FIGURES;
+}
+
+static bool
+falls_short(int n_records)
+{
+	for (const Record *record = records; record < records + n_records; record++)
+		if (is_judged(record) && record->covered < LEAST_COVERAGE * record->given)
+			return true;
+	return false;
+}
+
+/* Judge a trial's records. */
+static void
+report(const Trial *trial, const McDesign *design, int n_records, bool verbose)
+{
+	static const char *const subgroups[] = {"overall", "a fifth", "a year"};
+	double lowest[2] = {1, 1};
+	McInterval plan = {INFINITY, 0};
+	char name[100];
+
+	(void) snprintf(name, sizeof(name), "%s of %s, %s, %d + %d",
+					trial->aim == MC_NO_AIM ? "draw_audit" : mc_aim_names[trial->aim],
+					mc_head_name(design->head), trial->name, trial->waves[0], trial->waves[1]);
+	for (Record *record = records; record < records + n_records; record++)
+	{
+		bool in_subgroup = record->measure.subgroup != MC_ALL_SUBGROUPS;
+		double coverage = (double) record->covered / record->given;
+		double median;
+		double planned = NAN;
+
+		if (!is_judged(record))
+			continue;
+		qsort(record->widths, record->given, sizeof(double), compare_doubles);
+		median = record->widths[record->given / 2];
+		lowest[in_subgroup] = record->given > 0 ? fmin(lowest[in_subgroup], coverage) : 0;
+		if (trial->is_planned && !in_subgroup)
+			planned = mc_forecast(design, true, &record->measure).width / median;
+		plan = (McInterval){fmin(plan.low, planned), fmax(plan.high, planned)};
+		if (verbose || coverage < LEAST_COVERAGE)
+			printf(
+				"# %s: %-19s %-7s truth %-9.3g coverage %5.1f%%, median width %-9.4g plan %.2f\n",
+				name, record->measure.name, subgroups[record->measure.subgroup + 1], record->truth,
+				100 * coverage, median, planned);
+		if (record == records && trial->widest > 0)
+			ok(median <= trial->widest, "%s: %s is %.2f points wide", name, record->measure.name,
+			   100 * median);
+	}
+	ok(fmin(lowest[0], lowest[1]) >= LEAST_COVERAGE,
+	   "%s: the lowest coverage is %.1f%% overall, and %.1f%% in a subgroup", name, 100 * lowest[0],
+	   100 * lowest[1]);
+	if (trial->is_planned)
+		ok(plan.low >= 1 - PLAN_TOLERANCE && plan.high <= 1 + PLAN_TOLERANCE,
+		   "%s: the plan's widths are %.2f to %.2f of the median ones", name, plan.low, plan.high);
+}
+
+static void
+simulate(const Trial *trial, int audits, bool verbose)
+{
+	uint64_t state = 20251225 + (uint64_t) (trial - trials);
+	McDesign empty;
+	McDesign first;
+	int n_records;
+
+	(isnan(trial->rates->neither[0]) ? make_one_label : make_yes_no)(
+		&population, trial->aim, trial->rates, trial->scale > 0 ? trial->scale : 1);
+	empty = design_for(&population, trial->aim);
+	first = first_wave(trial, empty);
+	list_members(&empty);
+	n_records = start_records(&empty);
+
+	for (int i = 0; i < MAX_AUDITS && (i == 0 || i % audits != 0 || falls_short(n_records)); i++)
+	{
+		McAudit audit = run_audit(trial, &empty, &first, &state);
+
+		for (Record *record = records; record < records + n_records; record++)
+		{
+			McEstimate result = mc_audit_estimate(&audit, &record->measure);
+
+			if (isnan(result.low))
+				continue;
+			record->widths[record->given++] = width_of(&result);
+			record->covered += result.low <= record->truth + 1e-9 &&
+							   record->truth - 1e-9 <= result.low + width_of(&result);
+		}
+	}
+	report(trial, &first, n_records, verbose);
 }
 
 int
-main(void)
+main(int argc, char **argv)
 {
-	static McAudit audits[AUDITS];
-	uint64_t state = 20251225;
+	long audits = argc > 1 ? strtol(argv[1], NULL, 10) : AUDITS;
 
-	for (size_t d = 0; d < sizeof(designs) / sizeof(designs[0]); d++)
-	{
-		int n = designs[d].limits_width ? AUDITS : AUDITS / 2;
-
-		for (int i = 0; i < n; i++)
-			audits[i] = draw(&designs[d], &state);
-		for (int measure = 0; measure < MC_N_MEASURES; measure++)
-			simulate(&designs[d], audits, n, measure);
-	}
+	if (ok(audits >= LEAST_FIGURES && audits <= MAX_AUDITS, "%ld audits in each trial", audits))
+		for (int i = 0; i < LENGTH(trials); i++)
+			simulate(&trials[i], (int) audits, argc > 1);
 	return done_testing();
 }

@@ -101,12 +101,14 @@ test_counts(void)
 	/* binom.test(160, 200) and poisson.test(0) in R. */
 	near(share.interval.low / 1e9, 0.7377736, 1e-6, "Clopper-Pearson lower end");
 	near(share.interval.high / 1e9, 0.8531055, 1e-6, "Clopper-Pearson upper end");
-	near(mc_gamma_count(&none, 1).interval.high / 5e6, 3.688879, 1e-5, "Poisson upper end");
+	near(mc_gamma_count(&none, 1, MC_POISSON).interval.high / 5e6, 3.688879, 1e-5,
+		 "Poisson upper end");
 
 	ok(whole.interval.low == 120 && whole.interval.high == 120, "a whole stratum is known");
-	near(mc_gamma_count(with_whole, 3).interval.low, 120, 0, "it only shifts the lower end");
-	near(mc_gamma_count(with_whole, 3).interval.high, mc_gamma_count(&none, 1).interval.high + 120,
-		 0, "and the upper");
+	near(mc_gamma_count(with_whole, 3, MC_POISSON).interval.low, 120, 0,
+		 "it only shifts the lower end");
+	near(mc_gamma_count(with_whole, 3, MC_POISSON).interval.high,
+		 mc_gamma_count(&none, 1, MC_POISSON).interval.high + 120, 0, "and the upper");
 	near(mc_share_interval(whole, (McCount){40, {30, 80}}).low, 0.6, 1e-12, "120 of at most 200");
 	near(mc_share_interval(whole, (McCount){40, {30, 80}}).high, 0.8, 1e-12, "or at least 150");
 }

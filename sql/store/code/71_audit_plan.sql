@@ -63,3 +63,31 @@ LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
                 WHEN size = 0 THEN 'empty'
                 WHEN size = sampled THEN 'taken whole' END;
 $$;
+
+CREATE OR REPLACE FUNCTION metacan.plan_audit(head text, budget integer, aim text DEFAULT NULL,
+                                              cohort text DEFAULT NULL)
+RETURNS TABLE (part text, name text, label text, stratum_size bigint, sampled bigint, assumed double precision,
+               width double precision, note text)
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+    audited metacan_store.audits;
+    frame record;
+    samples bigint[];
+BEGIN
+    PERFORM metacan_store.check_budget(budget);
+    audited := metacan_store.proposed_audit(head, metacan_internal.audit_aim(head, aim), cohort);
+    frame := metacan_store.frame_strata(audited);
+    samples := metacan_store.first_samples(audited, frame.strata, frame.sizes, budget);
+
+    RETURN QUERY
+    SELECT CASE WHEN f.size IS NULL THEN 'measure' ELSE 'stratum' END, f.name, f.label, f.size, f.works, f.assumed,
+           f.width, coalesce(f.note, metacan_store.stratum_note(f.name, f.size, f.works))
+    FROM ROWS FROM (metacan_internal.audit_forecast(head, audited.aim, frame.strata, frame.sizes, samples,
+                                                    audited.assessable),
+                    unnest(frame.sizes), unnest(samples)) AS f (name, label, assumed, width, note, size, works);
+END
+$$;
+COMMENT ON FUNCTION metacan.plan_audit IS
+    'the strata and samples that a budget would buy, and the widths to expect at the rates that it assumes';
+
+CALL metacan_store.allow('reader', 'EXECUTE', 'ROUTINE', 'metacan.plan_audit');

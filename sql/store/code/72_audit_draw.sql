@@ -3,19 +3,34 @@
 -- Each stratum has one random order, and each wave takes its next works.  A draw copies more of them than it
 -- needs into a reserve, so that the audit can grow whatever is loaded or deleted in the meantime.
 
--- The id of a named audit.
-CREATE OR REPLACE FUNCTION metacan_store.audit_id(name text) RETURNS integer
+-- The audit of this name.
+CREATE OR REPLACE FUNCTION metacan_store.named_audit(name text) RETURNS metacan_store.audits
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    id integer := (SELECT a.audit_id FROM metacan_store.audits AS a WHERE a.audit = name);
+    named metacan_store.audits;
 BEGIN
-    IF id IS NULL THEN
+    SELECT * INTO named FROM metacan_store.audits WHERE audit = name;
+    IF NOT FOUND THEN
         RAISE EXCEPTION 'audit "%" does not exist', name
             USING ERRCODE = 'undefined_object',
                   HINT = 'The views audit_queue and audit_progress name the audits.';
     END IF;
-    RETURN id;
+    RETURN named;
 END
+$$;
+
+CREATE OR REPLACE FUNCTION metacan_store.audit_id(name text) RETURNS integer
+LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT (metacan_store.named_audit(name)).audit_id;
+$$;
+
+-- An audit's strata, with an element for each.
+CREATE OR REPLACE FUNCTION metacan_store.stored_strata(id integer, OUT strata text[], OUT sizes bigint[],
+                                                       OUT samples bigint[])
+LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT array_agg(stratum ORDER BY ordinal), array_agg(stratum_size ORDER BY ordinal),
+           array_agg(sampled ORDER BY ordinal)
+    FROM metacan_store.audit_strata WHERE audit_id = id;
 $$;
 
 -- Stores a proposed audit, as yet without strata or works.
@@ -246,10 +261,7 @@ BEGIN
     audited := metacan_store.lock_audit(name);
     UPDATE metacan_store.audits SET waves = waves + 1 WHERE audit_id = audited.audit_id RETURNING * INTO audited;
 
-    SELECT array_agg(s.stratum ORDER BY s.ordinal), array_agg(s.stratum_size ORDER BY s.ordinal),
-           array_agg(s.sampled ORDER BY s.ordinal)
-    INTO strata, sizes, earlier
-    FROM metacan_store.audit_strata AS s WHERE s.audit_id = audited.audit_id;
+    SELECT * INTO strata, sizes, earlier FROM metacan_store.stored_strata(audited.audit_id);
     samples := metacan_internal.grow_sample(audited.head, audited.aim, strata, sizes, earlier, budget);
     IF samples = earlier THEN
         RAISE EXCEPTION 'audit "%" already has every work that it could draw', name

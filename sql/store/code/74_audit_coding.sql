@@ -68,7 +68,7 @@ $$;
 CREATE OR REPLACE FUNCTION metacan_store.read_verdict(head text, work text, given text) RETURNS text
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    word CONSTANT text := lower(btrim(given, E' \t\r\n\u00A0') COLLATE "C");
+    word CONSTANT text := lower(regexp_replace(given, '^[\s\u00A0]+|[\s\u00A0]+$', '', 'g') COLLATE "C");
     labels CONSTANT text[] := ARRAY(SELECT v.label FROM metacan_internal.vocabulary() AS v
                                     WHERE v.head = read_verdict.head AND NOT v.is_yes_no);
     answers CONSTANT text[] := coalesce(nullif(labels, '{}'), '{yes, no}');

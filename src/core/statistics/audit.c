@@ -1,302 +1,305 @@
-/* What an audit's verdicts say about one yes/no head: which figures can be given, and caveats. */
+/* What an audit's verdicts say about its head: which figures can be given, and caveats. */
 #include "core/statistics/audit.h"
 
-#include <inttypes.h>
 #include <math.h>
 
-#include "core/statistics/survey.h"
+#include "core/statistics/audit_tally.h"
 
-typedef enum Kind
+/* With fewer verdicts behind it, a subgroup's figure is little more than its interval. */
+#define THIN_SUBGROUP 30
+
+/* A note names this many strata at most. */
+#define NAMED_STRATA 3
+
+#define LENGTH(array) ((int) (sizeof(array) / sizeof((array)[0])))
+
+static const char *const teachers[MC_TEACHERS] = {"Codex", "Gemma"};
+
+/* The measures of a design, for all its works. */
+int
+mc_audit_measures(const McDesign *design, McMeasure measures[MC_MAX_MEASURES])
 {
-	PREVALENCE,
-	TOTAL,
-	PRECISION,
-	RECALL
-} Kind;
-
-typedef struct Measure
-{
-	const char *name;
-	Kind kind;
-	int labelled; /* how many leading strata its numerator counts */
-	int used;	  /* how many it depends on */
-} Measure;
-
-static const Measure measures[MC_N_MEASURES] = {
-	[MC_PREVALENCE] = {"prevalence", PREVALENCE, MC_N_STRATA, MC_N_STRATA},
-	[MC_TOTAL] = {"total", TOTAL, MC_N_STRATA, MC_N_STRATA},
-	[MC_CONSENSUS_PRECISION] = {"consensus_precision", PRECISION, 1, 1},
-	[MC_CONSENSUS_RECALL] = {"consensus_recall", RECALL, 1, MC_N_STRATA},
-	[MC_CANDIDATE_PRECISION] = {"candidate_precision", PRECISION, 2, 2},
-	[MC_CANDIDATE_RECALL] = {"candidate_recall", RECALL, 2, MC_N_STRATA},
-};
-
-/* What to suppose of the works that are unresolved or split. */
-typedef enum Doubts
-{
-	LEFT_OUT,
-	ALL_NO,
-	ALL_YES
-} Doubts;
-
-/* In the labelled strata, and in the others.  For recall the mixed cases are the extremes. */
-static const Doubts scenarios[][2] = {{LEFT_OUT, LEFT_OUT},
-									  {ALL_NO, ALL_NO},
-									  {ALL_YES, ALL_YES},
-									  {ALL_NO, ALL_YES},
-									  {ALL_YES, ALL_NO}};
-
-/* The name of a stratum, as SQL shows it. */
-const char *
-mc_drawn_stratum_name(McStratumId stratum)
-{
-	static const char *const names[MC_N_STRATA] = {"consensus", "candidate_only", "neither"};
-
-	return names[stratum];
-}
-
-/* The name of a measure, as SQL shows it. */
-const char *
-mc_measure_name(McMeasure measure)
-{
-	return measures[measure].name;
-}
-
-/* Could these counts come from a real sample?  The functions below rely on it. */
-bool
-mc_stratum_is_valid(const McStratum *stratum)
-{
-	const int64_t parts[] = {stratum->yes, stratum->no, stratum->unresolved, stratum->split,
-							 stratum->pending};
-	int64_t left = stratum->population;
-
-	for (int i = 0; i < (int) (sizeof(parts) / sizeof(parts[0])); i++)
-	{
-		if (parts[i] < 0 || parts[i] > left)
-			return false;
-		left -= parts[i];
-	}
-	return stratum->population <= MC_MAX_POPULATION;
-}
-
-/* The first few strata as one. */
-static McStratum
-pool(const McAudit *audit, int n_strata)
-{
-	McStratum sum = {0};
-
-	for (int h = 0; h < n_strata; h++)
-	{
-		sum.population += audit->strata[h].population;
-		sum.yes += audit->strata[h].yes;
-		sum.no += audit->strata[h].no;
-		sum.unresolved += audit->strata[h].unresolved;
-		sum.split += audit->strata[h].split;
-		sum.pending += audit->strata[h].pending;
-	}
-	return sum;
-}
-
-/* A stratum's answers, under a supposition about the doubtful ones. */
-static McSample
-sample_of(const McStratum *stratum, Doubts doubts)
-{
-	int64_t added = doubts == LEFT_OUT ? 0 : stratum->unresolved + stratum->split;
-
-	return (McSample){(double) stratum->population, (double) (stratum->yes + stratum->no + added),
-					  (double) (stratum->yes + (doubts == ALL_YES ? added : 0))};
-}
-
-/* The estimate and its standard error.  Every measure is a ratio, but for the total's scale. */
-static McRatio
-point_estimate(const McAudit *audit, const Measure *measure)
-{
-	double scale = measure->kind == TOTAL ? (double) pool(audit, MC_N_STRATA).population : 1;
-	double populations[MC_N_STRATA];
-	McObservation observations[2 * MC_N_STRATA];
+	static const McMeasure of_yes_no[] = {
+		{"prevalence", MC_PREVALENCE},
+		{"total", MC_TOTAL},
+		{"consensus_precision", MC_PRECISION, MC_CONSENSUS},
+		{"consensus_recall", MC_RECALL, MC_CONSENSUS},
+		{"candidate_precision", MC_PRECISION, MC_CANDIDATE},
+		{"candidate_recall", MC_RECALL, MC_CANDIDATE},
+		{"codex_precision", MC_PRECISION, MC_CODEX},
+		{"codex_recall", MC_RECALL, MC_CODEX},
+		{"gemma_precision", MC_PRECISION, MC_GEMMA},
+		{"gemma_recall", MC_RECALL, MC_GEMMA},
+	};
 	int n = 0;
-	McRatio ratio;
 
-	for (int h = 0; h < measure->used; h++)
+	if (design->aim == MC_AIM_LABELS)
 	{
-		const McStratum *stratum = &audit->strata[h];
-
-		populations[h] = (double) stratum->population;
-		observations[n++] = (McObservation){h, (double) stratum->yes, h < measure->labelled, 1};
-		observations[n++] = (McObservation){h, (double) stratum->no, 0, measure->kind != RECALL};
+		for (; n < mc_answers(design->head); n++)
+			measures[n] = (McMeasure){"share", MC_SHARE, n};
+		measures[n++] = (McMeasure){"codex_accuracy", MC_ACCURACY, MC_CODEX};
+		measures[n++] = (McMeasure){"gemma_accuracy", MC_ACCURACY, MC_GEMMA};
 	}
-	ratio = mc_stratified_ratio(populations, measure->used, observations, n);
-	return (McRatio){ratio.estimate * scale, ratio.se * scale};
-}
-
-/* The interval under one scenario. */
-static McInterval
-scenario_interval(const McAudit *audit, const Measure *measure, const Doubts *scenario)
-{
-	int labelled = measure->labelled;
-	double scale = measure->kind == TOTAL ? 1 : (double) pool(audit, labelled).population;
-	McSample samples[MC_N_STRATA];
-	McCount count;
-
-	for (int h = 0; h < MC_N_STRATA; h++)
-		samples[h] = sample_of(&audit->strata[h], scenario[h >= labelled]);
-	if (measure->kind == RECALL)
-		return mc_share_interval(mc_beta_count(samples, labelled),
-								 mc_beta_count(samples + labelled, MC_N_STRATA - labelled));
-	count = measure->kind == PRECISION ? mc_beta_count(samples, labelled)
-									   : mc_gamma_count(samples, labelled);
-	return (McInterval){count.interval.low / scale, count.interval.high / scale};
-}
-
-/* The interval that covers every scenario. */
-static McInterval
-widest_interval(const McAudit *audit, const Measure *measure)
-{
-	McStratum all = pool(audit, measure->used);
-	int n = all.unresolved + all.split > 0 ? (int) (sizeof(scenarios) / sizeof(scenarios[0])) : 1;
-	McInterval widest = {INFINITY, -INFINITY};
+	else if (design->aim != MC_AIM_TEACHERS)
+		for (; n < LENGTH(of_yes_no); n++)
+			measures[n] = of_yes_no[n];
+	measures[n++] = (McMeasure){"accuracy_difference", MC_ACCURACY_DIFFERENCE};
 
 	for (int i = 0; i < n; i++)
-	{
-		McInterval interval = scenario_interval(audit, measure, scenarios[i]);
+		measures[i].subgroup = MC_ALL_SUBGROUPS;
+	return n;
+}
 
-		widest.low = fmin(widest.low, interval.low);
-		widest.high = fmax(widest.high, interval.high);
+static bool
+judges_a_label(const McMeasure *measure)
+{
+	return measure->kind == MC_PRECISION || measure->kind == MC_RECALL;
+}
+
+/* Does the sample have the votes that a measure of a yes/no head needs?  If not, say why. */
+static bool
+has_votes(const McAudit *audit, const McMeasure *measure, int teacher, McNote *note)
+{
+	bool abstains = audit->n_sampled > 0;
+
+	if (measure->kind != MC_ACCURACY_DIFFERENCE &&
+		!(judges_a_label(measure) && measure->of == teacher))
+		return true;
+	for (int i = 0; i < audit->n_sampled; i++)
+	{
+		const McSampled *sampled = &audit->sample[i];
+
+		abstains &= sampled->votes[teacher] == MC_ABSTAIN;
+		/* In any other stratum, the stratum tells who said yes. */
+		if (sampled->votes[teacher] == MC_UNKNOWN_VOTE &&
+			audit->design.strata[sampled->stratum].kind == MC_STRATUM_CANDIDATE_ONLY)
+		{
+			mc_note_add(note, "the teachers' votes are not known for every sampled candidate");
+			return false;
+		}
 	}
-	return widest;
+	if (abstains || (teacher == MC_CODEX && !audit->assessable))
+	{
+		mc_note_add(note, "%s abstained on every sampled work", teachers[teacher]);
+		return false;
+	}
+	return true;
+}
+
+/* Does every stratum that the measure needs have a verdict?  If not, say which do not. */
+static bool
+has_verdicts(const McDesign *design, const McTally *tally, McNote *note)
+{
+	const char *verdict =
+		mc_is_yes_no(design->head) ? "verdict of yes or no" : "verdict of a label";
+	int lacking[MC_MAX_STRATA];
+	int n = 0;
+
+	for (int h = 0; h < tally->n_strata; h++)
+		if (tally->strata[h].population > 0 && mc_answered(&tally->strata[h], 0) == 0)
+			lacking[n++] = h;
+	if (n > NAMED_STRATA)
+		mc_note_add(note, "%d strata have no %s", n, verdict);
+	else
+		for (int i = 0; i < n; i++)
+			mc_note_add(note, "stratum \"%s\" has no %s",
+						mc_stratum_name(design->head, &design->strata[lacking[i]]).text, verdict);
+	return n == 0;
 }
 
 /* Can the measure be estimated at all?  If not, say why. */
 static bool
-is_estimable(const McAudit *audit, const Measure *measure, McNote *note)
+is_estimable(const McAudit *audit, const McMeasure *measure, const McTally *tally, McNote *note)
 {
-	bool estimable = true;
+	bool can_hit = measure->kind == MC_ACCURACY_DIFFERENCE;
 
-	if (pool(audit, measure->labelled).population == 0)
+	if (mc_is_yes_no(audit->design.head) &&
+		!(has_votes(audit, measure, MC_CODEX, note) && has_votes(audit, measure, MC_GEMMA, note)))
+		return false;
+
+	for (int h = 0; h < tally->n_strata; h++)
+		can_hit |= tally->strata[h].can_hit && tally->strata[h].population > 0;
+	if (!can_hit)
 	{
-		if (measure->labelled == 1 && !audit->assessable)
+		if (measure->of == MC_CONSENSUS && !audit->assessable)
 		{
 			mc_note_add(note, "a consensus on this head cannot exist in this release, so its "
 							  "stratum is empty");
 			return false;
 		}
 		mc_note_add(note, "no work has this label");
-		if (measure->kind != RECALL)
+		if (measure->kind != MC_RECALL)
 			return false;
 	}
-	for (int h = 0; h < MC_N_STRATA; h++)
-	{
-		const McStratum *stratum = &audit->strata[h];
-
-		if (h < measure->used && stratum->population > 0 && stratum->yes + stratum->no == 0)
-		{
-			mc_note_add(note, "stratum \"%s\" has no verdict of yes or no",
-						mc_drawn_stratum_name(h));
-			estimable = false;
-		}
-	}
-	return estimable;
+	return has_verdicts(&audit->design, tally, note);
 }
 
-/* Is "neither" a sample that shows no yes, and so says little about what the labels missed? */
+/*
+ * Are the strata of "neither", from one on, a sample that shows no yes?  They then say little about
+ * what the labels missed.
+ */
 static bool
-misses_are_unseen(const McAudit *audit)
+misses_are_unseen(const McAudit *audit, const McMeasure *measure, int first)
 {
-	const McStratum *neither = &audit->strata[MC_STRATUM_NEITHER];
+	double unseen = 0;
 
-	return neither->yes == 0 && neither->no < neither->population;
+	for (int h = first; h < audit->design.n_strata; h++)
+		if (mc_is_neither(audit->design.strata[h].kind))
+			unseen += (double) audit->design.strata[h].population;
+	for (int i = 0; i < audit->n_sampled; i++)
+	{
+		const McSampled *sampled = &audit->sample[i];
+
+		if (sampled->stratum < first || !mc_is_neither(audit->design.strata[sampled->stratum].kind))
+			continue;
+		if (sampled->verdict == MC_YES && sampled->works > 0 && mc_is_in_subgroup(sampled, measure))
+			return false;
+		if (sampled->verdict >= 0)
+			unseen -= sampled->works;
+	}
+	return unseen > 0;
 }
 
-/* Recall's lower bound if more works of "neither" were coded, and all were no. */
+/*
+ * Recall's lower bound if the strata of "neither" had so many times their verdicts again, or all
+ * their works, and each were no.  *more is how many works that takes.
+ */
 static double
-bound_after(const McAudit *audit, const Measure *measure, int64_t more)
+bound_after(const McDesign *design, const McTally *tally, double times, double *more)
 {
-	McAudit larger = *audit;
+	McTally larger = *tally;
 
-	larger.strata[MC_STRATUM_NEITHER].no += more;
-	return widest_interval(&larger, measure).low;
+	*more = 0;
+	for (int h = 0; h < larger.n_strata; h++)
+	{
+		McStratumTally *stratum = &larger.strata[h];
+		double answers = mc_answered(stratum, 0);
+		double added = fmin(times * answers,
+							stratum->population - answers - stratum->unresolved - stratum->split);
+
+		if (!mc_is_neither(design->strata[h].kind))
+			continue;
+		for (int scenario = 0; scenario < MC_SCENARIOS; scenario++)
+			stratum->works[scenario][MC_OUTSIDE] += added;
+		*more += added;
+	}
+	return mc_tally_interval(&larger).low;
 }
 
 /* Say how many more works would take recall's bound halfway to where a census would. */
 static void
-note_works_needed(const McAudit *audit, const Measure *measure, McEstimate *result)
+note_works_needed(const McDesign *design, const McTally *tally, McEstimate *result)
 {
-	const McStratum *neither = &audit->strata[MC_STRATUM_NEITHER];
-	int64_t left = neither->population - neither->no - neither->unresolved - neither->split;
-	double best = bound_after(audit, measure, left);
-	double bound = best;
-	int64_t more;
+	double left;
+	double best = bound_after(design, tally, MC_MAX_POPULATION, &left);
+	double bound = result->low;
+	double more = 0;
 
 	if (best <= result->low)
 		return;
-	/* Each step doubles the stratum's sample. */
-	for (more = neither->no; more < left; more = 2 * more + neither->no)
-	{
-		bound = bound_after(audit, measure, more);
-		if (bound >= (result->low + best) / 2)
-			break;
-	}
+	for (int doublings = 1; more < left && bound < (result->low + best) / 2; doublings++)
+		bound = bound_after(design, tally, ldexp(1, doublings) - 1, &more);
 	mc_note_add(&result->note,
-				"coding %" PRId64 " more of its works would raise the bound to %.3f if none is yes",
-				more < left ? more : left, more < left ? bound : best);
+				"coding %.0f more of its works would raise the bound to %.3f if none is yes", more,
+				bound);
 }
 
-/* Withdraw the figures of recall that the sample cannot support. */
+/* Withdraw the figures that the sample cannot support. */
 static void
-qualify_recall(const McAudit *audit, const Measure *measure, McEstimate *result)
+qualify_estimate(const McAudit *audit, const McMeasure *measure, const McTally *tally,
+				 McEstimate *result)
 {
-	if (misses_are_unseen(audit))
+	bool is_overall = measure->subgroup == MC_ALL_SUBGROUPS;
+
+	if (measure->kind == MC_RECALL && (is_overall || !isnan(result->estimate)) &&
+		misses_are_unseen(audit, measure, 0))
 	{
 		result->estimate = result->se = result->high = NAN;
 		mc_note_add(&result->note, "only a lower bound, as stratum \"neither\" shows no yes");
-		note_works_needed(audit, measure, result);
+		if (is_overall)
+			note_works_needed(&audit->design, tally, result);
 	}
 	else if (isnan(result->estimate))
 	{
 		result->low = result->high = NAN;
-		mc_note_add(&result->note, "recall is undefined, as no verdict is yes");
+		mc_note_add(&result->note, measure->kind == MC_RECALL
+									   ? "recall is undefined, as no verdict is yes"
+									   : "no verdict bears on this measure");
 	}
 }
 
-/* Warn where the standard error is missing or too small. */
+/* Warn where the standard error is missing or too small.  The last stratum has the most weight. */
 static void
-qualify_error(const McAudit *audit, const Measure *measure, McEstimate *result)
+qualify_error(const McAudit *audit, const McMeasure *measure, McEstimate *result)
 {
+	int last = audit->design.n_strata - 1;
+
 	if (isnan(result->estimate))
 		return;
 	if (isnan(result->se))
 		mc_note_add(&result->note, "se needs two verdicts in each sampled stratum");
-	else if (measure->used == MC_N_STRATA && misses_are_unseen(audit))
+	else if (measure->kind != MC_PRECISION && measure->kind != MC_ACCURACY_DIFFERENCE &&
+			 misses_are_unseen(audit, measure, last))
 		mc_note_add(&result->note,
-					"se is too small, as stratum \"neither\" shows no yes: use the interval");
+					"se is too small, as stratum \"%s\" shows no yes: use the interval",
+					mc_stratum_name(audit->design.head, &audit->design.strata[last]).text);
+}
+
+/* Warn of a subgroup's figure that rests on few verdicts. */
+static void
+note_thinness(const McAudit *audit, const McMeasure *measure, McNote *note)
+{
+	McMeasure share = *measure;
+	McTally tally;
+	double verdicts = 0;
+
+	/* A total rests on the same verdicts as the prevalence, though it counts the others as misses.
+	 */
+	if (share.kind == MC_TOTAL)
+		share.kind = MC_PREVALENCE;
+	mc_tally(audit, &share, &tally);
+	for (int h = 0; h < tally.n_strata; h++)
+		if (audit->design.strata[h].kind != MC_STRATUM_AGREEMENT)
+			verdicts += mc_answered(&tally.strata[h], 0) - tally.strata[h].works[0][MC_OUTSIDE];
+	if (verdicts < THIN_SUBGROUP)
+		mc_note_add(note, "the subgroup is too thin to say much: this rests on %.0f verdict%s",
+					verdicts, verdicts == 1 ? "" : "s");
 }
 
 /* Count the sampled works that the estimate leaves out. */
 static void
-note_left_out(const McAudit *audit, const Measure *measure, McEstimate *result)
+note_left_out(const McAudit *audit, const McTally *tally, McEstimate *result)
 {
-	McStratum all = pool(audit, measure->used);
+	double pending = 0;
+	double unresolved = 0;
+	double split = 0;
 
-	if (all.pending + all.unresolved + all.split > 0)
-		mc_note_add(&result->note,
-					"left out: %" PRId64 " pending, %" PRId64 " unresolved, %" PRId64 " split",
-					all.pending, all.unresolved, all.split);
-	if (all.unresolved + all.split > 0 && !isnan(result->low))
-		mc_note_add(&result->note, "the interval covers the unresolved and split being all yes or "
-								   "all no");
+	for (int h = 0; h < tally->n_strata; h++)
+	{
+		pending += tally->strata[h].pending;
+		unresolved += tally->strata[h].unresolved;
+		split += tally->strata[h].split;
+	}
+	if (pending + unresolved + split > 0)
+		mc_note_add(&result->note, "left out: %.0f pending, %.0f unresolved, %.0f split", pending,
+					unresolved, split);
+	if (unresolved + split > 0 && !isnan(result->low))
+		mc_note_add(&result->note, "the interval covers the unresolved and split being %s",
+					mc_is_yes_no(audit->design.head) ? "all yes or all no" : "of any label");
 }
 
 /* One measure, with its standard error and 95% interval. */
 McEstimate
-mc_audit_estimate(const McAudit *audit, McMeasure id)
+mc_audit_estimate(const McAudit *audit, const McMeasure *measure)
 {
-	const Measure *measure = &measures[id];
 	McEstimate result = {NAN, NAN, NAN, NAN, {""}};
+	McTally tally;
 
-	if (is_estimable(audit, measure, &result.note))
+	mc_tally(audit, measure, &tally);
+	if (is_estimable(audit, measure, &tally, &result.note))
 	{
-		McRatio point = point_estimate(audit, measure);
-		McInterval interval = widest_interval(audit, measure);
+		McRatio point = mc_tally_estimate(&tally);
+		McInterval interval = mc_tally_interval(&tally);
 
 		/* The two are computed apart, and where they should be equal a last bit may differ. */
 		result.estimate =
@@ -304,10 +307,11 @@ mc_audit_estimate(const McAudit *audit, McMeasure id)
 		result.se = point.se;
 		result.low = interval.low;
 		result.high = interval.high;
-		if (measure->kind == RECALL)
-			qualify_recall(audit, measure, &result);
+		if (measure->subgroup != MC_ALL_SUBGROUPS && result.low != result.high)
+			note_thinness(audit, measure, &result.note);
+		qualify_estimate(audit, measure, &tally, &result);
 		qualify_error(audit, measure, &result);
 	}
-	note_left_out(audit, measure, &result);
+	note_left_out(audit, &tally, &result);
 	return result;
 }

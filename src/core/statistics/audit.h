@@ -1,48 +1,59 @@
-/* What an audit's verdicts say about one yes/no head. */
+/* What an audit's verdicts say about its head. */
 #ifndef MC_AUDIT_H
 #define MC_AUDIT_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
+#include "core/statistics/audit_design.h"
 #include "core/statistics/note.h"
 
-/* In this order, each machine label covers a leading run of the strata. */
-typedef enum McStratumId
+/* A verdict is MC_NO, MC_YES or a position within the head, unless it is one of these. */
+enum
 {
-	MC_STRATUM_CONSENSUS,
-	MC_STRATUM_CANDIDATE_ONLY,
-	MC_STRATUM_NEITHER,
-	MC_N_STRATA
-} McStratumId;
+	MC_UNRESOLVED = -1,
+	MC_SPLIT = -2, /* the coders differ: left out and allowed for, as the unresolved are */
+	MC_PENDING = -3
+};
 
-/* The size of a stratum, and how its sampled works stand. */
-typedef struct McStratum
+/* Sampled works that are alike.  Stratum "agreement" lists all its works, with any verdict. */
+typedef struct McSampled
 {
-	int64_t population;
-	int64_t yes;
-	int64_t no;
-	int64_t unresolved;
-	int64_t split; /* the coders differ: left out and allowed for, as the unresolved are */
-	int64_t pending;
-} McStratum;
+	int stratum;
+	int votes[MC_TEACHERS];
+	int verdict;
+	int subgroup;
+	double works;
+} McSampled;
 
+/* No stratum may list more works than it has. */
 typedef struct McAudit
 {
-	McStratum strata[MC_N_STRATA];
+	McDesign design;
 	bool assessable; /* can the head have a consensus in this release? */
+	const McSampled *sample;
+	int n_sampled;
 } McAudit;
 
-typedef enum McMeasure
+typedef enum McMeasureKind
 {
 	MC_PREVALENCE,
 	MC_TOTAL,
-	MC_CONSENSUS_PRECISION,
-	MC_CONSENSUS_RECALL,
-	MC_CANDIDATE_PRECISION,
-	MC_CANDIDATE_RECALL,
-	MC_N_MEASURES
+	MC_PRECISION,
+	MC_RECALL,
+	MC_SHARE,
+	MC_ACCURACY,
+	MC_ACCURACY_DIFFERENCE
+} McMeasureKind;
+
+#define MC_ALL_SUBGROUPS (-1)
+
+typedef struct McMeasure
+{
+	const char *name;
+	McMeasureKind kind;
+	int of;		  /* whose label it judges, from MC_CODEX to MC_CONSENSUS; for a share, the label */
+	int subgroup; /* or MC_ALL_SUBGROUPS */
 } McMeasure;
+
+#define MC_MAX_MEASURES (MC_STUDY_DESIGNS + 3)
 
 /* A figure that cannot be given is NAN, and the note says why. */
 typedef struct McEstimate
@@ -54,12 +65,7 @@ typedef struct McEstimate
 	McNote note;
 } McEstimate;
 
-/* Far more works than exist, and few enough that every sum is exact and every series short. */
-#define MC_MAX_POPULATION INT64_C(1000000000)
-
-extern const char *mc_drawn_stratum_name(McStratumId stratum);
-extern const char *mc_measure_name(McMeasure measure);
-extern bool mc_stratum_is_valid(const McStratum *stratum);
-extern McEstimate mc_audit_estimate(const McAudit *audit, McMeasure id);
+extern int mc_audit_measures(const McDesign *design, McMeasure measures[MC_MAX_MEASURES]);
+extern McEstimate mc_audit_estimate(const McAudit *audit, const McMeasure *measure);
 
 #endif

@@ -12,6 +12,10 @@
 
 #define TAIL 0.025
 
+/* These keep some variance in a stratum whose answers are all yes.  With 1, coverage falls to 92%.
+ */
+#define SUPPOSED_NOES 4
+
 /* With one unit unseen the matching beta distribution has shapes of 0; this is as good. */
 #define MIN_BETA_SIZE 1e-6
 
@@ -138,7 +142,7 @@ count_with(const McSample *strata, int n_strata, McInterval unseen)
 
 /* A count with the Fay-Feuer gamma interval, which holds when a heavy stratum shows no yes. */
 McCount
-mc_gamma_count(const McSample *strata, int n_strata)
+mc_gamma_count(const McSample *strata, int n_strata, McSpread spread)
 {
 	McMoments events = {0, 0};
 	McMoments heaviest = {0, 0};
@@ -146,6 +150,7 @@ mc_gamma_count(const McSample *strata, int n_strata)
 	for (int h = 0; h < n_strata; h++)
 	{
 		double weight;
+		double factor = 1;
 		McMoments event;
 
 		if (strata[h].population == 0)
@@ -153,7 +158,9 @@ mc_gamma_count(const McSample *strata, int n_strata)
 		weight = strata[h].population / strata[h].answers;
 		event = (McMoments){weight - 1, weight * (weight - 1)};
 		events.mean += strata[h].yes * event.mean;
-		events.variance += strata[h].yes * event.variance;
+		if (spread == MC_BINOMIAL)
+			factor = 1 - strata[h].yes / (strata[h].answers + SUPPOSED_NOES);
+		events.variance += strata[h].yes * event.variance * factor;
 		if (event.mean > heaviest.mean)
 			heaviest = event;
 	}

@@ -1,6 +1,6 @@
 /*
- * Estimates and 95% intervals from a stratified sample drawn without replacement.  docs/audit.md
- * has the formulas.
+ * Estimates and 95% intervals from a stratified sample drawn without replacement.
+ * docs/audit-methods.md has the formulas.
  */
 #ifndef MC_SURVEY_H
 #define MC_SURVEY_H
@@ -40,6 +40,13 @@ typedef struct McMoments
 	double variance;
 } McMoments;
 
+/* How a stratum's count of yeses is taken to vary. */
+typedef enum McSpread
+{
+	MC_POISSON,
+	MC_BINOMIAL /* less, as the yeses near all its answers */
+} McSpread;
+
 /* How many units are yes in some strata. */
 typedef struct McCount
 {
@@ -50,7 +57,7 @@ typedef struct McCount
 extern McRatio mc_stratified_ratio(const double *populations, int n_strata,
 								   const McObservation *observations, int n_observations);
 extern McInterval mc_fay_feuer(McMoments events, McMoments heaviest_event);
-extern McCount mc_gamma_count(const McSample *strata, int n_strata);
+extern McCount mc_gamma_count(const McSample *strata, int n_strata, McSpread spread);
 extern McCount mc_beta_count(const McSample *strata, int n_strata);
 extern McInterval mc_share_interval(McCount part, McCount rest);
 

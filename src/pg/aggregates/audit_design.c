@@ -19,8 +19,9 @@ PG_FUNCTION_INFO_V1(metacan_grow_sample);
 /* Ten times the largest budget, and still dealt in a tenth of a second. */
 #define MAX_GROWTH 1000000
 
-static void
-require(bool holds, const char *what)
+/* The store passes nothing invalid, but any role may call these functions. */
+void
+metacan_require_valid(bool holds, const char *what)
 {
 	if (!holds)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
@@ -62,7 +63,7 @@ aim_argument(FunctionCallInfo fcinfo, int head, McAim if_null)
 					mc_is_yes_no(head) ? errhint("Its aims are prevalence, precision and teachers.")
 									   : errhint("Its aims are labels and teachers."));
 	}
-	require(mc_aim_suits(aim, head), "aim");
+	metacan_require_valid(mc_aim_suits(aim, head), "aim");
 	return aim;
 }
 
@@ -102,7 +103,7 @@ metacan_count_of_works(NullableDatum count)
 {
 	int64 works = count.isnull ? -1 : DatumGetInt64(count.value);
 
-	require(works >= 0 && works <= MC_MAX_POPULATION, "count");
+	metacan_require_valid(works >= 0 && works <= MC_MAX_POPULATION, "count");
 	return works;
 }
 
@@ -116,17 +117,18 @@ metacan_design_arguments(FunctionCallInfo fcinfo)
 	const NullableDatum *samples = metacan_array_argument(fcinfo, 4, &design.n_strata);
 
 	design.aim = aim_argument(fcinfo, design.head, MC_NO_AIM);
-	require(design.n_strata <= MC_MAX_STRATA, "number of strata");
+	metacan_require_valid(design.n_strata <= MC_MAX_STRATA, "number of strata");
 	for (int h = 0; h < design.n_strata; h++)
 	{
 		McStratum *stratum = &design.strata[h];
 
-		require(!names[h].isnull &&
-					mc_find_stratum(design.head, TextDatumGetCString(names[h].value), stratum),
-				"stratum");
+		metacan_require_valid(
+			!names[h].isnull &&
+				mc_find_stratum(design.head, TextDatumGetCString(names[h].value), stratum),
+			"stratum");
 		stratum->population = metacan_count_of_works(sizes[h]);
 		stratum->sampled = metacan_count_of_works(samples[h]);
-		require(stratum->sampled <= stratum->population, "sample");
+		metacan_require_valid(stratum->sampled <= stratum->population, "sample");
 	}
 	return design;
 }
@@ -149,7 +151,7 @@ metacan_audit_cell(PG_FUNCTION_ARGS)
 	int number = PG_GETARG_INT32(1);
 	int cell;
 
-	require(number >= 1 && number <= MC_HEADS, "head");
+	metacan_require_valid(number >= 1 && number <= MC_HEADS, "head");
 	cell = mc_audit_cell(prediction, metacan_policy_for(fcinfo, prediction), number - 1,
 						 PG_GETARG_BOOL(2));
 	if (cell == MC_NO_CELL)
@@ -172,7 +174,7 @@ metacan_design_audit(PG_FUNCTION_ARGS)
 	{
 		int cell = DatumGetInt32(cells[i].value);
 
-		require(cell >= 0 && cell < MC_CELLS, "cell");
+		metacan_require_valid(cell >= 0 && cell < MC_CELLS, "cell");
 		if (!cells[i].isnull)
 			works[cell] = metacan_count_of_works(counts[i]);
 	}
@@ -199,7 +201,7 @@ metacan_grow_sample(PG_FUNCTION_ARGS)
 	int more = PG_GETARG_INT32(METACAN_DESIGN_ARGUMENTS);
 	Datum samples[MC_MAX_STRATA];
 
-	require(!PG_ARGISNULL(METACAN_DESIGN_ARGUMENTS) && more <= MAX_GROWTH, "budget");
+	metacan_require_valid(!PG_ARGISNULL(METACAN_DESIGN_ARGUMENTS) && more <= MAX_GROWTH, "budget");
 	mc_grow_sample(&design, more);
 	for (int h = 0; h < design.n_strata; h++)
 		samples[h] = Int64GetDatum(design.strata[h].sampled);

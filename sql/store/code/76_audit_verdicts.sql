@@ -1,4 +1,4 @@
--- The results of an audit, all hidden from coders.
+-- The verdicts of an audit and its progress, all hidden from coders.
 
 -- Each coder has one standing verdict on a work, and the adjudicators have one between them.
 CREATE OR REPLACE VIEW metacan_store.audit_standings AS
@@ -29,11 +29,10 @@ SELECT a.audit, a.head, o.work_id, o.title, o.venue, o.year, o.doi, o.stratum, s
        s.sampled::double precision / nullif(s.stratum_size, 0) AS inclusion_probability,
        s.stratum_size::double precision / nullif(s.sampled, 0) AS weight,
        o.status, o.verdict, o.coder_verdicts, a.model_version, o.prediction_status,
-       o.codex, o.gemma, o.field, o.lang, o.has_abstract, o.wave, w.drawn_by, w.drawn_at
+       o.codex, o.gemma, o.field, o.lang, o.has_abstract, o.wave
 FROM metacan_store.audits AS a
 JOIN metacan_store.audit_strata AS s USING (audit_id)
-JOIN metacan_store.audit_outcomes AS o USING (audit_id, stratum)
-JOIN metacan_store.audit_waves AS w USING (audit_id, wave);
+JOIN metacan_store.audit_outcomes AS o USING (audit_id, stratum);
 
 CALL metacan_store.publish('metacan.audit_verdicts',
     'a row for each sampled work, as it was at the draw, with its weight and verdict',
@@ -48,9 +47,7 @@ CALL metacan_store.publish('metacan.audit_verdicts',
     'coder_verdicts', 'each coder''s standing verdict, joined by "; "',
     'codex', 'Codex''s vote at the draw: yes, no, abstain or a label; NULL if it is not known',
     'gemma', 'Gemma''s vote, likewise',
-    'wave', '1 for the first draw, and one more for each extend_audit()',
-    'drawn_by', 'the role that drew that wave',
-    'drawn_at', 'when it did');
+    'wave', '1 for the first draw, and one more for each extend_audit()');
 
 CREATE OR REPLACE VIEW metacan.audited_labels AS
 SELECT work_id, head, verdict, audit, codex, gemma, status, model_version, prediction_status
@@ -89,7 +86,10 @@ SELECT a.audit, a.head, a.model_version, p.prediction_status, a.seed, a.drawn_by
        p.sampled, p.decided, p.unresolved, p.split, p.pending, p.adjudicated,
        (SELECT count(DISTINCT e.coder) FROM metacan_store.audit_entries AS e
         WHERE e.audit_id = a.audit_id AND NOT e.is_adjudication) AS coders,
-       (p.reliability).*, a.aim, a.cohort, a.waves
+       (p.reliability).*, a.aim, a.cohort, a.waves,
+       (SELECT string_agg(format('%s works by %s on %s', w.works, w.drawn_by,
+                                 to_char(w.drawn_at AT TIME ZONE 'UTC', 'YYYY-MM-DD')), '; ' ORDER BY w.wave)
+        FROM metacan_store.audit_waves AS w WHERE w.audit_id = a.audit_id) AS wave_log
 FROM metacan_store.audits AS a,
      LATERAL (SELECT string_agg(DISTINCT o.prediction_status, '; ') AS prediction_status,
                      count(*) AS sampled,
@@ -124,32 +124,5 @@ CALL metacan_store.publish('metacan.audit_progress',
     'note', 'why any of those figures is NULL',
     'aim', 'what its sample was designed for; NULL if it is from draw_audit()',
     'cohort', 'the cohort from which it was drawn; NULL for the whole store',
-    'waves', 'how many times works were drawn for it');
-
-CREATE OR REPLACE FUNCTION metacan.audit_estimates(name text)
-RETURNS TABLE (measure text, estimate double precision, se double precision,
-               low double precision, high double precision, note text)
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
-DECLARE
-    id integer := metacan_store.audit_id(name);
-BEGIN
-    RETURN QUERY
-    SELECT * FROM metacan_internal.estimate_audit(
-        ARRAY(SELECT ARRAY[s.stratum_size,
-                           count(*) FILTER (WHERE o.verdict = 'yes'),
-                           count(*) FILTER (WHERE o.verdict = 'no'),
-                           count(*) FILTER (WHERE o.verdict = 'unresolved'),
-                           count(*) FILTER (WHERE o.status = 'split'),
-                           count(*) FILTER (WHERE o.status = 'pending')]
-              FROM metacan_store.audit_strata AS s
-              LEFT JOIN metacan_store.audit_outcomes AS o USING (audit_id, stratum)
-              WHERE s.audit_id = id
-              GROUP BY s.ordinal, s.stratum_size
-              ORDER BY s.ordinal),
-        (SELECT a.assessable FROM metacan_store.audits AS a WHERE a.audit_id = id));
-END
-$$;
-COMMENT ON FUNCTION metacan.audit_estimates IS
-    'design-weighted prevalence, total, precision and recall from an audit, with 95% intervals';
-
-CALL metacan_store.allow('reader', 'EXECUTE', 'ROUTINE', 'metacan.audit_estimates');
+    'waves', 'how many times works were drawn for it',
+    'wave_log', 'each wave''s size, the role that drew it and its date in UTC, joined by "; "');

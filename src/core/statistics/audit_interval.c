@@ -1,0 +1,196 @@
+/* Which estimator and interval each measure of an audit has.  docs/audit-methods.md says why. */
+#include <math.h>
+
+#include "core/statistics/audit_tally.h"
+
+#define NORMAL_QUANTILE 1.959963984540054
+
+/* What a work on each side adds to a measure's numerator, to its denominator, and to all the works.
+ */
+static const double scores[MC_SIDES] = {[MC_HIT] = 1, [MC_LOSS] = -1};
+static const double counted[MC_SIDES] = {[MC_HIT] = 1, [MC_MISS] = 1, [MC_LOSS] = 1};
+static const double every[MC_SIDES] = {1, 1, 1, 1};
+
+/* The strata that can have one side, each with its answers and how many are on that side. */
+typedef struct Samples
+{
+	int count;
+	double population;
+	McSample strata[MC_MAX_STRATA];
+} Samples;
+
+static Samples
+samples_of(const McTally *tally, int scenario, McSide side)
+{
+	Samples samples = {0};
+
+	for (int h = 0; h < tally->n_strata; h++)
+	{
+		const McStratumTally *stratum = &tally->strata[h];
+
+		if (!(side == MC_MISS ? stratum->can_miss : stratum->can_hit))
+			continue;
+		samples.population += stratum->population;
+		samples.strata[samples.count++] = (McSample){
+			stratum->population, mc_answered(stratum, scenario), stratum->works[scenario][side]};
+	}
+	return samples;
+}
+
+/* The ratio of two totals, to which each side adds so much. */
+static McRatio
+ratio_of(const McTally *tally, int scenario, const double *numerators, const double *denominators)
+{
+	double populations[MC_MAX_STRATA];
+	McObservation observations[MC_MAX_STRATA * MC_SIDES];
+	int n = 0;
+
+	for (int h = 0; h < tally->n_strata; h++)
+	{
+		const double *works = tally->strata[h].works[scenario];
+
+		populations[h] = tally->strata[h].population;
+		for (int side = 0; side < MC_SIDES; side++)
+			if (works[side] > 0)
+				observations[n++] =
+					(McObservation){h, works[side], numerators[side], denominators[side]};
+	}
+	return mc_stratified_ratio(populations, tally->n_strata, observations, n);
+}
+
+/* The estimate and its standard error. */
+McRatio
+mc_tally_estimate(const McTally *tally)
+{
+	double scale = tally->kind == MC_TOTAL ? samples_of(tally, 0, MC_HIT).population : 1;
+	McRatio ratio = ratio_of(tally, 0, scores, counted);
+
+	return (McRatio){ratio.estimate * scale, ratio.se * scale};
+}
+
+/*
+ * Suppose a win for each teacher in each stratum of conflicts, and two in all at most, so that a
+ * sample which one teacher swept still has a spread.  Returns the most unseen works that one stands
+ * for.
+ */
+static double
+suppose_wins(McTally *tally, int scenario)
+{
+	double wins = fmin(1, 2.0 / samples_of(tally, scenario, MC_HIT).count);
+	double heaviest = 0;
+
+	for (int h = 0; h < tally->n_strata; h++)
+	{
+		McStratumTally *stratum = &tally->strata[h];
+		double answers = mc_answered(stratum, scenario);
+		double unseen = stratum->population - answers;
+
+		if (!stratum->can_hit || unseen <= 0)
+			continue;
+		heaviest = fmax(heaviest, unseen / answers);
+		/* Fewer as the stratum nears being seen whole, so that they always fit in it. */
+		stratum->works[scenario][MC_HIT] += wins * unseen / (stratum->population + 2);
+		stratum->works[scenario][MC_LOSS] += wins * unseen / (stratum->population + 2);
+	}
+	return heaviest;
+}
+
+/* The mean, over all the works, of a work's score less a supposed difference. */
+static McRatio
+excess_over(const McTally *tally, int scenario, double difference)
+{
+	const double excesses[MC_SIDES] = {1 - difference, -difference, -1 - difference, 0};
+
+	return ratio_of(tally, scenario, excesses, every);
+}
+
+/*
+ * Fieller's interval: the differences d whose excess is within 1.96 standard errors of 0.  That is
+ * Wald's where the number of works is known, and allows for a subgroup's being estimated too.  The
+ * condition is a d^2 - 2 b d + c <= 0.  Each end then moves out by half the heaviest work.
+ */
+static McInterval
+difference_interval(const McTally *tally, int scenario)
+{
+	McTally supposed = *tally;
+	double heaviest = suppose_wins(&supposed, scenario);
+	double estimate = ratio_of(tally, scenario, scores, counted).estimate;
+	McRatio lead = excess_over(&supposed, scenario, 0);
+	McRatio share = ratio_of(&supposed, scenario, counted, every);
+	double z2 = NORMAL_QUANTILE * NORMAL_QUANTILE;
+	double covariance = (pow(excess_over(&supposed, scenario, -1).se, 2) -
+						 pow(excess_over(&supposed, scenario, 1).se, 2)) /
+						4;
+	double a = share.estimate * share.estimate - z2 * share.se * share.se;
+	double b = share.estimate * lead.estimate - z2 * covariance;
+	double c = lead.estimate * lead.estimate - z2 * lead.se * lead.se;
+	double margin;
+
+	if (isnan(a + b + c) || a <= 0)
+		return (McInterval){-1, 1};
+	if (heaviest == 0 && share.se == 0)
+		return (McInterval){estimate, estimate};
+	margin = sqrt(fmax(b * b - a * c, 0)) / a +
+			 heaviest / (2 * share.estimate * samples_of(tally, scenario, MC_MISS).population);
+	return (McInterval){fmax(fmin(b / a - margin, estimate), -1),
+						fmin(fmax(b / a + margin, estimate), 1)};
+}
+
+/* The gamma interval is made for what is rare, so above one half it counts the misses. */
+static McInterval
+count_hits(const McTally *tally, int scenario, const Samples *hits)
+{
+	McCount count;
+	Samples misses;
+
+	if (tally->kind == MC_PRECISION)
+		return mc_beta_count(hits->strata, hits->count).interval;
+	count = mc_gamma_count(hits->strata, hits->count, tally->has_aim ? MC_BINOMIAL : MC_POISSON);
+	if (!tally->has_aim || count.estimate <= hits->population / 2)
+		return count.interval;
+	misses = samples_of(tally, scenario, MC_MISS);
+	count = mc_gamma_count(misses.strata, misses.count, MC_BINOMIAL);
+	return (McInterval){hits->population - count.interval.high,
+						hits->population - count.interval.low};
+}
+
+/* The interval under one scenario. */
+static McInterval
+scenario_interval(const McTally *tally, int scenario)
+{
+	Samples hits = samples_of(tally, scenario, MC_HIT);
+	Samples misses = samples_of(tally, scenario, MC_MISS);
+	double scale = tally->kind == MC_TOTAL ? 1 : hits.population;
+	McInterval count;
+
+	if (tally->kind == MC_ACCURACY_DIFFERENCE)
+		return difference_interval(tally, scenario);
+
+	/* Hits and misses that share a stratum may be taken as independent only as Poisson counts. */
+	if (tally->is_partial)
+		return mc_share_interval(mc_gamma_count(hits.strata, hits.count, MC_POISSON),
+								 mc_gamma_count(misses.strata, misses.count, MC_POISSON));
+	if (tally->kind == MC_RECALL)
+		return mc_share_interval(mc_beta_count(hits.strata, hits.count),
+								 tally->has_aim
+									 ? mc_gamma_count(misses.strata, misses.count, MC_BINOMIAL)
+									 : mc_beta_count(misses.strata, misses.count));
+	count = count_hits(tally, scenario, &hits);
+	return (McInterval){count.low / scale, count.high / scale};
+}
+
+/* The interval that covers every scenario. */
+McInterval
+mc_tally_interval(const McTally *tally)
+{
+	McInterval widest = {INFINITY, -INFINITY};
+
+	for (int scenario = 0; scenario < tally->n_scenarios; scenario++)
+	{
+		McInterval interval = scenario_interval(tally, scenario);
+
+		widest.low = fmin(widest.low, interval.low);
+		widest.high = fmax(widest.high, interval.high);
+	}
+	return widest;
+}

@@ -1,0 +1,181 @@
+/* What each sampled work counts as, for one measure. */
+#include "core/statistics/audit_tally.h"
+
+#include <string.h>
+
+typedef enum Extent
+{
+	NONE,
+	SOME,
+	ALL
+} Extent;
+
+/* How many of a stratum's works have the label of a teacher, or are a candidate or a consensus. */
+static Extent
+labelled_in(McStratumKind kind, int decider)
+{
+	if (kind == MC_STRATUM_CONSENSUS)
+		return ALL;
+	if (mc_is_neither(kind) || decider == MC_CONSENSUS)
+		return NONE;
+	if (decider == MC_CANDIDATE)
+		return ALL;
+	if (kind == MC_STRATUM_CANDIDATE_ONLY)
+		return SOME;
+	return (kind == MC_STRATUM_CODEX_ONLY) == (decider == MC_CODEX) ? ALL : NONE;
+}
+
+/* Do these works have the label whose precision or recall is measured? */
+static bool
+is_labelled(const McAudit *audit, const McMeasure *measure, const McSampled *sampled)
+{
+	Extent extent = labelled_in(audit->design.strata[sampled->stratum].kind, measure->of);
+
+	return extent == SOME ? sampled->votes[measure->of] == MC_YES : extent == ALL;
+}
+
+/* Which teacher is right, where both gave an answer. */
+static McSide
+winner(int head, const int *votes, int verdict)
+{
+	if (mc_is_yes_no(head) && (votes[MC_CODEX] == MC_ABSTAIN || votes[MC_GEMMA] == MC_ABSTAIN))
+		return MC_OUTSIDE;
+	if (votes[MC_CODEX] == votes[MC_GEMMA])
+		return MC_MISS;
+	if (verdict == votes[MC_CODEX])
+		return MC_HIT;
+	return verdict == votes[MC_GEMMA] ? MC_LOSS : MC_MISS;
+}
+
+/* What these works count as, if this is their verdict. */
+static McSide
+side_of(const McAudit *audit, const McMeasure *measure, const McSampled *sampled, int verdict)
+{
+	/* A subgroup's total is a share of all the works, since their number is known. */
+	if (!mc_is_in_subgroup(sampled, measure))
+		return measure->kind == MC_TOTAL ? MC_MISS : MC_OUTSIDE;
+
+	switch (measure->kind)
+	{
+		case MC_PRECISION:
+			if (!is_labelled(audit, measure, sampled))
+				return MC_OUTSIDE;
+			break;
+		case MC_RECALL:
+			if (verdict != MC_YES)
+				return MC_OUTSIDE;
+			return is_labelled(audit, measure, sampled) ? MC_HIT : MC_MISS;
+		case MC_SHARE:
+			return verdict == measure->of ? MC_HIT : MC_MISS;
+		case MC_ACCURACY:
+			return verdict == sampled->votes[measure->of] ? MC_HIT : MC_MISS;
+		case MC_ACCURACY_DIFFERENCE:
+			return winner(audit->design.head, sampled->votes, verdict);
+		case MC_PREVALENCE:
+		case MC_TOTAL:
+			break;
+	}
+	return verdict == MC_YES ? MC_HIT : MC_MISS;
+}
+
+/* The side of the verdict that would raise the measure most, or lower it most. */
+static McSide
+extreme_side(const McAudit *audit, const McMeasure *measure, const McSampled *sampled, bool raise)
+{
+	static const int effect[MC_SIDES] = {
+		[MC_LOSS] = 0, [MC_MISS] = 1, [MC_OUTSIDE] = 2, [MC_HIT] = 3};
+	McSide extreme = side_of(audit, measure, sampled, 0);
+
+	for (int verdict = 1; verdict < mc_answers(audit->design.head); verdict++)
+	{
+		McSide side = side_of(audit, measure, sampled, verdict);
+
+		if ((effect[side] > effect[extreme]) == raise)
+			extreme = side;
+	}
+	return extreme;
+}
+
+/*
+ * Add works that are unresolved or split.  Two scenarios have them all lower the measure and all
+ * raise it.  For recall, two more have those with the label do one and the others the opposite.
+ */
+static void
+add_doubtful(const McAudit *audit, const McMeasure *measure, const McSampled *sampled,
+			 McTally *tally)
+{
+	McStratumTally *stratum = &tally->strata[sampled->stratum];
+	bool opposes = measure->kind == MC_RECALL && !is_labelled(audit, measure, sampled);
+
+	tally->n_scenarios = measure->kind == MC_RECALL ? MC_SCENARIOS : 3;
+	for (int scenario = 1; scenario < MC_SCENARIOS; scenario++)
+	{
+		bool raise = (scenario % 2 == 0) != (opposes && scenario > 2);
+
+		stratum->works[scenario][extreme_side(audit, measure, sampled, raise)] += sampled->works;
+	}
+	*(sampled->verdict == MC_SPLIT ? &stratum->split : &stratum->unresolved) += sampled->works;
+}
+
+static bool
+can_have_conflicts(McStratumKind kind)
+{
+	return kind != MC_STRATUM_CONSENSUS && !mc_is_neither(kind) && kind != MC_STRATUM_AGREEMENT &&
+		   kind != MC_STRATUM_LABEL_AGREED;
+}
+
+/* Say which sides a stratum can have. */
+static void
+define_stratum(const McStratum *stratum, const McMeasure *measure, McTally *tally)
+{
+	McStratumTally *defined = &tally->strata[tally->n_strata++];
+
+	memset(defined, 0, sizeof(*defined));
+	defined->can_hit = defined->can_miss = true;
+	if (measure->kind == MC_PRECISION || measure->kind == MC_RECALL)
+	{
+		Extent labelled = labelled_in(stratum->kind, measure->of);
+
+		defined->can_hit = labelled != NONE;
+		defined->can_miss = labelled != (measure->kind == MC_RECALL ? ALL : NONE);
+		tally->is_partial |= labelled == SOME && stratum->population > 0;
+	}
+	else if (measure->kind == MC_ACCURACY_DIFFERENCE)
+		defined->can_hit = can_have_conflicts(stratum->kind);
+	if (defined->can_hit || defined->can_miss)
+		defined->population = (double) stratum->population;
+}
+
+/* Count an audit's sample for one measure. */
+void
+mc_tally(const McAudit *audit, const McMeasure *measure, McTally *tally)
+{
+	tally->kind = measure->kind;
+	tally->has_aim = audit->design.aim != MC_NO_AIM;
+	tally->is_partial = measure->subgroup != MC_ALL_SUBGROUPS && measure->kind != MC_TOTAL;
+	tally->n_scenarios = 1;
+	tally->n_strata = 0;
+	for (int h = 0; h < audit->design.n_strata; h++)
+		define_stratum(&audit->design.strata[h], measure, tally);
+
+	for (int i = 0; i < audit->n_sampled; i++)
+	{
+		const McSampled *sampled = &audit->sample[i];
+		McStratumTally *stratum = &tally->strata[sampled->stratum];
+
+		if (stratum->population == 0 || sampled->works == 0)
+			continue;
+		if (sampled->verdict >= 0 ||
+			audit->design.strata[sampled->stratum].kind == MC_STRATUM_AGREEMENT)
+		{
+			McSide side = side_of(audit, measure, sampled, sampled->verdict);
+
+			for (int scenario = 0; scenario < MC_SCENARIOS; scenario++)
+				stratum->works[scenario][side] += sampled->works;
+		}
+		else if (sampled->verdict == MC_PENDING)
+			stratum->pending += sampled->works;
+		else
+			add_doubtful(audit, measure, sampled, tally);
+	}
+}
