@@ -67,7 +67,7 @@ is( sql(
 		SELECT string_agg(tablename, ' ' ORDER BY tablename)
 		FROM (SELECT tablename FROM pg_tables WHERE schemaname ^@ 'metacan'
 		      EXCEPT SELECT tablename FROM pg_publication_tables) AS unpublished}),
-	'access_rules levels summaries writes',
+	'access_rules fact_chunks levels summaries writes',
 	'the publications have every table but those that each side keeps for itself');
 
 my $subscriber = start_node('subscriber');

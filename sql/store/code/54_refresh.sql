@@ -52,6 +52,7 @@ BEGIN
         RAISE NOTICE 'analysing the tables';
         ANALYZE metacan_store.works, metacan_store.predictions, metacan_store.releases;
     END IF;
+    PERFORM metacan_store.build_facts();
     FOR view IN SELECT name FROM metacan_store.derived ORDER BY ordinal LOOP
         IF show_progress THEN
             RAISE NOTICE 'computing the summaries: %', view;
@@ -89,6 +90,7 @@ BEGIN
     SELECT unnest(summaries), as_of FROM metacan_store.derived
     ON CONFLICT (summary) DO UPDATE SET refreshed_at = as_of;
 
+    PERFORM metacan_store.build_facts();
     FOR source IN SELECT * FROM metacan_store.derived ORDER BY ordinal LOOP
         started := clock_timestamp();
         EXECUTE format('REFRESH MATERIALIZED VIEW %s metacan_store.%I',

@@ -1,0 +1,127 @@
+#include "core/facts/batch.h"
+
+/* Append a digit to each key.  "limit" is the radix of that digit. */
+void
+mc_extend_keys(uint32_t *restrict keys, const uint32_t *restrict codes, uint32_t limit, int count)
+{
+	for (int i = 0; i < count; i++)
+		keys[i] = keys[i] * limit + codes[i];
+}
+
+/* Copy the verdict on each key.  Returns nonzero if any is MC_UNTESTED. */
+int
+mc_look_up_verdicts(const uint8_t *restrict known, const uint32_t *restrict keys, int count,
+					uint8_t *restrict verdicts)
+{
+	uint8_t seen = 0;
+
+#pragma GCC unroll 8
+	for (int i = 0; i < count; i++)
+		verdicts[i] = known[keys[i]];
+	for (int i = 0; i < count; i++)
+		seen |= verdicts[i];
+	return seen & MC_UNTESTED;
+}
+
+/* A bit for each of 64 verdicts.  The product gathers the low bits of eight bytes in its top byte. */
+static inline uint64_t
+passed_bits(const uint8_t *verdicts)
+{
+	uint64_t bits = 0;
+
+	for (int i = 0; i < 64; i += 8)
+	{
+		uint64_t word;
+
+		memcpy(&word, verdicts + i, sizeof(word));
+		if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
+			word = __builtin_bswap64(word);
+		bits |= (word * UINT64_C(0x0102040810204080)) >> 56 << i;
+	}
+	return bits;
+}
+
+/*
+ * List the rows that passed, and return how many.  The verdicts are on "rows" or, if that is NULL,
+ * on the rows from "first" on.  "kept" may be the same array as "rows".
+ */
+int
+mc_keep_passed(const uint8_t *verdicts, uint32_t first, const uint32_t *rows, int count,
+			   uint32_t *kept)
+{
+	int passed = 0;
+	int at = 0;
+
+	for (; at + 64 <= count; at += 64)
+		for (uint64_t bits = passed_bits(verdicts + at); bits != 0; bits &= bits - 1)
+		{
+			int i = at + __builtin_ctzll(bits);
+
+			kept[passed++] = rows != NULL ? rows[i] : first + i;
+		}
+	for (; at < count; at++)
+	{
+		kept[passed] = rows != NULL ? rows[at] : first + at;
+		passed += verdicts[at];
+	}
+	return passed;
+}
+
+/* The work of each of "rows" or, if that is NULL, of the rows from "first" on. */
+void
+mc_look_up_owners(const uint16_t *restrict owners, uint32_t first, const uint32_t *restrict rows,
+				  int count, uint32_t *restrict works)
+{
+	if (rows != NULL)
+		for (int i = 0; i < count; i++)
+			works[i] = owners[rows[i]];
+	else
+		for (int i = 0; i < count; i++)
+			works[i] = owners[(size_t) first + i];
+}
+
+/* Count each row in its cell. */
+void
+mc_count_rows(uint32_t *restrict weights, const uint32_t *restrict cells, int count)
+{
+#pragma GCC unroll 4
+	for (int i = 0; i < count; i++)
+		weights[cells[i]]++;
+}
+
+/* Add each row's score to its cell.  A score is NULL only in an unknown release, where all are. */
+void
+mc_sum_scores(McScores *restrict scores, const uint32_t *restrict cells,
+			  const uint32_t *restrict codes, int count)
+{
+	for (int i = 0; i < count; i++)
+		if (codes[i] != 0)
+			scores[cells[i]].sum += mc_score_of_code(codes[i]);
+		else
+			scores[cells[i]].nulls++;
+}
+
+/* Keep the lowest and the highest score of each cell. */
+void
+mc_bound_scores(McScores *restrict scores, const uint32_t *restrict cells,
+				const uint32_t *restrict codes, int count)
+{
+	for (int i = 0; i < count; i++)
+	{
+		McScores *cell = &scores[cells[i]];
+
+		if (codes[i] > cell->highest)
+			cell->highest = codes[i];
+		if (-codes[i] > cell->lowest_negated)
+			cell->lowest_negated = -codes[i];
+	}
+}
+
+/* Pass the scores whose codes are below a threshold, or else those that are not.  NULL fails. */
+void
+mc_compare_scores(const uint32_t *restrict codes, int count, uint32_t threshold, bool passes_below,
+				  uint8_t *restrict verdicts)
+{
+	for (int i = 0; i < count; i++)
+		verdicts[i] = (codes[i] != 0) & ((codes[i] < threshold) == passes_below);
+}

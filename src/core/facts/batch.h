@@ -1,0 +1,58 @@
+/* The inner loops of a scan of the facts, each over a batch of rows. */
+#ifndef MC_BATCH_H
+#define MC_BATCH_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+/* Few enough that a batch's arrays stay in the processor's first cache. */
+#define MC_BATCH_ROWS 2048
+
+/* A verdict is 0 for a row that fails a filter, 1 for one that passes, or this. */
+#define MC_UNTESTED 2
+
+/* The code of a score is one more than its bits, so 0 is NULL and codes sort as scores do. */
+static inline uint32_t
+mc_code_of_score(float score)
+{
+	uint32_t bits;
+
+	memcpy(&bits, &score, sizeof(bits));
+	return bits + 1;
+}
+
+static inline float
+mc_score_of_code(uint32_t code)
+{
+	float score;
+
+	code--;
+	memcpy(&score, &code, sizeof(score));
+	return score;
+}
+
+/* The scores of a group of rows.  All zeros stand for none. */
+typedef struct McScores
+{
+	double sum;
+	uint32_t nulls;
+	uint32_t highest;	   /* code */
+	uint32_t lowest_negated; /* code; negated, so that NULL loses here too */
+} McScores;
+
+extern void mc_extend_keys(uint32_t *keys, const uint32_t *codes, uint32_t limit, int count);
+extern int mc_look_up_verdicts(const uint8_t *known, const uint32_t *keys, int count,
+							   uint8_t *verdicts);
+extern void mc_compare_scores(const uint32_t *codes, int count, uint32_t threshold, bool passes_below, uint8_t *verdicts);
+extern int mc_keep_passed(const uint8_t *verdicts, uint32_t first, const uint32_t *rows, int count,
+						  uint32_t *kept);
+extern void mc_look_up_owners(const uint16_t *owners, uint32_t first, const uint32_t *rows,
+							  int count, uint32_t *works);
+extern void mc_count_rows(uint32_t *weights, const uint32_t *cells, int count);
+extern void mc_sum_scores(McScores *scores, const uint32_t *cells, const uint32_t *codes,
+						  int count);
+extern void mc_bound_scores(McScores *scores, const uint32_t *cells, const uint32_t *codes,
+							int count);
+
+#endif

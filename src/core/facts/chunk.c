@@ -1,0 +1,288 @@
+#include "core/facts/chunk.h"
+
+#include <string.h>
+
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
+/* The widths at which a code never straddles a byte that it shares with another. */
+static const int code_widths[] = {0, 1, 2, 4, 8, 16, 24, 32};
+
+/* Chunks are little-endian, since a dump may be restored on any machine. */
+static ALWAYS_INLINE uint32_t
+load16(const uint8_t *bytes)
+{
+	uint16_t value;
+
+	memcpy(&value, bytes, sizeof(value));
+	return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap16(value) : value;
+}
+
+static ALWAYS_INLINE uint32_t
+load32(const uint8_t *bytes)
+{
+	uint32_t value;
+
+	memcpy(&value, bytes, sizeof(value));
+	return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap32(value) : value;
+}
+
+static ALWAYS_INLINE void
+store(uint8_t *bytes, uint32_t value, int size)
+{
+	for (int i = 0; i < size; i++)
+		bytes[i] = (uint8_t) (value >> (8 * i));
+}
+
+/* The smallest chunk that holds these codes. */
+McChunk
+mc_narrowest_chunk(const uint32_t *codes, uint32_t count)
+{
+	uint32_t low = count > 0 ? codes[0] : 0;
+	uint32_t high = low;
+	int width = 0;
+
+	for (uint32_t i = 0; i < count; i++)
+	{
+		low = codes[i] < low ? codes[i] : low;
+		high = codes[i] > high ? codes[i] : high;
+	}
+	while ((uint64_t) (high - low) >> code_widths[width] != 0)
+		width++;
+	return (McChunk){.count = count, .base = low, .bits = code_widths[width]};
+}
+
+/* The size in bytes, with the header. */
+size_t
+mc_chunk_size(const McChunk *chunk)
+{
+	uint64_t size = MC_CHUNK_HEADER + ((uint64_t) chunk->count * chunk->bits + 7) / 8;
+
+	return size < SIZE_MAX ? size : SIZE_MAX;
+}
+
+void
+mc_write_header(const McChunk *chunk, uint8_t *bytes)
+{
+	store(bytes, MC_FACTS_FORMAT, 2);
+	store(bytes + 2, chunk->bits, 2);
+	store(bytes + 4, chunk->count, 4);
+	store(bytes + 8, chunk->base, 4);
+}
+
+/* Write the whole chunk that mc_narrowest_chunk() chose. */
+void
+mc_write_codes(const McChunk *chunk, const uint32_t *codes, uint8_t *bytes)
+{
+	const McChunk shape = *chunk;
+	uint8_t *values = bytes + MC_CHUNK_HEADER;
+
+	mc_write_header(chunk, bytes);
+	if (shape.bits >= 8)
+		for (size_t i = 0; i < shape.count; i++)
+			store(values + i * (shape.bits / 8), codes[i] - shape.base, shape.bits / 8);
+	else if (shape.bits > 0)
+		for (size_t i = 0; i < shape.count;)
+		{
+			unsigned byte = 0;
+
+			for (int shift = 0; shift < 8 && i < shape.count; shift += shape.bits)
+				byte |= (codes[i++] - shape.base) << shift;
+			*values++ = (uint8_t) byte;
+		}
+}
+
+/* Read the header of a chunk whose whole size is given.  Nothing past the header is read. */
+bool
+mc_read_header(const uint8_t *bytes, size_t size, McChunk *chunk, McError *error)
+{
+	if (size < MC_CHUNK_HEADER)
+		return MC_FAIL(error, MC_INVALID, "it has %zu bytes, too few for a header", size);
+	if (load16(bytes) != MC_FACTS_FORMAT)
+		return MC_FAIL(error, MC_INVALID, "it has format %u, and this metacan reads format %d",
+					   load16(bytes), MC_FACTS_FORMAT);
+	*chunk = (McChunk){.bits = (int) load16(bytes + 2),
+					   .count = load32(bytes + 4),
+					   .base = load32(bytes + 8),
+					   .values = bytes + MC_CHUNK_HEADER};
+	if (size != mc_chunk_size(chunk))
+		return MC_FAIL(error, MC_INVALID, "it has %zu bytes, and its header calls for %zu", size,
+					   mc_chunk_size(chunk));
+	return true;
+}
+
+static bool
+check_count(const McChunk *chunk, uint32_t count, McError *error)
+{
+	return chunk->count == count ||
+		   MC_FAIL(error, MC_INVALID, "it has %u values, not %u", chunk->count, count);
+}
+
+/* Check that a chunk holds this many codes. */
+bool
+mc_check_codes(const McChunk *chunk, uint32_t count, McError *error)
+{
+	for (int width = 0; width < MC_LENGTHOF(code_widths); width++)
+		if (chunk->bits == code_widths[width])
+			return check_count(chunk, count, error);
+	return MC_FAIL(error, MC_INVALID, "a code cannot have %d bits", chunk->bits);
+}
+
+/* Check that a chunk holds this many ids. */
+bool
+mc_check_ids(const McChunk *chunk, uint32_t count, McError *error)
+{
+	if (chunk->bits == 0 || chunk->bits % 8 != 0 || chunk->bits / 8 > MC_MAX_ID_BYTES)
+		return MC_FAIL(error, MC_INVALID, "an id cannot have %d bits", chunk->bits);
+	return check_count(chunk, count, error);
+}
+
+static ALWAYS_INLINE uint32_t
+value_at(const uint8_t *values, size_t place, int bits)
+{
+	switch (bits)
+	{
+		case 0:
+			return 0;
+		case 8:
+			return values[place];
+		case 16:
+			return load16(values + 2 * place);
+		case 24:
+			return load16(values + 3 * place) | (uint32_t) values[3 * place + 2] << 16;
+		case 32:
+			return load32(values + 4 * place);
+		default:
+			return (values[place * bits / 8] >> (place * bits % 8)) & ((1U << bits) - 1);
+	}
+}
+
+/* "bits" is a constant at each call, so that the compiler makes loops for each width. */
+static ALWAYS_INLINE void
+unpack(const uint8_t *restrict values, uint32_t base, size_t first, const uint32_t *restrict places,
+	   size_t count, uint32_t *restrict codes, int bits)
+{
+	size_t done = 0;
+
+	if (places != NULL)
+	{
+		for (size_t i = 0; i < count; i++)
+			codes[i] = base + value_at(values, places[i], bits);
+		return;
+	}
+	if (bits > 0 && bits < 8 && first % 8 == 0)
+	{
+		const uint8_t *bytes = values + first * bits / 8;
+		const size_t per_byte = 8 / bits;
+
+		for (size_t byte = 0; byte < count / per_byte; byte++)
+			for (size_t i = 0; i < per_byte; i++)
+				codes[byte * per_byte + i] = base + value_at(bytes + byte, i, bits);
+		done = count - count % per_byte;
+	}
+	for (size_t i = done; i < count; i++)
+		codes[i] = base + value_at(values, first + i, bits);
+}
+
+/*
+ * Read the codes at these places or, if "places" is NULL, those from "first" on.  Each must be less
+ * than "limit".  The chunk has passed mc_check_codes(), and the places are within it.
+ */
+bool
+mc_read_codes(const McChunk *chunk, uint32_t first, const uint32_t *places, int count,
+			  uint64_t limit, uint32_t *codes, McError *error)
+{
+	uint32_t highest = (uint32_t) (limit - 1);
+	uint32_t exceeded = 0;
+
+#define UNPACK(bits)                                                                               \
+	case bits:                                                                                     \
+		unpack(chunk->values, chunk->base, first, places, count, codes, bits);                     \
+		break
+
+	switch (chunk->bits)
+	{
+		UNPACK(0);
+		UNPACK(1);
+		UNPACK(2);
+		UNPACK(4);
+		UNPACK(8);
+		UNPACK(16);
+		UNPACK(24);
+		UNPACK(32);
+	}
+	if (chunk->base + (UINT64_C(1) << chunk->bits) <= limit)
+		return true;
+	for (int i = 0; i < count; i++)
+		exceeded |= -(uint32_t) (codes[i] > highest);
+	return exceeded == 0 || MC_FAIL(error, MC_INVALID, "it has a code above %u", highest);
+}
+
+/* Read one id, which NULs pad to the width of its chunk. */
+bool
+mc_read_id(const uint8_t *value, int bits, McSpan *id, McError *error)
+{
+	*id = (McSpan){(const char *) value, 0};
+	for (; id->length < (size_t) bits / 8 && value[id->length] != '\0'; id->length++)
+		if (value[id->length] > 0x7F)
+			return MC_FAIL(error, MC_INVALID, "it has an id that is not ASCII");
+	return true;
+}
+
+/* Find the values in a page of a dictionary, each of which ends in a NUL. */
+bool
+mc_read_page(const McChunk *chunk, int count, McSpan *values, McError *error)
+{
+	const char *at = (const char *) chunk->values;
+	size_t left = chunk->count;
+
+	if (chunk->bits != 8)
+		return MC_FAIL(error, MC_INVALID, "text cannot have %d bits", chunk->bits);
+	for (int i = 0; i < count; i++)
+	{
+		const char *end = memchr(at, '\0', left);
+
+		if (end == NULL)
+			return MC_FAIL(error, MC_INVALID, "it has %d values, not %d", i, count);
+		values[i] = (McSpan){at, end - at};
+		left -= values[i].length + 1;
+		at = end + 1;
+	}
+	return left == 0 || MC_FAIL(error, MC_INVALID, "it has more than %d values", count);
+}
+
+/*
+ * Given how many rows each work of a stripe has, find the work that each row belongs to.  The chunk
+ * has passed mc_check_codes().
+ */
+bool
+mc_find_owners(const McChunk *counts, uint32_t rows, uint16_t *owners, McError *error)
+{
+	typedef uint16_t Run __attribute__((vector_size(MC_OWNERS_SLACK * sizeof(uint16_t))));
+	uint32_t batch[1024];
+	size_t row = 0;
+	Run work = {0};
+
+	for (uint32_t first = 0; first < counts->count; first += MC_LENGTHOF(batch))
+	{
+		uint32_t left = counts->count - first;
+		int count = left < MC_LENGTHOF(batch) ? (int) left : MC_LENGTHOF(batch);
+
+		if (!mc_read_codes(counts, first, NULL, count, MC_MAX_STRIPE_ROWS + 1, batch, error))
+			return false;
+		for (int i = 0; i < count; i++, work += 1)
+		{
+			size_t end = row + batch[i];
+
+			if (end > rows)
+				return MC_FAIL(error, MC_INVALID, "it counts more than %u rows", rows);
+
+			/* Writing a whole run, which the next work overwrites, spares a branch on the count. */
+			memcpy(owners + row, &work, sizeof(work));
+			if (__builtin_expect(batch[i] > MC_OWNERS_SLACK, false))
+				for (; row < end; row++)
+					owners[row] = work[0];
+			row = end;
+		}
+	}
+	return row == rows || MC_FAIL(error, MC_INVALID, "it counts %zu rows, not %u", row, rows);
+}

@@ -1,0 +1,432 @@
+/*
+ * encode_facts(): turns the rows of a query into chunks.
+ *
+ * It runs the query itself and receives the rows as they come.  That way the query can use parallel
+ * workers, which neither a cursor nor an INSERT can, while one process gives out the codes.
+ */
+#include "postgres.h"
+
+#include "catalog/pg_type.h"
+#include "executor/spi.h"
+#include "miscadmin.h"
+#include "utils/builtins.h"
+#include "utils/memutils.h"
+
+#include "core/facts/batch.h"
+#include "core/facts/chunk.h"
+#include "pg/facts/dictionary.h"
+#include "pg/facts/labels.h"
+#include "pg/results.h"
+
+PG_FUNCTION_INFO_V1(metacan_encode_facts);
+
+/* A stripe ends early once a list has this many rows, so that long lists stay within the limit. */
+#define FULL_LIST (MC_MAX_STRIPE_ROWS / 16)
+
+typedef struct Codes
+{
+	uint32 *items;
+	uint32 count;
+	uint32 room;
+} Codes;
+
+typedef struct Encoder
+{
+	DestReceiver receiver; /* must come first */
+	FunctionCallInfo fcinfo;
+	MemoryContext row_context;
+	uint32 stripe_works;
+	AttrNumber sources[FACT_STORED_COLUMNS]; /* in the query; 0 for a column that is derived */
+	AttrNumber labels_source;
+	FactDictionary dictionaries[FACT_STORED_COLUMNS];
+	uint32 longest_lists[FACT_GRAINS];
+	uint64 rows[FACT_GRAINS];
+	Codes stripe_rows; /* at each grain, of the stripes that are written */
+
+	/* The stripe in hand. */
+	uint32 works;
+	Codes codes[FACT_STORED_COLUMNS];
+	FactLabels *labels;
+	char (*ids)[MC_MAX_ID_BYTES];
+	int longest_id;
+} Encoder;
+
+static void
+init_codes(Codes *codes)
+{
+	*codes = (Codes){.items = palloc(64 * sizeof(uint32)), .room = 64};
+}
+
+static inline void
+add_code(Codes *codes, uint32 code)
+{
+	if (unlikely(codes->count == codes->room))
+	{
+		codes->room *= 2;
+		codes->items = repalloc(codes->items, codes->room * sizeof(uint32));
+	}
+	codes->items[codes->count++] = code;
+}
+
+static bytea *
+new_chunk(const McChunk *chunk)
+{
+	bytea *data = palloc(VARHDRSZ + mc_chunk_size(chunk));
+
+	SET_VARSIZE(data, VARHDRSZ + mc_chunk_size(chunk));
+	mc_write_header(chunk, (uint8 *) VARDATA(data));
+	return data;
+}
+
+static void
+put_chunk(Encoder *encoder, const char *name, int number, bytea *data)
+{
+	NullableDatum row[] = {metacan_text_or_null(name), metacan_value(Int32GetDatum(number)),
+						   metacan_value(PointerGetDatum(data))};
+
+	metacan_put_row(encoder->fcinfo, row);
+	pfree(data);
+	CHECK_FOR_INTERRUPTS();
+}
+
+static void
+put_codes(Encoder *encoder, const char *name, int number, const uint32 *codes, uint32 count)
+{
+	McChunk chunk = mc_narrowest_chunk(codes, count);
+	bytea *data = new_chunk(&chunk);
+
+	mc_write_codes(&chunk, codes, (uint8 *) VARDATA(data));
+	put_chunk(encoder, name, number, data);
+}
+
+static void
+put_ids(Encoder *encoder, int stripe)
+{
+	size_t width = encoder->longest_id;
+	bytea *data = new_chunk(&(McChunk){.count = encoder->works, .bits = 8 * (int) width});
+
+	for (uint32 work = 0; work < encoder->works; work++)
+		memcpy(VARDATA(data) + MC_CHUNK_HEADER + work * width, encoder->ids[work], width);
+	put_chunk(encoder, fact_column(FACT_WORK_ID)->name, stripe, data);
+}
+
+/* Where FactLabels has a column's code, or -1 if it has none. */
+static int
+place_in_labels(int column)
+{
+	if (column == FACT_IS_UNCOVERED)
+		return offsetof(FactLabels, is_uncovered);
+	if (column == FACT_TOP_HEAD)
+		return offsetof(FactLabels, top_head);
+	if (column >= FACT_FIRST_HEAD && column < FACT_CATEGORY)
+		return (int) offsetof(FactLabels, heads) + column - FACT_FIRST_HEAD;
+	return -1;
+}
+
+static void
+put_stripe(Encoder *encoder)
+{
+	static const int listed[FACT_GRAINS] = {FACT_YEAR, FACT_CATEGORY, FACT_INSTITUTION,
+											FACT_FUNDER};
+	int stripe = (int) encoder->stripe_rows.count / FACT_GRAINS;
+	uint32 *labels = palloc(encoder->works * sizeof(uint32));
+
+	for (int grain = 0; grain < FACT_GRAINS; grain++)
+	{
+		uint32 rows = encoder->codes[listed[grain]].count;
+
+		encoder->rows[grain] += rows;
+		if (rows > MC_MAX_STRIPE_ROWS || encoder->rows[grain] > PG_INT32_MAX)
+			ereport(ERROR, (errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+							errmsg("the %s facts have too many rows", fact_grain_names[grain]),
+							errdetail("The limits are %d rows in all, and %d for one work.",
+									  PG_INT32_MAX, MC_MAX_STRIPE_ROWS - FULL_LIST)));
+		add_code(&encoder->stripe_rows, rows);
+	}
+
+	put_ids(encoder, stripe);
+	for (int column = FACT_WORK_ID + 1; column < FACT_STORED_COLUMNS; column++)
+	{
+		const char *name = fact_column(column)->name;
+		Codes *codes = &encoder->codes[column];
+		int place = place_in_labels(column);
+
+		if (place >= 0)
+		{
+			for (uint32 work = 0; work < encoder->works; work++)
+				labels[work] = ((const uint8 *) &encoder->labels[work])[place];
+			put_codes(encoder, name, stripe, labels, encoder->works);
+		}
+		else
+			put_codes(encoder, name, stripe, codes->items, codes->count);
+		codes->count = 0;
+	}
+	pfree(labels);
+	encoder->works = 0;
+	encoder->longest_id = 1;
+}
+
+static void
+put_dictionary(Encoder *encoder, int column)
+{
+	List *values = encoder->dictionaries[column].values;
+	StringInfoData page;
+
+	initStringInfo(&page);
+	for (int first = 0; first < list_length(values); first += MC_PAGE_VALUES)
+	{
+		bytea *data;
+
+		resetStringInfo(&page);
+		for (int i = first; i < Min(first + MC_PAGE_VALUES, list_length(values)); i++)
+		{
+			const FactValue *value = list_nth(values, i);
+
+			if (fact_column(column)->type == INT4OID)
+				appendStringInfo(&page, "%d", *(const int32 *) value->bytes);
+			else
+				appendBinaryStringInfo(&page, value->bytes, value->length);
+			appendStringInfoChar(&page, '\0');
+		}
+		data = new_chunk(&(McChunk){.count = page.len, .bits = 8});
+		memcpy(VARDATA(data) + MC_CHUNK_HEADER, page.data, page.len);
+		put_chunk(encoder, fact_dictionary_name(column), first / MC_PAGE_VALUES, data);
+	}
+	pfree(page.data);
+}
+
+static void
+put_layout(Encoder *encoder)
+{
+	Codes layout;
+
+	init_codes(&layout);
+	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
+		add_code(&layout, fact_column(column)->coding == CODING_COUNT
+							  ? encoder->longest_lists[fact_column(column)->grain]
+							  : (uint32) list_length(encoder->dictionaries[column].values));
+	for (uint32 i = 0; i < encoder->stripe_rows.count; i++)
+		add_code(&layout, encoder->stripe_rows.items[i]);
+	put_codes(encoder, FACT_LAYOUT, 0, layout.items, layout.count);
+}
+
+static uint32
+code_of(Encoder *encoder, int column, Datum value)
+{
+	FactDictionary *dictionary = &encoder->dictionaries[column];
+	const text *string;
+	int32 integer;
+
+	switch (fact_column(column)->type)
+	{
+		case BOOLOID:
+			return FACT_BOOLEAN_CODE(DatumGetBool(value));
+		case FLOAT4OID:
+			return mc_code_of_score(DatumGetFloat4(value));
+		case INT4OID:
+			integer = DatumGetInt32(value);
+			return fact_dictionary_add(dictionary, (const char *) &integer, sizeof(integer))->code;
+		default:
+			string = DatumGetTextPP(value);
+			return fact_dictionary_add(dictionary, VARDATA_ANY(string), VARSIZE_ANY_EXHDR(string))
+				->code;
+	}
+}
+
+static void
+end_list(Encoder *encoder, FactGrain grain, uint32 rows)
+{
+	add_code(&encoder->codes[fact_count_columns[grain]], rows);
+	encoder->longest_lists[grain] = Max(encoder->longest_lists[grain], rows);
+}
+
+static void
+add_categories(Encoder *encoder, const FactLabels *labels)
+{
+	uint32 rows = 0;
+
+	for (int head = 0; head < MC_CATEGORIES; head++)
+		if (labels->statuses[head] != 0)
+		{
+			add_code(&encoder->codes[FACT_CATEGORY], head + 1);
+			add_code(&encoder->codes[FACT_IS_SUBJECT],
+					 FACT_BOOLEAN_CODE(head != MC_INSUFFICIENT_PAYLOAD));
+			add_code(&encoder->codes[FACT_STATUS], labels->statuses[head]);
+			rows++;
+		}
+	end_list(encoder, GRAIN_CATEGORY, rows);
+}
+
+/* Add a row for each distinct name in a list, as list_items() splits it, or else a row of NULL. */
+static void
+add_names(Encoder *encoder, int column, TupleTableSlot *row)
+{
+	AttrNumber source = encoder->sources[column];
+	const char *name =
+		row->tts_isnull[source - 1] ? "" : TextDatumGetCString(row->tts_values[source - 1]);
+	uint32 work = (uint32) encoder->rows[GRAIN_WORK] + encoder->works + 1;
+	Codes *codes = &encoder->codes[column];
+	uint32 before = codes->count;
+
+	while (*name != '\0')
+	{
+		const char *separator = strstr(name, "; ");
+		int length = (int) (separator != NULL ? (size_t) (separator - name) : strlen(name));
+
+		CHECK_FOR_INTERRUPTS();
+		if (length > 0)
+		{
+			FactValue *value = fact_dictionary_add(&encoder->dictionaries[column], name, length);
+
+			if (value->last_work != work)
+				add_code(codes, value->code);
+			value->last_work = work;
+		}
+		name += length + (separator != NULL ? 2 : 0);
+	}
+	if (codes->count == before)
+		add_code(codes, 0);
+	end_list(encoder, fact_column(column)->grain, codes->count - before);
+}
+
+/* Copy a value that is never NULL, and return its size. */
+static int
+copy_required(TupleTableSlot *row, AttrNumber source, void *target, int least, int most)
+{
+	const bytea *value =
+		row->tts_isnull[source - 1] ? NULL : DatumGetByteaPP(row->tts_values[source - 1]);
+	int size = value != NULL ? (int) VARSIZE_ANY_EXHDR(value) : 0;
+
+	if (value == NULL || size < least || size > most)
+		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+						errmsg("column \"%s\" of the facts must have from %d to %d bytes",
+							   NameStr(TupleDescAttr(row->tts_tupleDescriptor, source - 1)->attname),
+							   least, most)));
+	memset(target, 0, most);
+	memcpy(target, VARDATA_ANY(value), size);
+	return size;
+}
+
+static bool
+receive_work(TupleTableSlot *row, DestReceiver *receiver)
+{
+	Encoder *encoder = (Encoder *) receiver;
+	MemoryContext caller = MemoryContextSwitchTo(encoder->row_context);
+	FactLabels *labels = &encoder->labels[encoder->works];
+	int id_length;
+
+	slot_getallattrs(row);
+	id_length = copy_required(row, encoder->sources[FACT_WORK_ID], encoder->ids[encoder->works], 1,
+							  MC_MAX_ID_BYTES);
+	encoder->longest_id = Max(encoder->longest_id, id_length);
+	copy_required(row, encoder->labels_source, labels, sizeof(FactLabels), sizeof(FactLabels));
+	for (int column = FACT_WORK_ID + 1; column < FACT_FIRST_HEAD; column++)
+	{
+		int source = encoder->sources[column] - 1;
+
+		if (source >= 0)
+			add_code(&encoder->codes[column],
+					 row->tts_isnull[source] ? 0
+											 : code_of(encoder, column, row->tts_values[source]));
+	}
+	add_categories(encoder, labels);
+	add_names(encoder, FACT_INSTITUTION, row);
+	add_names(encoder, FACT_FUNDER, row);
+
+	if (++encoder->works == encoder->stripe_works ||
+		Max(encoder->codes[FACT_INSTITUTION].count, encoder->codes[FACT_FUNDER].count) >= FULL_LIST)
+		put_stripe(encoder);
+	MemoryContextSwitchTo(caller);
+	MemoryContextReset(encoder->row_context);
+	return true;
+}
+
+static AttrNumber
+find_source(TupleDesc query, const char *name, Oid type)
+{
+	int source = SPI_fnumber(query, name);
+
+	if (source <= 0 || SPI_gettypeid(query, source) != type)
+		ereport(ERROR, (errcode(ERRCODE_DATATYPE_MISMATCH),
+						errmsg("the query of the facts must return \"%s\" of type %s", name,
+							   format_type_be(type))));
+	return (AttrNumber) source;
+}
+
+static void
+find_sources(DestReceiver *receiver, int operation, TupleDesc query)
+{
+	Encoder *encoder = (Encoder *) receiver;
+
+	encoder->labels_source = find_source(query, "labels", BYTEAOID);
+	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
+		if (column < FACT_FIRST_HEAD ? place_in_labels(column) < 0
+									 : column == FACT_INSTITUTION || column == FACT_FUNDER)
+			encoder->sources[column] =
+				find_source(query, fact_column(column)->name, fact_column(column)->type);
+}
+
+static void
+do_nothing(DestReceiver *receiver)
+{
+}
+
+static Encoder *
+new_encoder(FunctionCallInfo fcinfo, uint32 stripe_works)
+{
+	Encoder *encoder = palloc0(sizeof(Encoder));
+
+	encoder->receiver =
+		(DestReceiver){receive_work, find_sources, do_nothing, do_nothing, DestTuplestore};
+	encoder->fcinfo = fcinfo;
+	encoder->row_context =
+		AllocSetContextCreate(CurrentMemoryContext, "metacan fact", ALLOCSET_DEFAULT_SIZES);
+	encoder->stripe_works = stripe_works;
+	encoder->labels = palloc(stripe_works * sizeof(FactLabels));
+	encoder->ids = palloc((size_t) stripe_works * MC_MAX_ID_BYTES);
+	init_codes(&encoder->stripe_rows);
+	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
+	{
+		const char *label;
+
+		init_codes(&encoder->codes[column]);
+		if (fact_column(column)->coding == CODING_DICTIONARY)
+			fact_dictionary_init(&encoder->dictionaries[column]);
+		for (int code = 1; (label = fact_label_text(column, code)) != NULL; code++)
+			fact_dictionary_add(&encoder->dictionaries[column], label, (int) strlen(label));
+	}
+	return encoder;
+}
+
+/* The chunks that hold the works of a query; none if it has no row. */
+Datum
+metacan_encode_facts(PG_FUNCTION_ARGS)
+{
+	const char *query = text_to_cstring(PG_GETARG_TEXT_PP(0));
+	int32 stripe_works = PG_GETARG_INT32(1);
+	Encoder *encoder;
+	int status;
+
+	if (stripe_works < 1 || stripe_works > MC_MAX_STRIPE_WORKS)
+		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+						errmsg("a stripe must have from 1 to %d works", MC_MAX_STRIPE_WORKS)));
+	metacan_begin_rows(fcinfo);
+	SPI_connect();
+	encoder = new_encoder(fcinfo, stripe_works);
+	status = SPI_execute_extended(
+		query, &(SPIExecuteOptions){
+				   .read_only = true, .must_return_tuples = true, .dest = &encoder->receiver});
+	if (status < 0)
+		elog(ERROR, "could not run the query of the facts: %s", SPI_result_code_string(status));
+
+	if (encoder->works > 0)
+		put_stripe(encoder);
+	if (encoder->rows[GRAIN_WORK] > 0)
+	{
+		for (int column = 0; column < FACT_STORED_COLUMNS; column++)
+			put_dictionary(encoder, column);
+		put_layout(encoder);
+	}
+	SPI_finish();
+	return (Datum) 0;
+}

@@ -1,0 +1,238 @@
+/*
+ * If all combinations fit in work_mem, a cell's number is its key.  Otherwise a hash table numbers
+ * the keys that occur.  When that is full, the scan returns its cells and starts again with none, so
+ * a key may come more than once.  The aggregate above adds those up, and can spill to disk.
+ */
+#include "postgres.h"
+
+#include "lib/binaryheap.h"
+#include "miscadmin.h"
+#include "port/pg_bitutils.h"
+#include "utils/memutils.h"
+
+#include "pg/facts/cells.h"
+
+/* Clearing and searching more cells than this takes longer than hashing the keys of most queries. */
+#define MAX_DIRECT_CELLS (1 << 22)
+
+typedef struct Entry
+{
+	uint64 key;
+	uint32 cell;
+	char status;
+} Entry;
+
+#define SH_PREFIX keys
+#define SH_ELEMENT_TYPE Entry
+#define SH_KEY_TYPE uint64
+#define SH_KEY key
+#define SH_HASH_KEY(table, key) ((uint32) (((key) ^ (key) >> 29) * UINT64CONST(0x9E3779B97F4A7C15) >> 32))
+#define SH_EQUAL(table, a, b) ((a) == (b))
+#define SH_SCOPE static inline
+#define SH_DECLARE
+#define SH_DEFINE
+#include "lib/simplehash.h"
+
+struct FactCells
+{
+	FactCursor *cursor;
+	List *columns;
+	bool sums;
+	bool bounds;
+	MemoryContext context;
+
+	uint32 count;
+	uint32 room;
+	uint32 *weights;
+	McScores *scores; /* NULL unless there are sums or bounds */
+
+	/* Only if the keys are hashed. */
+	keys_hash *table;
+	uint64 *keys;
+	uint32 most;
+
+	uint32 next;
+	uint32 least_weight; /* of a cell that is returned */
+};
+
+static void *
+resize(FactCells *cells, void *array, Size item)
+{
+	return array != NULL ? repalloc_huge(array, cells->room * item)
+						 : MemoryContextAllocHuge(cells->context, cells->room * item);
+}
+
+static void
+make_room(FactCells *cells, uint32 room)
+{
+	cells->room = room;
+	cells->weights = resize(cells, cells->weights, sizeof(uint32));
+	if (cells->sums || cells->bounds)
+		cells->scores = resize(cells, cells->scores, sizeof(McScores));
+	if (cells->table != NULL)
+		cells->keys = resize(cells, cells->keys, sizeof(uint64));
+}
+
+static void
+zero_cells(FactCells *cells, uint32 first)
+{
+	memset(cells->weights + first, 0, (cells->count - first) * sizeof(uint32));
+	if (cells->scores != NULL)
+		memset(cells->scores + first, 0, (cells->count - first) * sizeof(McScores));
+}
+
+/* Cells that must be cleared before use; NULL if the combinations are too many for a key. */
+FactCells *
+fact_cells_create(FactCursor *cursor, List *columns, bool sums, bool bounds)
+{
+	uint64 combinations = fact_combinations(cursor->reader, columns);
+	uint64 memory = (uint64) work_mem * 1024;
+	Size cell_size = sizeof(uint32) + (sums || bounds ? sizeof(McScores) : 0);
+	FactCells *cells;
+
+	if (combinations == PG_UINT64_MAX)
+		return NULL;
+	cells = palloc(sizeof(FactCells));
+	*cells = (FactCells){.cursor = cursor, .columns = columns, .sums = sums, .bounds = bounds};
+	cells->context =
+		AllocSetContextCreate(CurrentMemoryContext, "metacan cells", ALLOCSET_SMALL_SIZES);
+	if (combinations <= Min(memory / cell_size, MAX_DIRECT_CELLS) &&
+		combinations <= (uint64) cursor->reader->rows + MC_BATCH_ROWS)
+		make_room(cells, cells->count = (uint32) combinations);
+	else
+	{
+		/* The table has twice the entries that it fills, and its old half too while it grows. */
+		cell_size += sizeof(uint64) + 3 * sizeof(Entry);
+		cells->most = pg_prevpower2_32(Min(Max(memory / cell_size, MC_BATCH_ROWS), PG_INT32_MAX));
+		cells->table = keys_create(cells->context, MC_BATCH_ROWS, NULL);
+		make_room(cells, MC_BATCH_ROWS);
+	}
+	return cells;
+}
+
+void
+fact_cells_clear(FactCells *cells)
+{
+	if (cells->table != NULL)
+	{
+		keys_reset(cells->table);
+		cells->count = 0;
+	}
+	zero_cells(cells, 0);
+	cells->next = 0;
+	cells->least_weight = 1;
+}
+
+/* Whether another batch might not fit. */
+bool
+fact_cells_are_full(const FactCells *cells)
+{
+	return cells->table != NULL && cells->count + MC_BATCH_ROWS > cells->most;
+}
+
+static void
+hash_batch(FactCells *cells, uint32 *numbers)
+{
+	FactCursor *cursor = cells->cursor;
+	uint64 keys[MC_BATCH_ROWS] = {0};
+	uint32 before = cells->count;
+	ListCell *column;
+
+	foreach (column, cells->columns)
+	{
+		uint64 limit = cursor->reader->limits[lfirst_int(column)];
+
+		fact_cursor_codes(cursor, lfirst_int(column), numbers);
+		for (int row = 0; row < cursor->count; row++)
+			keys[row] = keys[row] * limit + numbers[row];
+	}
+	if (cells->count + cursor->count > cells->room)
+		make_room(cells, 2 * cells->room);
+	for (int row = 0; row < cursor->count; row++)
+	{
+		bool found;
+		Entry *entry = keys_insert(cells->table, keys[row], &found);
+
+		if (!found)
+		{
+			entry->cell = cells->count++;
+			cells->keys[entry->cell] = keys[row];
+		}
+		numbers[row] = entry->cell;
+	}
+	zero_cells(cells, before);
+}
+
+/* Count the rows of the cursor's batch. */
+void
+fact_cells_add_batch(FactCells *cells)
+{
+	FactCursor *cursor = cells->cursor;
+	uint32 numbers[MC_BATCH_ROWS];
+	uint32 scores[MC_BATCH_ROWS];
+
+	if (cells->table != NULL)
+		hash_batch(cells, numbers);
+	else
+		fact_cursor_keys(cursor, cells->columns, numbers);
+	mc_count_rows(cells->weights, numbers, cursor->count);
+
+	if (cells->scores != NULL)
+		fact_cursor_codes(cursor, FACT_CONFLICT_SCORE, scores);
+	if (cells->sums)
+		mc_sum_scores(cells->scores, numbers, scores, cursor->count);
+	if (cells->bounds)
+		mc_bound_scores(cells->scores, numbers, scores, cursor->count);
+}
+
+static int
+lighter_first(Datum a, Datum b, void *unused)
+{
+	return (DatumGetUInt32(a) < DatumGetUInt32(b)) - (DatumGetUInt32(a) > DatumGetUInt32(b));
+}
+
+/* Return only this many of the heaviest cells, and any that tie with the last of them. */
+void
+fact_cells_keep_heaviest(FactCells *cells, int count)
+{
+	binaryheap *heaviest;
+
+	if ((uint32) count >= cells->count)
+		return;
+	heaviest = binaryheap_allocate(count, lighter_first, NULL);
+	for (int i = 0; i < count; i++)
+		binaryheap_add_unordered(heaviest, UInt32GetDatum(cells->least_weight));
+	binaryheap_build(heaviest);
+	for (uint32 i = 0; i < cells->count; i++)
+		if (cells->weights[i] > cells->least_weight)
+		{
+			binaryheap_replace_first(heaviest, UInt32GetDatum(cells->weights[i]));
+			cells->least_weight = DatumGetUInt32(binaryheap_first(heaviest));
+		}
+	binaryheap_free(heaviest);
+}
+
+/* Get the next cell that has rows, if there is one. */
+bool
+fact_cells_next(FactCells *cells, FactCell *cell)
+{
+	uint32 at = cells->next;
+
+	while (at < cells->count && cells->weights[at] < cells->least_weight)
+		at++;
+	cells->next = at;
+	if (at == cells->count)
+		return false;
+	cells->next++;
+	cell->key = cells->table != NULL ? cells->keys[at] : at;
+	cell->weight = cells->weights[at];
+	if (cells->scores != NULL)
+		cell->scores = cells->scores[at];
+	return true;
+}
+
+Size
+fact_cells_memory(const FactCells *cells)
+{
+	return MemoryContextMemAllocated(cells->context, true);
+}

@@ -1,0 +1,106 @@
+/* The columns of the facts.  The store's foreign tables and views are made from this list. */
+#ifndef METACAN_FACTS_COLUMNS_H
+#define METACAN_FACTS_COLUMNS_H
+
+#include "access/tupdesc.h"
+
+#include "core/prediction/prediction.h"
+
+/* What a view has a row for.  Each grain but the first has a list of rows for each work. */
+typedef enum FactGrain
+{
+	GRAIN_WORK,
+	GRAIN_CATEGORY,
+	GRAIN_INSTITUTION,
+	GRAIN_FUNDER,
+	FACT_GRAINS
+} FactGrain;
+
+/* How a code stands for a value.  Code 0 is always NULL. */
+typedef enum FactCoding
+{
+	CODING_DICTIONARY,
+	CODING_BOOLEAN, /* 1 is false, and 2 is true */
+	CODING_SCORE,	/* see mc_code_of_score() */
+	CODING_COUNT,	/* how many rows the work has in a list; shown as 1 over that */
+	CODING_ID,		/* no code, but the text itself */
+	CODING_MEASURE	/* not stored, but computed for each cell */
+} FactCoding;
+
+enum
+{
+	FACT_WORK_ID,
+	FACT_YEAR,
+	FACT_FIELD,
+	FACT_LANG,
+	FACT_TYPE,
+	FACT_VENUE,
+	FACT_TOPIC,
+	FACT_CITED_BY,
+	FACT_IS_RETRACTED,
+	FACT_HAS_ABSTRACT,
+	FACT_ROUTE_CA_AFF,
+	FACT_ROUTE_CA_FUND,
+	FACT_ROUTE_CA_VENUE,
+	FACT_ROUTE_ABOUT_CA,
+	FACT_IS_UNCOVERED,
+	FACT_CONFLICTS,
+	FACT_CONFLICT_SCORE,
+	FACT_TOP_HEAD,
+	FACT_MODEL_VERSION,
+	FACT_PREDICTION_STATUS,
+	FACT_FIRST_HEAD,
+	FACT_CATEGORY = FACT_FIRST_HEAD + MC_HEADS * MC_DECIDERS,
+	FACT_IS_SUBJECT,
+	FACT_STATUS,
+	FACT_CATEGORY_COUNT,
+	FACT_INSTITUTION,
+	FACT_INSTITUTION_COUNT,
+	FACT_FUNDER,
+	FACT_FUNDER_COUNT,
+	FACT_STORED_COLUMNS,
+
+	/* The foreign tables have these too, but the views do not; see collapse.c. */
+	FACT_WEIGHT = FACT_STORED_COLUMNS,
+	FACT_SCORE_COUNT,
+	FACT_SCORE_SUM,
+	FACT_SCORE_MIN,
+	FACT_SCORE_MAX,
+	FACT_COLUMNS
+};
+
+#define FACT_HEAD_COLUMN(head, whose) (FACT_FIRST_HEAD + MC_DECIDERS * (head) + (whose))
+#define FACT_BOOLEAN_CODE(value) ((value) ? 2 : 1)
+
+typedef struct FactColumn
+{
+	const char *name; /* of its chunks */
+	Oid type;
+	FactCoding coding;
+	FactGrain grain;	  /* the only view that has it; all have those of GRAIN_WORK */
+	const char *shown_as; /* its name in SQL, if that differs */
+} FactColumn;
+
+/*
+ * The chunk that describes the others.  It lists the highest code of each stored column, and then how
+ * many rows each stripe has at each grain.
+ */
+#define FACT_LAYOUT "layout"
+
+extern const char *const fact_grain_names[FACT_GRAINS];
+extern const int fact_count_columns[FACT_GRAINS];
+
+extern const FactColumn *fact_column(int column);
+extern FactGrain fact_grain_of_table(Oid table);
+extern int fact_column_of_attribute(TupleDesc table, AttrNumber attribute, FactGrain grain);
+extern AttrNumber fact_attribute_of_column(TupleDesc table, int column);
+extern char *fact_dictionary_name(int column);
+
+/* Whether a column has a code for each row of a list, rather than for each work. */
+static inline bool
+fact_is_listed(const FactColumn *column)
+{
+	return column->grain != GRAIN_WORK && column->coding != CODING_COUNT;
+}
+
+#endif

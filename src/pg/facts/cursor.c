@@ -1,0 +1,295 @@
+#include "postgres.h"
+
+#include "access/detoast.h"
+#include "miscadmin.h"
+#include "utils/builtins.h"
+#include "utils/memutils.h"
+
+#include "pg/facts/cursor.h"
+
+/* Fetching one id costs about as much as fetching this many more beside it. */
+#define ID_GAP 512
+
+/* A cursor before the first row. */
+FactCursor *
+fact_cursor_create(FactReader *reader)
+{
+	FactCursor *cursor = palloc0(sizeof(FactCursor));
+
+	cursor->reader = reader;
+	cursor->stripe_context =
+		AllocSetContextCreate(CurrentMemoryContext, "metacan stripe", ALLOCSET_DEFAULT_SIZES);
+	return cursor;
+}
+
+/* Go to just before the first row of a stripe. */
+void
+fact_cursor_seek(FactCursor *cursor, int stripe)
+{
+	MemoryContextReset(cursor->stripe_context);
+	memset(&cursor->stripe, 0, sizeof(cursor->stripe));
+	cursor->stripe_number = stripe;
+	cursor->end = 0;
+	cursor->count = 0;
+}
+
+static uint32
+stripe_rows(const FactCursor *cursor, FactGrain grain)
+{
+	return cursor->reader->stripe_rows[cursor->stripe_number][grain];
+}
+
+/* Go to the next batch, if there is one. */
+bool
+fact_cursor_next(FactCursor *cursor)
+{
+	CHECK_FOR_INTERRUPTS();
+	while (cursor->stripe_number < cursor->reader->stripes)
+	{
+		uint32 rows = stripe_rows(cursor, cursor->reader->grain);
+
+		if (cursor->end < rows)
+		{
+			cursor->first = cursor->end;
+			cursor->count = (int) Min(MC_BATCH_ROWS, rows - cursor->first);
+			cursor->end += cursor->count;
+			cursor->is_narrowed = false;
+			cursor->has_works = false;
+			return true;
+		}
+		fact_cursor_seek(cursor, cursor->stripe_number + 1);
+	}
+	return false;
+}
+
+static const uint32 *
+listed_rows(const FactCursor *cursor)
+{
+	return cursor->is_narrowed ? cursor->rows : NULL;
+}
+
+/* Keep the rows of the batch whose verdict is 1. */
+void
+fact_cursor_narrow(FactCursor *cursor, const uint8 *verdicts)
+{
+	if (memchr(verdicts, 0, cursor->count) == NULL)
+		return;
+	cursor->count =
+		mc_keep_passed(verdicts, cursor->first, listed_rows(cursor), cursor->count, cursor->rows);
+	cursor->is_narrowed = true;
+	cursor->has_works = false;
+}
+
+static void __attribute__((noreturn))
+damaged(const FactCursor *cursor, int column, const McError *error)
+{
+	fact_damaged(fact_column(column)->name, cursor->stripe_number, error);
+}
+
+static const McChunk *
+chunk_of(FactCursor *cursor, int column)
+{
+	McChunk *chunk = &cursor->stripe.chunks[column];
+
+	if (chunk->values == NULL)
+	{
+		const FactColumn *about = fact_column(column);
+		uint32 count = stripe_rows(cursor, fact_is_listed(about) ? about->grain : GRAIN_WORK);
+		MemoryContext caller = MemoryContextSwitchTo(cursor->stripe_context);
+		McChunk read = fact_read_chunk(cursor->reader, about->name, cursor->stripe_number);
+		McError error;
+
+		if (!mc_check_codes(&read, count, &error))
+			damaged(cursor, column, &error);
+		*chunk = read;
+		MemoryContextSwitchTo(caller);
+	}
+	return chunk;
+}
+
+/* The work of each row of the batch, or NULL if they are the works from "first" on. */
+static const uint32 *
+listed_works(FactCursor *cursor)
+{
+	FactGrain grain = cursor->reader->grain;
+
+	if (grain == GRAIN_WORK)
+		return listed_rows(cursor);
+	if (cursor->stripe.owners == NULL)
+	{
+		uint32 rows = stripe_rows(cursor, grain);
+		uint16 *owners =
+			MemoryContextAlloc(cursor->stripe_context, (rows + MC_OWNERS_SLACK) * sizeof(uint16));
+		McError error;
+
+		if (!mc_find_owners(chunk_of(cursor, fact_count_columns[grain]), rows, owners, &error))
+			damaged(cursor, fact_count_columns[grain], &error);
+		cursor->stripe.owners = owners;
+	}
+	if (!cursor->has_works)
+		mc_look_up_owners(cursor->stripe.owners, cursor->first, listed_rows(cursor), cursor->count,
+						  cursor->works);
+	cursor->has_works = true;
+	return cursor->works;
+}
+
+/* Read a column's code for each row of the batch. */
+void
+fact_cursor_codes(FactCursor *cursor, int column, uint32 *codes)
+{
+	const uint32 *places =
+		fact_is_listed(fact_column(column)) ? listed_rows(cursor) : listed_works(cursor);
+	McError error;
+
+	if (!mc_read_codes(chunk_of(cursor, column), cursor->first, places, cursor->count,
+					   cursor->reader->limits[column], codes, &error))
+		damaged(cursor, column, &error);
+}
+
+/* Make one number of each row's codes, as its digits.  All combinations must fit in 32 bits. */
+void
+fact_cursor_keys(FactCursor *cursor, const List *columns, uint32 *keys)
+{
+	uint32 codes[MC_BATCH_ROWS];
+	ListCell *cell;
+
+	if (columns == NIL)
+	{
+		memset(keys, 0, cursor->count * sizeof(uint32));
+		return;
+	}
+	fact_cursor_codes(cursor, linitial_int(columns), keys);
+	for_each_from(cell, columns, 1)
+	{
+		fact_cursor_codes(cursor, lfirst_int(cell), codes);
+		mc_extend_keys(keys, codes, (uint32) cursor->reader->limits[lfirst_int(cell)],
+					   cursor->count);
+	}
+}
+
+static void
+open_ids(FactCursor *cursor)
+{
+	struct varlena *ids =
+		fact_fetch(cursor->reader, fact_column(FACT_WORK_ID)->name, cursor->stripe_number, false);
+	McChunk *chunk = &cursor->stripe.chunks[FACT_WORK_ID];
+	McError error;
+
+	if (!mc_read_header((const uint8 *) VARDATA(detoast_attr_slice(ids, 0, MC_CHUNK_HEADER)),
+						toast_raw_datum_size(PointerGetDatum(ids)) - VARHDRSZ, chunk, &error) ||
+		!mc_check_ids(chunk, stripe_rows(cursor, GRAIN_WORK), &error))
+		damaged(cursor, FACT_WORK_ID, &error);
+	cursor->stripe.ids = ids;
+}
+
+/*
+ * Read the id of a row of the batch, and those of later rows while they lie close together.  The ids
+ * are by far the largest column, and a query that lists works often wants only a few.
+ */
+static void
+move_window(FactCursor *cursor, const uint32 *works, int row)
+{
+	MemoryContext caller = MemoryContextSwitchTo(cursor->stripe_context);
+	FactStripe *stripe = &cursor->stripe;
+	int last = row;
+	int width;
+
+	if (stripe->ids == NULL)
+		open_ids(cursor);
+	if (stripe->window != NULL)
+		pfree(stripe->window);
+	while (last + 1 < cursor->count && (works == NULL || works[last + 1] - works[last] < ID_GAP))
+		last++;
+	stripe->window_first = works != NULL ? works[row] : cursor->first + row;
+	stripe->window_end = (works != NULL ? works[last] : cursor->first + last) + 1;
+	width = stripe->chunks[FACT_WORK_ID].bits / 8;
+	stripe->window =
+		detoast_attr_slice(stripe->ids, (int32) (MC_CHUNK_HEADER + stripe->window_first * width),
+						   (int32) (stripe->window_end - stripe->window_first) * width);
+	MemoryContextSwitchTo(caller);
+}
+
+/* The id of a row of the batch, in the current memory context. */
+static Datum
+id_of(FactCursor *cursor, int row)
+{
+	const uint32 *works = listed_works(cursor);
+	uint32 work = works != NULL ? works[row] : cursor->first + row;
+	FactStripe *stripe = &cursor->stripe;
+	McError error;
+	McSpan id;
+	int bits;
+
+	if (work < stripe->window_first || work >= stripe->window_end)
+		move_window(cursor, works, row);
+	bits = stripe->chunks[FACT_WORK_ID].bits;
+	if (!mc_read_id((const uint8 *) VARDATA(stripe->window) +
+						(size_t) (work - stripe->window_first) * (bits / 8),
+					bits, &id, &error))
+		damaged(cursor, FACT_WORK_ID, &error);
+	return PointerGetDatum(cstring_to_text_with_len(id.text, (int) id.length));
+}
+
+void
+fact_projection_add(FactProjection *projection, int column, AttrNumber attribute)
+{
+	projection->columns = lappend_int(projection->columns, column);
+	projection->attributes = lappend_int(projection->attributes, attribute);
+}
+
+/* Read the codes of the batch, for fact_project_row(). */
+void
+fact_projection_read(FactProjection *projection, FactCursor *cursor)
+{
+	ListCell *cell;
+
+	if (projection->codes == NULL)
+		projection->codes = MemoryContextAlloc(
+			cursor->reader->context, list_length(projection->columns) * sizeof(*projection->codes));
+	foreach (cell, projection->columns)
+		if (lfirst_int(cell) != FACT_WORK_ID)
+			fact_cursor_codes(cursor, lfirst_int(cell),
+							  projection->codes[foreach_current_index(cell)]);
+}
+
+static inline void
+project(FactReader *reader, int column, uint32 code, TupleTableSlot *slot, AttrNumber attribute)
+{
+	slot->tts_values[attribute - 1] = fact_value(reader, column, code);
+	slot->tts_isnull[attribute - 1] = code == 0;
+}
+
+/* Put the values of a row of the batch in a slot. */
+void
+fact_project_row(const FactProjection *projection, FactCursor *cursor, int row,
+				 TupleTableSlot *slot)
+{
+	for (int i = 0; i < list_length(projection->columns); i++)
+	{
+		int column = list_nth_int(projection->columns, i);
+		AttrNumber attribute = (AttrNumber) list_nth_int(projection->attributes, i);
+
+		if (column == FACT_WORK_ID)
+		{
+			slot->tts_values[attribute - 1] = id_of(cursor, row);
+			slot->tts_isnull[attribute - 1] = false;
+		}
+		else
+			project(cursor->reader, column, projection->codes[i][row], slot, attribute);
+	}
+}
+
+/* Put in a slot the values whose codes are the digits of a key. */
+void
+fact_project_key(const FactProjection *projection, FactReader *reader, uint64 key,
+				 TupleTableSlot *slot)
+{
+	for (int i = list_length(projection->columns) - 1; i >= 0; i--)
+	{
+		int column = list_nth_int(projection->columns, i);
+
+		project(reader, column, (uint32) (key % reader->limits[column]), slot,
+				(AttrNumber) list_nth_int(projection->attributes, i));
+		key /= reader->limits[column];
+	}
+}

@@ -1,0 +1,167 @@
+#include "postgres.h"
+
+#include "executor/executor.h"
+#include "utils/rel.h"
+
+#include "pg/facts/scan.h"
+
+#define MEASURE(scan, column) ((scan)->measures[(column) - FACT_STORED_COLUMNS])
+
+void
+fact_scan_begin(ForeignScanState *node, int flags)
+{
+	const ForeignScan *plan = castNode(ForeignScan, node->ss.ps.plan);
+	Relation table = node->ss.ss_currentRelation;
+	EState *state = node->ss.ps.state;
+	FactReader *reader;
+	FactScan *scan;
+	ListCell *cell;
+	bool sums;
+	bool bounds;
+
+	if (flags & EXEC_FLAG_EXPLAIN_ONLY)
+		return;
+	node->fdw_state = scan = palloc0(sizeof(FactScan));
+	reader = fact_reader_open(table, state->es_snapshot);
+	scan->cursor = fact_cursor_create(reader);
+	scan->filter = fact_filter_create(plan->fdw_recheck_quals, table, scan->cursor,
+									  CreateExprContext(state), &node->ss.ps);
+
+	foreach (cell, (List *) list_nth(plan->fdw_private, FACT_PLAN_ATTRIBUTES))
+	{
+		AttrNumber attribute = (AttrNumber) lfirst_int(cell);
+		int column = fact_column_of_attribute(RelationGetDescr(table), attribute, reader->grain);
+
+		if (column < FACT_STORED_COLUMNS)
+			fact_projection_add(&scan->outputs, column, attribute);
+		else
+			MEASURE(scan, column) = attribute;
+	}
+	sums = MEASURE(scan, FACT_SCORE_COUNT) || MEASURE(scan, FACT_SCORE_SUM);
+	bounds = MEASURE(scan, FACT_SCORE_MIN) || MEASURE(scan, FACT_SCORE_MAX);
+	scan->needs_scores = sums || bounds;
+	if (boolVal(list_nth(plan->fdw_private, FACT_PLAN_COLLAPSES)))
+		scan->cells = fact_cells_create(scan->cursor, scan->outputs.columns, sums, bounds);
+	scan->heaviest = intVal(list_nth(plan->fdw_private, FACT_PLAN_HEAVIEST));
+
+	/* The attributes that nothing reads stay NULL. */
+	ExecStoreAllNullTuple(node->ss.ss_ScanTupleSlot);
+}
+
+/* Go to the next batch in which any row passes the filter. */
+static bool
+next_batch(FactScan *scan)
+{
+	while (fact_cursor_next(scan->cursor))
+	{
+		scan->rows_read += scan->cursor->count;
+		fact_filter_apply(scan->filter);
+		scan->rows_passed += scan->cursor->count;
+		if (scan->cursor->count > 0)
+			return true;
+	}
+	scan->has_ended = true;
+	return false;
+}
+
+static bool
+next_cell(FactScan *scan, TupleTableSlot *slot, FactCell *cell)
+{
+	while (!scan->has_begun || !fact_cells_next(scan->cells, cell))
+	{
+		if (scan->has_ended)
+			return false;
+		fact_cells_clear(scan->cells);
+		while (!fact_cells_are_full(scan->cells) && next_batch(scan))
+			fact_cells_add_batch(scan->cells);
+
+		/* A cell's weight is that of its whole group only if one round has counted every row. */
+		if (scan->heaviest > 0 && !scan->has_begun && scan->has_ended)
+			fact_cells_keep_heaviest(scan->cells, scan->heaviest);
+		scan->has_begun = true;
+		scan->rounds++;
+	}
+	fact_project_key(&scan->outputs, scan->cursor->reader, cell->key, slot);
+	return true;
+}
+
+/* A plain row is a cell of weight 1. */
+static bool
+next_row(FactScan *scan, TupleTableSlot *slot, FactCell *cell)
+{
+	if (scan->next_row >= scan->cursor->count)
+	{
+		if (!next_batch(scan))
+			return false;
+		fact_projection_read(&scan->outputs, scan->cursor);
+		if (scan->needs_scores)
+			fact_cursor_codes(scan->cursor, FACT_CONFLICT_SCORE, scan->scores);
+		scan->next_row = 0;
+	}
+	fact_project_row(&scan->outputs, scan->cursor, scan->next_row, slot);
+	cell->weight = 1;
+	if (scan->needs_scores)
+	{
+		const uint32 only_cell = 0;
+
+		mc_sum_scores(&cell->scores, &only_cell, &scan->scores[scan->next_row], 1);
+		mc_bound_scores(&cell->scores, &only_cell, &scan->scores[scan->next_row], 1);
+	}
+	scan->next_row++;
+	return true;
+}
+
+static inline void
+put_measure(TupleTableSlot *slot, AttrNumber attribute, bool known, Datum value)
+{
+	if (attribute == InvalidAttrNumber)
+		return;
+	slot->tts_values[attribute - 1] = value;
+	slot->tts_isnull[attribute - 1] = !known;
+}
+
+/* The next row or cell.  The executor calls this in a memory context that lasts for one row. */
+TupleTableSlot *
+fact_scan_next(ForeignScanState *node)
+{
+	FactScan *scan = node->fdw_state;
+	TupleTableSlot *slot = ExecClearTuple(node->ss.ss_ScanTupleSlot);
+	FactCell cell = {0};
+
+	if (!(scan->cells != NULL ? next_cell(scan, slot, &cell) : next_row(scan, slot, &cell)))
+		return slot;
+	put_measure(slot, MEASURE(scan, FACT_WEIGHT), true, UInt32GetDatum(cell.weight));
+	if (scan->needs_scores)
+	{
+		const McScores *scores = &cell.scores;
+		uint32 count = cell.weight - scores->nulls;
+
+		put_measure(slot, MEASURE(scan, FACT_SCORE_COUNT), true, UInt32GetDatum(count));
+		put_measure(slot, MEASURE(scan, FACT_SCORE_SUM), count > 0, Float8GetDatum(scores->sum));
+		put_measure(slot, MEASURE(scan, FACT_SCORE_MIN), scores->highest != 0,
+					Float4GetDatum(mc_score_of_code(-scores->lowest_negated)));
+		put_measure(slot, MEASURE(scan, FACT_SCORE_MAX), scores->highest != 0,
+					Float4GetDatum(mc_score_of_code(scores->highest)));
+	}
+	return ExecStoreVirtualTuple(slot);
+}
+
+void
+fact_scan_restart(ForeignScanState *node)
+{
+	FactScan *scan = node->fdw_state;
+
+	fact_cursor_seek(scan->cursor, 0);
+	fact_filter_forget(scan->filter);
+	scan->has_begun = false;
+	scan->has_ended = false;
+}
+
+void
+fact_scan_end(ForeignScanState *node)
+{
+	const FactScan *scan = node->fdw_state;
+
+	if (scan != NULL)
+		fact_reader_close(scan->cursor->reader);
+}

@@ -1,0 +1,46 @@
+/* The foreign scan of the facts: what the planner hands it, and what EXPLAIN reads of it. */
+#ifndef METACAN_FACTS_SCAN_H
+#define METACAN_FACTS_SCAN_H
+
+#include "foreign/fdwapi.h"
+
+#include "pg/facts/cells.h"
+#include "pg/facts/filter.h"
+
+/* The items of fdw_private.  The conditions that the scan tests are its fdw_recheck_quals. */
+enum
+{
+	FACT_PLAN_ATTRIBUTES, /* a list of those that it must return */
+	FACT_PLAN_COLLAPSES,  /* whether it may return a cell in place of its rows */
+	FACT_PLAN_HEAVIEST	  /* how many of the heaviest cells are enough; 0 if all are needed */
+};
+
+#define FACT_MEASURES (FACT_COLUMNS - FACT_STORED_COLUMNS)
+
+typedef struct FactScan
+{
+	FactCursor *cursor;
+	FactFilter *filter;
+	FactProjection outputs;
+	AttrNumber measures[FACT_MEASURES]; /* 0 for one that is not wanted */
+	bool needs_scores;
+	FactCells *cells; /* NULL if it returns plain rows */
+	int heaviest;
+
+	bool has_begun;
+	bool has_ended;
+	int next_row; /* of the batch */
+	uint32 scores[MC_BATCH_ROWS];
+
+	/* For EXPLAIN ANALYZE, over all loops. */
+	uint64 rows_read;
+	uint64 rows_passed;
+	uint64 rounds; /* how often the cells were filled */
+} FactScan;
+
+extern void fact_scan_begin(ForeignScanState *node, int flags);
+extern TupleTableSlot *fact_scan_next(ForeignScanState *node);
+extern void fact_scan_restart(ForeignScanState *node);
+extern void fact_scan_end(ForeignScanState *node);
+
+#endif

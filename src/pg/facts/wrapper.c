@@ -1,0 +1,136 @@
+/* The foreign data wrapper of the facts, and its part in planning. */
+#include "postgres.h"
+
+#include "access/table.h"
+#include "optimizer/cost.h"
+#include "optimizer/optimizer.h"
+#include "optimizer/pathnode.h"
+#include "optimizer/planmain.h"
+#include "optimizer/restrictinfo.h"
+#include "utils/memutils.h"
+#include "utils/snapmgr.h"
+
+#include "pg/facts/collapse.h"
+#include "pg/facts/estimate.h"
+#include "pg/facts/explain.h"
+#include "pg/facts/scan.h"
+
+PG_FUNCTION_INFO_V1(metacan_facts_handler);
+
+/* Reading and using one code takes about a twentieth of the time of calling an operator. */
+#define CODE_COST (cpu_operator_cost / 20)
+
+static void
+estimate_rows(PlannerInfo *root, RelOptInfo *rel, Relation table, const FactPlan *plan)
+{
+	MemoryContext scratch =
+		AllocSetContextCreate(CurrentMemoryContext, "metacan estimate", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(scratch);
+	Snapshot snapshot =
+		RegisterSnapshot(ActiveSnapshotSet() ? GetActiveSnapshot() : GetTransactionSnapshot());
+	FactReader *reader = fact_reader_open(table, snapshot);
+	double cells = plan->collapses ? (double) fact_combinations(reader, plan->keys) : reader->rows;
+
+	rel->tuples = reader->rows;
+	if (plan->heaviest > 0)
+		cells = Min(cells, plan->heaviest);
+
+	/* A filter can hardly change the plan of a query that has only a few cells. */
+	rel->rows = Min(cells, rel->tuples);
+	MemoryContextSwitchTo(caller);
+	if (!plan->collapses || rel->rows > MC_BATCH_ROWS)
+		rel->rows = Min(cells, rel->tuples * fact_selectivity(root, rel, table, reader));
+	rel->rows = clamp_row_est(rel->rows);
+
+	fact_reader_close(reader);
+	UnregisterSnapshot(snapshot);
+	MemoryContextDelete(scratch);
+}
+
+static void
+get_size(PlannerInfo *root, RelOptInfo *rel, Oid table_id)
+{
+	Relation table = table_open(table_id, NoLock);
+	FactPlan *plan = palloc0(sizeof(FactPlan));
+	ListCell *cell;
+
+	foreach (cell, rel->baserestrictinfo)
+	{
+		RestrictInfo *restriction = lfirst(cell);
+
+		if (!restriction->pseudoconstant &&
+			fact_filter_accepts(restriction->clause, rel->relid, table))
+			plan->pushed = lappend(plan->pushed, restriction);
+	}
+	fact_plan_outputs(root, rel, table, plan);
+	estimate_rows(root, rel, table, plan);
+	rel->fdw_private = plan;
+	table_close(table, NoLock);
+}
+
+static void
+get_paths(PlannerInfo *root, RelOptInfo *rel, Oid table_id)
+{
+	const FactPlan *plan = rel->fdw_private;
+	int columns = list_length(plan->pushed) + list_length(plan->attributes);
+	Cost reading = rel->tuples * CODE_COST * Max(columns, 1);
+	Cost startup = rel->baserestrictcost.startup + (plan->collapses ? reading : 0);
+	Cost total = rel->baserestrictcost.startup + reading +
+				 rel->rows * (cpu_tuple_cost + rel->baserestrictcost.per_tuple);
+
+	add_path(rel, (Path *) create_foreignscan_path(root, rel, NULL, rel->rows,
+#if PG_VERSION_NUM >= 180000
+												   0,
+#endif
+												   startup, total, NIL, rel->lateral_relids, NULL,
+#if PG_VERSION_NUM >= 170000
+												   NIL,
+#endif
+												   NIL));
+}
+
+static ForeignScan *
+get_plan(PlannerInfo *root, RelOptInfo *rel, Oid table_id, ForeignPath *path, List *targets,
+		 List *restrictions, Plan *outer)
+{
+	const FactPlan *plan = rel->fdw_private;
+	List *pushed = NIL;
+	List *local = NIL;
+	ListCell *cell;
+
+	/* The planner has put the restrictions in the order in which they are to be tested. */
+	foreach (cell, restrictions)
+		if (list_member_ptr(plan->pushed, lfirst(cell)))
+			pushed = lappend(pushed, lfirst(cell));
+		else
+			local = lappend(local, lfirst(cell));
+
+	return make_foreignscan(
+		targets, extract_actual_clauses(local, false), rel->relid, NIL,
+		list_make3(plan->attributes, makeBoolean(plan->collapses), makeInteger(plan->heaviest)),
+		NIL, extract_actual_clauses(pushed, false), outer);
+}
+
+/* A worker can run a whole scan, as one branch of a UNION ALL or on the inner side of a join. */
+static bool
+is_parallel_safe(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *entry)
+{
+	return true;
+}
+
+Datum
+metacan_facts_handler(PG_FUNCTION_ARGS)
+{
+	FdwRoutine *routine = makeNode(FdwRoutine);
+
+	routine->GetForeignRelSize = get_size;
+	routine->GetForeignPaths = get_paths;
+	routine->GetForeignPlan = get_plan;
+	routine->IsForeignScanParallelSafe = is_parallel_safe;
+	routine->BeginForeignScan = fact_scan_begin;
+	routine->IterateForeignScan = fact_scan_next;
+	routine->ReScanForeignScan = fact_scan_restart;
+	routine->EndForeignScan = fact_scan_end;
+	routine->ExplainForeignScan = fact_scan_explain;
+	PG_RETURN_POINTER(routine);
+}
