@@ -63,8 +63,8 @@ CREATE OR REPLACE FUNCTION metacan_internal.normal_work_id(text) RETURNS text
 
 -- The items of a list that is joined by "; ".
 CREATE OR REPLACE FUNCTION metacan_internal.list_items(list text) RETURNS text[]
-    LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE
-    RETURN array_remove(string_to_array(list, '; '), '');
+    AS 'MODULE_PATHNAME', 'metacan_list_items'
+    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
 
 -- The publisher's rule: labels agree if they have the same set of categories and study design.
 CREATE OR REPLACE FUNCTION metacan_internal.label_agreement(labels jsonb) RETURNS text

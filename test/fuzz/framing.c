@@ -23,8 +23,9 @@ feed_in_chunks(Feed feed, void *framer, const char *data, size_t size, size_t ch
 static void
 transcribe(void *transcript, const Frame *frame)
 {
-	long numbers[] = {frame->kind, frame->line,			frame->element,
-					  frame->held, frame->cohort_total, (long) frame->length};
+	long numbers[] = {frame->kind,		  frame->line,		   frame->element,
+					  frame->held,		  frame->cohort_total, (long) frame->length,
+					  frame->in_envelope, frame->warnings};
 
 	mc_buffer_append(transcript, numbers, sizeof(numbers));
 	mc_buffer_append(transcript, frame->text, frame->length);
@@ -50,8 +51,8 @@ check_reject(const Frame *frame, const McError *error)
 static void
 decode_and_transcribe(void *transcript, const Frame *frame)
 {
+	static McWorkReader reader;
 	McWork work;
-	McBuffer row = {0};
 	McError error;
 	bool good;
 
@@ -64,15 +65,15 @@ decode_and_transcribe(void *transcript, const Frame *frame)
 	good = check_utf8(frame->text, frame->length, &error);
 	assert(!good || is_utf8(frame->text, frame->length));
 	if (good && frame->kind == FRAME_JSON)
-		good = mc_work_from_json(frame->text, frame->length, &work, &row, &error);
+		good = mc_read_work_json(&reader, frame->text, frame->length, &work, &error);
 	else if (good)
-		good = csv_read_work(frame->header, frame->text, frame->length, &work, &row, &error);
+		good = csv_read_work(&reader, frame->header, frame->text, frame->length, &work, &error);
 
 	if (good)
-		check_work(&work, &row);
+		check_work(&work);
 	else
 		check_reject(frame, &error);
-	mc_buffer_free(&row);
+	mc_work_reader_free(&reader);
 }
 
 /* Every frame is a sound row or a sound reject, and none depends on where the chunks end. */

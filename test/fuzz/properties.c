@@ -179,18 +179,22 @@ check_field(const char *field, McLeafKind kind)
 
 /* The server can take the row, so that one record cannot fail a whole COPY. */
 void
-check_work(const McWork *work, const McBuffer *row)
+check_work(const McWork *work)
 {
-	/* After the id comes the mask, which is as wide as a double. */
-	const char *field = check_field(check_field(row->data, MC_LEAF_TEXT), MC_LEAF_DOUBLE);
+	McBuffer row = {0};
+	const char *field;
 
+	/* After the id comes the mask, which is as wide as a double. */
+	mc_work_copy(work, &row);
+	field = check_field(check_field(row.data, MC_LEAF_TEXT), MC_LEAF_DOUBLE);
 	assert(work->id[0] == 'W' && strspn(work->id + 1, "0123456789") == strlen(work->id + 1));
 	for (int leaf = 0; leaf < MC_LEAVES; leaf++)
 	{
-		assert(field == row->data + work->starts[leaf]);
+		assert(work->leaves[leaf] == NULL || (work->supplied & MC_LEAF_BIT(leaf)) != 0);
 		field = check_field(field, mc_leaves[leaf].kind);
 	}
-	assert(field == row->data + row->length);
-	if (work->has_prediction)
-		check_binary_round_trip(&work->prediction.value);
+	assert(field == row.data + row.length);
+	if (work->prediction != NULL)
+		check_binary_round_trip(work->prediction);
+	mc_buffer_free(&row);
 }

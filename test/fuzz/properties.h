@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "core/prediction/json.h"
-#include "core/record/work.h"
+#include "core/record/work_reader.h"
 
 #ifdef NDEBUG
 #error "the targets state their properties with assert()"
@@ -18,6 +18,6 @@ extern bool is_utf8(const char *text, size_t length);
 extern void check_refusal(const McError *error);
 extern bool same_prediction(const McPrediction *a, const McPrediction *b);
 extern void check_prediction(const McPrediction *prediction);
-extern void check_work(const McWork *work, const McBuffer *row);
+extern void check_work(const McWork *work);
 
 #endif

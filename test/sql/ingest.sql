@@ -58,9 +58,9 @@ SELECT title = :'awkward'::jsonb ->> 'title' AS same FROM works WHERE work_id = 
 -- A bad record is named, with the cause, and nothing of its call is loaded.
 SELECT refusal('SELECT ingest(%L)', jsonb_build_array('{"id": "W5"}'::jsonb, record)::text)
 FROM jsonb_array_elements('[
-    1, {}, {"id": "10.1000/x"}, {"error": "rate limit"}, {"id": "W6", "year": "2020"},
-    {"id": "W6", "year": 2020.5}, {"id": "W6", "title": 1}, {"id": "W6", "routes": {"ca_aff": "yes"}},
-    {"id": "W6", "labels": [{}]}, {"id": "W6", "prediction": {}},
+    1, {}, {"id": "10.1000/x"}, {"error": "rate limit"}, {"id": "W6", "year": "soon"},
+    {"id": "W6", "year": 2020.5}, {"id": "W6", "title": 1}, {"id": "W6", "routes": {"ca_aff": "maybe"}},
+    {"id": "W6", "labels": [{}]}, {"id": "W6", "prediction": {"genre_codex": "review"}},
     {"id": "W6", "prediction": {"classifier_version": "v0"}}]'::jsonb
     || jsonb_build_array(blob_with('{}'),
                          jsonb_build_object('id', 'W6', 'prediction', blob_with('{"id": "W7"}'))))

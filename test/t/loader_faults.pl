@@ -37,7 +37,7 @@ my %refusals = (
 		qr/input, line 3, work $ids[2]: "genre_scores_codex" has 8 scores, expected 9/
 	],
 	'a bad element' => [ qq({"results":[$lines[0],$bad]}), qr/line 1, element 2, work $ids[2]: "genre_/ ],
-	'a wrong type' => [ '{"id":"W1","year":"2012"}', qr/work W1: "year" is a string, expected a number/ ],
+	'a wrong type' => [ '{"id":"W1","year":true}', qr/work W1: "year" is a boolean, expected a number/ ],
 	'a bad id' => [ '{"id":"A123"}', qr/"id" is "A123", which is not a work id/ ],
 	'NaN' => [ '{"id":"W1","x":NaN}', qr/work W1: bad JSON at byte 16, after key "x"/ ],
 	'an API error' => [ '{"error":"rate limit"}', qr/error from the API.*rate limit.*\n.*download again/ ],

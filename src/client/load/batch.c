@@ -8,6 +8,13 @@
 #include "core/prediction/votes.h"
 #include "core/prediction/wire.h"
 
+/*
+ * json-c may need 300 times a record's size.  The thread that reads decodes any record that is
+ * larger than these, so only one of them is in memory at a time, however many threads there are.
+ */
+#define LIGHT_SIZE ((size_t) 256 * 1024)
+#define LIGHT_VALUES 2000
+
 static McError *
 copy_fault(const McError *fault)
 {
@@ -24,41 +31,17 @@ batch_new(void)
 	return must_have(calloc(1, sizeof(Batch)));
 }
 
-/* Copy a frame into the batch. */
-void
-batch_add(Batch *batch, const Source *source, const Frame *frame)
-{
-	Item item = {.frame = *frame, .source = source, .text = {batch->input.length, frame->length}};
-
-	item.frame.text = NULL;
-	item.frame.fault = NULL;
-	if (frame->fault != NULL)
-		item.fault = copy_fault(frame->fault);
-	append(&batch->input, frame->text, frame->length);
-	append(&batch->items, &item, sizeof(item));
-}
-
-static void
-copy_leaf(McBuffer *output, const McWork *work, McLeafId leaf)
-{
-	size_t length = work->starts[leaf + 1] - work->starts[leaf];
-
-	/* Room first, since the buffer is also the source. */
-	if (mc_buffer_reserve(output, length))
-		mc_buffer_append(output, output->data + work->starts[leaf], length);
-}
-
 static void
 write_ranking(McBuffer *output, const McWork *work, const Policies *policies)
 {
-	const McPrediction *prediction = &work->prediction.value;
+	const McPrediction *prediction = work->prediction;
 	const McPolicy *policy = mc_built_in_policy(prediction);
 	McConflicts conflicts;
 	uint32_t bits;
 
 	mc_buffer_bytes_field(output, work->id, strlen(work->id));
-	copy_leaf(output, work, MC_LEAF_YEAR);
-	copy_leaf(output, work, MC_LEAF_FIELD);
+	mc_work_copy_leaf(work, MC_LEAF_YEAR, output);
+	mc_work_copy_leaf(work, MC_LEAF_FIELD, output);
 
 	if (policy == NULL)
 		policy = mc_find_policy(prediction->names, policies->registered, policies->count);
@@ -88,21 +71,21 @@ write_prediction(Item *item, McBuffer *output, const McWork *work, const Policie
 	char wire[MC_MAX_PREDICTION_SIZE];
 	const char *release;
 
-	if (!work->has_prediction)
+	if (work->prediction == NULL)
 	{
 		mc_buffer_null_field(output);
 		item->rows.prediction = span_from(start, output);
 		item->rows.ranking = span_from(output->length, output);
 		return;
 	}
-	mc_buffer_bytes_field(output, wire, mc_prediction_to_wire(&work->prediction.value, wire));
+	mc_buffer_bytes_field(output, wire, mc_prediction_to_wire(work->prediction, wire));
 	item->rows.prediction = span_from(start, output);
 
 	start = output->length;
 	write_ranking(output, work, policies);
 	item->rows.ranking = span_from(start, output);
 
-	release = mc_prediction_name(&work->prediction.value, MC_MODEL_VERSION);
+	release = mc_prediction_name(work->prediction, MC_MODEL_VERSION);
 	item->model_version = output->length;
 	mc_buffer_append(output, release, strlen(release) + 1);
 }
@@ -121,7 +104,8 @@ guess_id(const char *text, size_t length, char *id)
 }
 
 static void
-decode_record(Item *item, const char *text, McBuffer *output, const Policies *policies)
+decode_record(Item *item, const char *text, McWorkReader *reader, McBuffer *output,
+			  const Policies *policies)
 {
 	size_t start = output->length;
 	McWork work;
@@ -130,11 +114,15 @@ decode_record(Item *item, const char *text, McBuffer *output, const Policies *po
 	work.id[0] = '\0';
 	if (check_utf8(text, item->text.length, &error) &&
 		(item->frame.kind == FRAME_JSON
-			 ? mc_work_from_json(text, item->text.length, &work, output, &error)
-			 : csv_read_work(item->frame.header, text, item->text.length, &work, output, &error)))
+			 ? mc_read_work_json(reader, text, item->text.length, &work, &error)
+			 : csv_read_work(reader, item->frame.header, text, item->text.length, &work, &error)))
 	{
+		mc_work_copy(&work, output);
 		item->rows.work = span_from(start, output);
 		write_prediction(item, output, &work, policies);
+		item->warnings |= work.warnings;
+		item->unknown_keys = (Span){output->length, reader->unknown_keys.length};
+		mc_buffer_append(output, reader->unknown_keys.data, reader->unknown_keys.length);
 	}
 	else
 	{
@@ -158,36 +146,88 @@ keep_bad_text(Item *item, const char *text, McBuffer *output)
 	}
 	else
 	{
-		if (item->rows.id[0] == '\0')
+		if (item->rows.id[0] == '\0' && item->frame.line > 0)
 			guess_id(text, item->text.length, item->rows.id);
 		append_as_utf8(output, text, item->text.length);
 	}
 	item->text = span_from(start, output);
 }
 
+static void
+decode_item(Item *item, const char *text, McWorkReader *reader, McBuffer *output,
+			const Policies *policies)
+{
+	if (item->frame.kind == FRAME_JSON || item->frame.kind == FRAME_CSV)
+		decode_record(item, text, reader, output, policies);
+	if (item->frame.kind == FRAME_FAULT)
+		keep_bad_text(item, text, output);
+	else if (item->frame.kind == FRAME_ENVELOPE)
+	{
+		item->text.start = output->length;
+		mc_buffer_append(output, text, item->text.length);
+	}
+	item->is_decoded = true;
+	if (output->broken)
+		fatal(NULL, "out of memory");
+}
+
+static bool
+is_heavy(const Frame *frame)
+{
+	int values = 0;
+
+	/* Values take two bytes each at the least, and most records are too short to have so many. */
+	if (frame->length > LIGHT_SIZE || frame->length < (size_t) 2 * LIGHT_VALUES)
+		return frame->length > LIGHT_SIZE;
+	for (size_t i = 0; i < frame->length; i++)
+		values += frame->text[i] == ',' || frame->text[i] == '{' || frame->text[i] == '[';
+	return values > LIGHT_VALUES;
+}
+
+/* Put a frame in the batch.  Only one thread may call this. */
+void
+batch_add(Batch *batch, const Source *source, const Frame *frame, const Policies *policies)
+{
+	static McWorkReader reader;
+	Item item = {.frame = *frame,
+				 .source = source,
+				 .text = {batch->input.length, frame->length},
+				 .warnings = frame->warnings};
+
+	item.frame.text = NULL;
+	item.frame.fault = NULL;
+	if (frame->fault != NULL)
+		item.fault = copy_fault(frame->fault);
+	if (is_heavy(frame))
+	{
+		decode_item(&item, frame->text, &reader, &batch->output, policies);
+		mc_work_reader_free(&reader);
+	}
+	else
+	{
+		append(&batch->input, frame->text, frame->length);
+		batch->expected += frame->header != NULL ? frame->header->size : 0;
+	}
+	append(&batch->items, &item, sizeof(item));
+}
+
 /* Turn each record into rows or a fault, and let the input go. */
 void
 batch_decode(Batch *batch, const Policies *policies)
 {
+	static _Thread_local McWorkReader reader;
+
 	for (size_t i = 0; i < batch_count(batch); i++)
 	{
 		Item *item = &batch_items(batch)[i];
-		const char *text = batch->input.data + item->text.start;
 
-		if (item->frame.kind == FRAME_JSON || item->frame.kind == FRAME_CSV)
-			decode_record(item, text, &batch->output, policies);
-		if (item->frame.kind == FRAME_FAULT)
-			keep_bad_text(item, text, &batch->output);
-		else if (item->frame.kind == FRAME_ENVELOPE)
-		{
-			item->text.start = batch->output.length;
-			mc_buffer_append(&batch->output, text, item->text.length);
-		}
-		item->warnings |= item->frame.warnings;
+		if (!item->is_decoded)
+			decode_item(item, batch->input.data + item->text.start, &reader, &batch->output,
+						policies);
 	}
-	if (batch->output.broken)
-		fatal(NULL, "out of memory");
+	mc_work_reader_free(&reader);
 	mc_buffer_free(&batch->input);
+	batch->expected = 0;
 }
 
 /* Free a batch. */

@@ -30,6 +30,7 @@ typedef struct Item
 	Frame frame; /* without its pointers to text and fault; a bad record becomes a fault */
 	const Source *source;
 	Span text; /* in the batch's input; once decoded, of a fault or a meta only, in its output */
+	bool is_decoded;
 	McError *fault;
 	unsigned warnings; /* a bit for each McWarningId */
 	Span unknown_keys; /* in the output, each ending in a NUL */
@@ -42,6 +43,7 @@ typedef struct Batch
 	McBuffer items;
 	McBuffer input;
 	McBuffer output;
+	size_t expected;	 /* what the names of CSV columns may add to the output */
 	uint64_t bytes_read; /* of all the files, when the batch was full */
 	bool is_decoded;
 	struct Batch *next;
@@ -68,11 +70,12 @@ batch_count(const Batch *batch)
 static inline size_t
 batch_size(const Batch *batch)
 {
-	return batch->items.length + batch->input.length + batch->output.length;
+	return batch->items.length + batch->input.length + batch->output.length + batch->expected;
 }
 
 extern Batch *batch_new(void);
-extern void batch_add(Batch *batch, const Source *source, const Frame *frame);
+extern void batch_add(Batch *batch, const Source *source, const Frame *frame,
+					  const Policies *policies);
 extern void batch_decode(Batch *batch, const Policies *policies);
 extern void batch_free(Batch *batch);
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/prediction/json.h"
-#include "client/load/csv_cell.h"
+#include "core/record/cell.h"
 #include "client/common/report.h"
 
 #define TRUNCATION_NOTE "# TRUNCATED: cohort has "
@@ -29,6 +29,7 @@ struct CsvFramer
 	long breaks; /* within the cells */
 	int last_terminator;
 	long rows; /* since the header */
+	bool at_end;
 };
 
 static void
@@ -70,7 +71,7 @@ take_cell(void *cell, size_t length, void *argument)
 	append(&framer->cells, text, length);
 	framer->cells.length++;
 	trimmed = framer->cells.data + start;
-	framer->has_text = framer->has_text || csv_trim(&trimmed) > 0;
+	framer->has_text = framer->has_text || mc_cell_trim(&trimmed, length) > 0;
 }
 
 /* Exports that were joined together repeat their header. */
@@ -81,12 +82,12 @@ repeats_header(const CsvFramer *framer)
 
 	for (int i = 0; i < framer->header->required; i++, cell += strlen(cell) + 1)
 	{
-		const char *name = framer->header->columns[i].name;
+		const CsvColumn *column = &framer->header->columns[i];
 		const char *text = cell;
-		size_t length = csv_trim(&name);
+		size_t length = column->is_named ? column->key_length : 0;
 
-		if (cell >= framer->cells.data + framer->cells.length || csv_trim(&text) != length ||
-			memcmp(text, name, length) != 0)
+		if (cell >= framer->cells.data + framer->cells.length ||
+			mc_cell_trim(&text, strlen(cell)) != length || memcmp(text, column->key, length) != 0)
 			return false;
 	}
 	return true;
@@ -133,7 +134,8 @@ take_data_row(CsvFramer *framer)
 		emit(framer, (Frame){.kind = FRAME_CSV,
 							 .text = cells->data,
 							 .length = cells->length,
-							 .header = framer->header});
+							 .header = framer->header,
+							 .warnings = framer->at_end ? MC_WARNING_BIT(MC_WARN_LAST_LINE) : 0});
 }
 
 /* Whether a row was written with a space after each separator. */
@@ -277,6 +279,9 @@ csv_framer_finish(CsvFramer *framer)
 {
 	CsvHeader *header;
 	McError error;
+
+	/* A row that only the end of the file completes had no line break. */
+	framer->at_end = true;
 
 	/* Strict only now: earlier, a stray quote in one title would end the whole file. */
 	csv_set_opts(&framer->parser, CSV_STRICT | CSV_STRICT_FINI);

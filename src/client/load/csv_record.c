@@ -1,76 +1,24 @@
-/* Turns a row into the record that a JSON export would have had, for core to read. */
+/* Hands a row to core as a record whose values are all cells. */
 #include "client/load/csv_record.h"
 
 #include <csv.h>
-#include <json-c/json.h>
 #include <string.h>
 
-#include "core/prediction/json.h"
-#include "client/load/csv_cell.h"
 #include "client/common/formula_guard.h"
 #include "client/common/report.h"
 
-static bool
-refuse_cell(const CsvColumn *column, const char *cell, const char *expected, McError *error)
+/* JSON takes up to six bytes for one of a cell, so a shorter row cannot become too large. */
+#define SURELY_SMALL (MC_MAX_RECORD_SIZE / 8)
+
+/* How many cells a row has. */
+int
+csv_count_cells(const char *cells, size_t length)
 {
-	return MC_FAIL(error, MC_INVALID, "\"%s\" is \"%s\", expected %s", column->key,
-				   mc_excerpt(cell, strlen(cell)).text, expected);
-}
+	int count = 0;
 
-static bool
-read_json_cell(const CsvColumn *column, const char *text, size_t length, json_object **value,
-			   McError *error)
-{
-	McError cause;
-
-	if (mc_json_parse(text, length, value, &cause))
-		return true;
-	return MC_FAIL(error, cause.kind, "in \"%s_json\": %s", column->key, cause.message);
-}
-
-/* A cell's value, where NULL is null. */
-static bool
-read_cell(const CsvColumn *column, const char *cell, json_object **value, McError *error)
-{
-	const char *text = column->kind == CELL_TEXT ? without_formula_guard(cell) : cell;
-	size_t length = column->kind == CELL_TEXT ? strlen(text) : csv_trim(&text);
-	bool boolean;
-	double number;
-
-	*value = NULL;
-	if (column->kind == CELL_TEXT || column->kind == CELL_UNNAMED || column->kind == CELL_ID)
-		*value = must_have(json_object_new_string_len(text, (int) length));
-	else if (csv_is_missing(text, length))
-		return true;
-	else if (column->kind == CELL_JSON)
-		return read_json_cell(column, text, length, value, error);
-	else if (column->kind == CELL_BOOLEAN)
-	{
-		if (!csv_read_boolean(text, length, &boolean))
-			return refuse_cell(column, cell, "true or false", error);
-		*value = must_have(json_object_new_boolean(boolean));
-	}
-	else
-	{
-		if (column->kind == CELL_INTEGER && !csv_read_integer(text, length, &number))
-			return refuse_cell(column, cell, "a whole number without separators", error);
-		if (column->kind != CELL_INTEGER && !csv_read_double(text, length, &number))
-			return refuse_cell(column, cell, "a number", error);
-		*value = must_have(json_object_new_double(number));
-	}
-	return true;
-}
-
-/* Find the id first, so that any error can name the work. */
-static void
-find_id(const CsvHeader *header, const char *cells, size_t length, char *id)
-{
-	const char *cell = cells;
-
-	id[0] = '\0';
-	for (int i = 0; i < header->count && cell < cells + length; i++, cell += strlen(cell) + 1)
-		if (header->columns[i].kind == CELL_ID)
-			mc_normal_work_id(cell, strlen(cell), id);
+	for (const char *cell = cells; cell < cells + length; cell += strlen(cell) + 1)
+		count++;
+	return count;
 }
 
 static bool
@@ -83,50 +31,88 @@ refuse_width(const CsvHeader *header, const char *cells, size_t length, McError 
 				   header->separator == '\t' ? "\\t" : (char[]){header->separator, '\0'});
 }
 
+/*
+ * Whether R did not write the row, so that "NA" in it is text.  R writes "NA" for each empty cell
+ * that it read from CSV.  Empty text from JSON stays empty, but then it has booleans in capitals.
+ */
 static bool
-fill_record(json_object *record, const CsvHeader *header, const char *cells, size_t length,
-			McError *error)
+is_untouched_by_r(const CsvHeader *header, const char *cells, size_t length)
 {
+	bool has_empty = false;
 	int i = 0;
 
-	if (csv_count_cells(cells, length) < header->required)
-		return refuse_width(header, cells, length, error);
-	for (const char *cell = cells; cell < cells + length; cell += strlen(cell) + 1, i++)
-		if (i >= header->count && cell[0] != '\0')
-			return refuse_width(header, cells, length, error);
-
-	i = 0;
-	for (const char *cell = cells; cell < cells + length && i < header->count;
-		 cell += strlen(cell) + 1)
+	for (const char *cell = cells; cell < cells + length; cell += strlen(cell) + 1)
 	{
-		const CsvColumn *column = &header->columns[i++];
-		json_object *value;
-
-		if (column->kind == CELL_REPEATED || (column->kind == CELL_UNNAMED && cell[0] == '\0'))
-			continue;
-		if (!read_cell(column, cell, &value, error))
+		if (strcmp(cell, "TRUE") == 0 || strcmp(cell, "FALSE") == 0)
 			return false;
-		if (json_object_object_add_ex(record, column->key, value,
-									  JSON_C_OBJECT_ADD_KEY_IS_NEW |
-										  JSON_C_OBJECT_KEY_IS_CONSTANT) != 0)
-			fatal(NULL, "out of memory");
+		has_empty |= *cell == '\0' && i < header->count && header->columns[i].is_named;
+		i++;
 	}
-	return true;
+	return has_empty;
 }
 
-/* As mc_work_from_json, for a row. */
-bool
-csv_read_work(const CsvHeader *header, const char *cells, size_t length, McWork *work,
-			  McBuffer *row, McError *error)
+static McNode *
+cell_node(McArena *arena, const CsvColumn *column, const char *cell, size_t length, McError *error)
 {
-	json_object *record = must_have(json_object_new_object());
-	bool good;
+	McNode *node = mc_node_new(arena, MC_STRING, error);
 
-	find_id(header, cells, length, work->id);
-	good = fill_record(record, header, cells, length, error) &&
-		   mc_work_from_tree(record, length, work, row, error);
-	json_object_put(record);
-	return good;
+	if (node == NULL)
+		return NULL;
+	node->is_cell = true;
+	node->key = column->key;
+	node->key_length = column->key_length;
+	node->text = without_formula_guard(cell);
+	node->length = length - (node->text - cell);
+	return node;
+}
+
+static bool
+fill_record(McArena *arena, McNode *record, const CsvHeader *header, const char *cells,
+			size_t length, McWork *work, McError *error)
+{
+	int count = 0;
+	int untouched_by_r = -1;
+	size_t size;
+
+	for (const char *cell = cells; cell < cells + length; cell += size + 1, count++)
+	{
+		McNode *node;
+
+		size = strlen(cell);
+		if (size == 0 && (count >= header->count || !header->columns[count].is_named))
+			continue;
+		if (count >= header->count)
+			return refuse_width(header, cells, length, error);
+
+		/* The id is noted now, so that any error can name the work. */
+		if (header->columns[count].is_id)
+			mc_normal_work_id(cell, size, work->id);
+		node = cell_node(arena, &header->columns[count], cell, size, error);
+		if (node == NULL)
+			return false;
+		if (size == 2 && strcmp(cell, "NA") == 0)
+		{
+			if (untouched_by_r < 0)
+				untouched_by_r = is_untouched_by_r(header, cells, length);
+			node->is_cell = !untouched_by_r;
+		}
+		mc_node_append(record, node);
+	}
+	return count >= header->required || refuse_width(header, cells, length, error);
+}
+
+/* As mc_read_work_json, for a row. */
+bool
+csv_read_work(McWorkReader *reader, const CsvHeader *header, const char *cells, size_t length,
+			  McWork *work, McError *error)
+{
+	McNode record = {.kind = MC_OBJECT};
+
+	work->id[0] = '\0';
+	mc_arena_reset(&reader->arena);
+	return fill_record(&reader->arena, &record, header, cells, length, work, error) &&
+		   (length < SURELY_SMALL || mc_check_record_size(mc_node_json_size(&record), error)) &&
+		   mc_read_work(reader, &record, work, error);
 }
 
 /* Write a row as CSV again, with quotes only where they are needed. */

@@ -13,10 +13,9 @@ typedef enum FrameKind
 	FRAME_JSON,		 /* a record's text */
 	FRAME_CSV,		 /* a row's cells, each ending in a NUL */
 	FRAME_FAULT,	 /* text that cannot be a record; --skip-bad goes on past it */
-	FRAME_TRUNCATED, /* the publisher's note that it cut the export short */
+	FRAME_TRUNCATED, /* the publisher's note that it cut a CSV export short */
 	FRAME_FAILURE,	 /* the file could not be read, which ends the load */
 	FRAME_ENVELOPE,	 /* the JSON object that is an envelope's meta, after its records */
-	FRAME_WARNING,	 /* warnings about the file, and no record */
 	FRAME_END		 /* the end of a file */
 } FrameKind;
 

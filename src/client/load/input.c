@@ -1,13 +1,15 @@
 #include "client/load/input.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <iconv.h>
 #include <string.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "client/load/csv_framer.h"
+#include "client/load/gunzip.h"
 #include "client/load/json_framer.h"
+#include "client/load/other_formats.h"
 #include "client/common/report.h"
 #include "client/common/utf8.h"
 
@@ -19,11 +21,13 @@
 
 typedef struct Input
 {
-	gzFile file; /* zlib passes a file that is not gzip straight through */
+	Gunzip *file;
 	const char *encoding;
 	iconv_t converter;
 	size_t unconverted; /* the start of a character, left from the previous chunk */
+	long line;			/* that the conversion has reached */
 	McError failure;
+	long failed_line; /* 0 if the failure is not that of one line */
 	bool failed;
 	char raw[CHUNK_SIZE];
 	char converted[CHUNK_SIZE * MOST_GROWTH];
@@ -52,12 +56,16 @@ convert(Input *input, size_t length)
 	size_t room = sizeof(input->converted);
 	bool at_end = length == input->unconverted;
 
-	if (iconv(input->converter, &in, &length, &out, &room) == (size_t) -1 &&
-		(errno != EINVAL || at_end))
+	input->failed = iconv(input->converter, &in, &length, &out, &room) == (size_t) -1 &&
+					(errno != EINVAL || at_end);
+	for (const char *at = input->converted; (at = memchr(at, '\n', out - at)) != NULL; at++)
+		input->line++;
+	if (input->failed)
 	{
-		mc_set_error(&input->failure, MC_INVALID, "the text is not %s, which --encoding names",
-					 input->encoding);
-		input->failed = true;
+		mc_set_error(&input->failure, MC_INVALID,
+					 "the text is not %s, which --encoding names: it has the byte 0x%02X",
+					 input->encoding, (unsigned char) *in);
+		input->failed_line = input->line;
 		return 0;
 	}
 	memmove(input->raw, in, length);
@@ -65,53 +73,33 @@ convert(Input *input, size_t length)
 	return out - input->converted;
 }
 
-/* The next chunk, or a length of 0 at the end or on failure. */
+/* Read the next bytes into input->raw.  Returns how many that holds; none at the end or on failure.
+ */
 static size_t
-read_chunk(Input *input, const char **chunk)
+read_raw(Input *input)
 {
-	int length =
-		gzread(input->file, input->raw + input->unconverted, CHUNK_SIZE - input->unconverted);
-	int status;
+	ssize_t length = gunzip_read(input->file, input->raw + input->unconverted,
+								 CHUNK_SIZE - input->unconverted, &input->failure);
 
-	*chunk = input->encoding != NULL ? input->converted : input->raw;
-	gzerror(input->file, &status);
-	if (status != Z_OK)
-	{
-		mc_set_error(&input->failure, MC_INVALID, "could not read: %s",
-					 status == Z_ERRNO ? strerror(errno) : "the gzip data is cut off or damaged");
-		input->failed = true;
-		return 0;
-	}
-	return input->encoding != NULL ? convert(input, input->unconverted + length) : (size_t) length;
+	input->failed = length < 0;
+	return input->failed ? 0 : input->unconverted + length;
 }
 
-/* Say what a file is, when it is neither JSON nor a CSV export. */
-static void
-describe_stranger(const char *text, size_t length, McError *error)
+/* Those bytes as UTF-8, and their new length. */
+static size_t
+as_utf8(Input *input, size_t length, const char **chunk)
 {
-	size_t first_line = length < 256 ? length : 256;
+	*chunk = input->encoding != NULL ? input->converted : input->raw;
+	return input->encoding != NULL && length > 0 ? convert(input, length) : length;
+}
 
-	if (length == 0)
-		mc_set_error(error, MC_INVALID, "the file is empty");
-	else if (text[0] == '<')
-	{
-		mc_set_error(error, MC_INVALID, "this is an HTML page, not data");
-		mc_set_hint(error, "The download failed, or saved the page instead of its export; "
-						   "download the CSV or JSON export again.");
-	}
-	else if (length >= 4 && memcmp(text, "PK\3\4", 4) == 0)
-	{
-		mc_set_error(error, MC_INVALID, "this is a zip archive or a spreadsheet's own format");
-		mc_set_hint(error, "Unpack it, or save the sheet as CSV.");
-	}
-	else if (memchr(text, '\0', first_line) != NULL)
-		set_not_utf8(error);
-	else
-	{
-		mc_set_error(error, MC_INVALID,
-					 "this is neither JSON nor CSV with a header that has \"id\"");
-		mc_set_hint(error, "Keep the export's header row; its columns may be in any order.");
-	}
+static void
+reject_file(const char *text, size_t length, FrameSink sink, const McError *error)
+{
+	sink.take(sink.taker, &(Frame){.kind = FRAME_FAULT,
+								   .text = text,
+								   .length = length < KEPT_OF_FAULT ? length : KEPT_OF_FAULT,
+								   .fault = error});
 }
 
 /* Choose a framer by the start of a file; if there is none, report the file. */
@@ -138,11 +126,8 @@ choose_framer(const char *text, size_t length, FrameSink sink, JsonFramer **json
 	if (*json != NULL || *csv != NULL)
 		return;
 
-	describe_stranger(first, length, &error);
-	sink.take(sink.taker, &(Frame){.kind = FRAME_FAULT,
-								   .text = first,
-								   .length = length < KEPT_OF_FAULT ? length : KEPT_OF_FAULT,
-								   .fault = &error});
+	describe_other_text(first, length, &error);
+	reject_file(first, length, sink, &error);
 }
 
 /* Pass on a failure before a framer ends, and blames the file for being cut off. */
@@ -150,19 +135,27 @@ static void
 pass_on_failure(const Input *input, FrameSink sink)
 {
 	if (input->failed)
-		sink.take(sink.taker,
-				  &(Frame){.kind = FRAME_FAILURE, .text = "", .fault = &input->failure});
+		sink.take(sink.taker, &(Frame){.kind = FRAME_FAILURE,
+									   .text = "",
+									   .line = input->failed_line,
+									   .fault = &input->failure});
 }
 
 static void
-frame_input(Input *input, Source *source, FrameSink sink, uint64_t *bytes_read)
+frame_input(Input *input, Source *source, FrameSink sink)
 {
-	const uint64_t bytes_before = *bytes_read;
 	JsonFramer *json = NULL;
 	CsvFramer *csv = NULL;
 	const char *chunk;
-	size_t length = read_chunk(input, &chunk);
+	size_t length = read_raw(input);
+	McError error;
 
+	if (describe_binary_format(input->raw, length, &error))
+	{
+		reject_file(input->raw, length, sink, &error);
+		return;
+	}
+	length = as_utf8(input, length, &chunk);
 	if (length >= strlen(UTF8_BOM) && memcmp(chunk, UTF8_BOM, strlen(UTF8_BOM)) == 0)
 	{
 		chunk += strlen(UTF8_BOM);
@@ -171,15 +164,13 @@ frame_input(Input *input, Source *source, FrameSink sink, uint64_t *bytes_read)
 	if (!input->failed)
 		choose_framer(chunk, length, sink, &json, &csv);
 
-	for (; length > 0 && (json != NULL || csv != NULL); length = read_chunk(input, &chunk))
+	while (length > 0 && (json != NULL || csv != NULL))
 	{
-		z_off_t offset = gzoffset(input->file);
-
-		*bytes_read = bytes_before + (offset > 0 ? offset : 0);
 		if (json != NULL)
 			json_framer_feed(json, chunk, length);
 		else
 			csv_framer_feed(csv, chunk, length);
+		length = as_utf8(input, read_raw(input), &chunk);
 	}
 
 	pass_on_failure(input, sink);
@@ -193,12 +184,14 @@ static void
 open_and_frame(Source *source, const char *encoding, FrameSink sink, uint64_t *bytes_read)
 {
 	static Input input;
+	int descriptor = strcmp(source->path, STANDARD_INPUT) == 0 ? dup(STDIN_FILENO)
+															   : open(source->path, O_RDONLY);
 
 	input.encoding = encoding;
 	input.unconverted = 0;
-	input.file = strcmp(source->path, STANDARD_INPUT) == 0 ? gzdopen(dup(STDIN_FILENO), "rb")
-														   : gzopen(source->path, "rb");
-	input.failed = input.file == NULL;
+	input.line = 1;
+	input.failed_line = 0;
+	input.failed = descriptor < 0;
 	if (input.failed)
 	{
 		mc_set_error(&input.failure, MC_INVALID, "could not open: %s", strerror(errno));
@@ -206,12 +199,13 @@ open_and_frame(Source *source, const char *encoding, FrameSink sink, uint64_t *b
 		return;
 	}
 
+	input.file = gunzip_open(descriptor, bytes_read);
 	if (encoding != NULL)
 		input.converter = iconv_open("UTF-8", encoding);
-	frame_input(&input, source, sink, bytes_read);
+	frame_input(&input, source, sink);
 	if (encoding != NULL)
 		iconv_close(input.converter);
-	gzclose(input.file);
+	gunzip_close(input.file);
 }
 
 /* Frame a whole file.  Only one thread reads. */

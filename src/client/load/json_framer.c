@@ -1,10 +1,9 @@
 #include "client/load/json_framer.h"
 
-#include <json-c/json.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/prediction/json.h"
+#include "core/record/envelope.h"
 #include "client/common/report.h"
 #include "client/common/utf8.h"
 
@@ -29,13 +28,40 @@ struct JsonFramer
 	bool too_large; /* already reported, and now only passed over */
 	bool is_record; /* known to be no envelope */
 
-	bool in_list; /* in an array of records */
-	long elements;
-	McBuffer envelope; /* the text around the list, if there is any */
+	bool in_array;	 /* in an array at the top of the file */
+	bool in_results; /* in the array "results" of an object, at the top or in that array */
+	long array_elements;
+	long results;
+	McBuffer envelope; /* that object's text, up to the bracket of its results */
 	bool closes_envelope;
+
+	/*
+	 * An "id" after the results would make the object a record.  So the results are held back, as
+	 * text, until the object ends or is too large for a record.  Then they are framed again.
+	 */
+	bool is_holding;
+	McBuffer held;
+	long held_line; /* of the object's start */
+	long results_line;
+	const char *held_start; /* in the current chunk */
 
 	const char *start; /* of this value in the current chunk */
 };
+
+static void release(JsonFramer *framer);
+
+static bool
+in_list(const JsonFramer *framer)
+{
+	return framer->in_results || framer->in_array;
+}
+
+static void
+emit(const JsonFramer *framer, const Frame *frame)
+{
+	if (!framer->is_holding)
+		framer->sink.take(framer->sink.taker, frame);
+}
 
 static void
 emit_fault(JsonFramer *framer, const McBuffer *text, long line, long element, const McError *fault)
@@ -48,13 +74,15 @@ emit_fault(JsonFramer *framer, const McBuffer *text, long line, long element, co
 		frame.text = text->data;
 		frame.length = text->length < KEPT_OF_FAULT ? text->length : KEPT_OF_FAULT;
 	}
-	framer->sink.take(framer->sink.taker, &frame);
+	emit(framer, &frame);
 }
 
 static long
 current_element(const JsonFramer *framer)
 {
-	return framer->in_list ? framer->elements : 0;
+	if (framer->in_results)
+		return framer->results;
+	return framer->in_array ? framer->array_elements : 0;
 }
 
 /* Move this value's bytes, up to the given one, from the chunk to our own buffer. */
@@ -68,43 +96,115 @@ save(JsonFramer *framer, const char *upto)
 	framer->start = upto;
 	if (!framer->too_large && !mc_check_record_size(framer->value.length, &error))
 	{
+		if (framer->closes_envelope)
+			release(framer);
+		mc_set_hint(&error, "If it is a whole table as one object, save that as JSON Lines.");
 		emit_fault(framer, &framer->value, framer->first_line, current_element(framer), &error);
 		framer->too_large = true;
 	}
 }
 
-/* Read the envelope, now that it is whole but for its results. */
+static void
+hold(JsonFramer *framer, const char *upto)
+{
+	if (framer->is_holding && framer->in_results)
+		append(&framer->held, framer->held_start, upto - framer->held_start);
+	framer->held_start = upto;
+}
+
+/* Take the object for an envelope, and pass on the results that have been held back. */
+static void
+release(JsonFramer *framer)
+{
+	JsonFramer again = {.sink = framer->sink, .line = framer->results_line, .in_results = true};
+
+	if (framer->is_holding && framer->held.length > 0)
+		json_framer_feed(&again, framer->held.data, framer->held.length);
+	framer->is_holding = false;
+	mc_buffer_free(&again.value);
+	mc_buffer_free(&framer->held);
+}
+
+/* Parse an object that is whole but for its results; NULL if it is bad. */
+static McNode *
+parse_outline(McArena *arena, const McBuffer *text, McEnvelopeSigns *signs, McError *error)
+{
+	McNode *object = check_utf8(text->data, text->length, error)
+						 ? mc_node_from_json(arena, text->data, text->length, false, error)
+						 : NULL;
+
+	*signs = (McEnvelopeSigns){0};
+	for (McNode *member = object != NULL ? object->first : NULL; member; member = member->next)
+		mc_envelope_note_key(signs, member->key, member->key_length, member->kind);
+	return object;
+}
+
+static void
+emit_meta(JsonFramer *framer, const McNode *meta, McEnvelopeSigns signs)
+{
+	McBuffer text = {0};
+
+	if (meta != NULL && meta->kind == MC_OBJECT)
+		mc_node_to_json(meta, &text);
+	append(&text, "{}", text.length == 0 ? 2 : 0);
+	emit(framer, &(Frame){.kind = FRAME_ENVELOPE,
+						  .text = text.data,
+						  .length = text.length,
+						  .held = framer->results,
+						  .warnings = signs.has_more ? MC_WARNING_BIT(MC_WARN_BESIDE_RESULTS) : 0});
+	mc_buffer_free(&text);
+}
+
+/* The object had an id after all, so put its text together again. */
+static void
+emit_whole_object(JsonFramer *framer, size_t opening)
+{
+	McBuffer *text = &framer->envelope;
+	McError error;
+
+	if (!framer->is_holding)
+	{
+		mc_check_record_size(MC_MAX_RECORD_SIZE + 1, &error);
+		emit_fault(framer, text, framer->held_line, current_element(framer), &error);
+		return;
+	}
+
+	/* What was held ends with the bracket that starts the rest. */
+	text->length = opening;
+	append(text, framer->held.data, framer->held.length - 1);
+	append(text, framer->value.data, framer->value.length);
+	framer->is_holding = false;
+	emit(framer, &(Frame){.kind = FRAME_JSON,
+						  .text = text->data,
+						  .length = text->length,
+						  .line = framer->held_line,
+						  .element = current_element(framer)});
+}
+
+/* End an object that had results. */
 static void
 close_envelope(JsonFramer *framer)
 {
 	McBuffer *text = &framer->envelope;
-	json_object *tree = NULL;
-	json_object *meta;
+	size_t opening = text->length;
+	McArena arena = {0};
+	McEnvelopeSigns signs;
 	McError error;
+	McNode *object;
 
 	append(text, framer->value.data, framer->value.length);
-	if (!check_utf8(text->data, text->length, &error) ||
-		!mc_json_parse(text->data, text->length, &tree, &error))
+	object = parse_outline(&arena, text, &signs, &error);
+	if (signs.has_id)
+		emit_whole_object(framer, opening);
+	release(framer);
+	if (object == NULL)
+	{
 		emit_fault(framer, text, framer->line, 0, &error);
-
-	meta = json_object_object_get(tree, "meta");
-	if (json_object_get_boolean(json_object_object_get(meta, "truncated")))
-	{
-		Frame frame = {.kind = FRAME_TRUNCATED, .text = "", .held = framer->elements};
-
-		frame.cohort_total = json_object_get_int(json_object_object_get(meta, "cohort_total"));
-		framer->sink.take(framer->sink.taker, &frame);
+		emit_meta(framer, NULL, signs);
 	}
-	if (tree != NULL)
-	{
-		Frame frame = {.kind = FRAME_ENVELOPE, .text = "{}", .held = framer->elements};
-
-		if (mc_json_kind(meta) == MC_OBJECT)
-			frame.text = json_object_to_json_string(meta);
-		frame.length = strlen(frame.text);
-		framer->sink.take(framer->sink.taker, &frame);
-	}
-	json_object_put(tree);
+	else if (!signs.has_id)
+		emit_meta(framer, mc_node_member(object, MC_META_KEY), signs);
+	mc_arena_free(&arena);
 }
 
 static void
@@ -131,17 +231,18 @@ end_value(JsonFramer *framer, const char *end)
 	{
 		if (!framer->too_large)
 			close_envelope(framer);
-		framer->envelope.length = 0;
+		else
+			emit_meta(framer, NULL, (McEnvelopeSigns){0});
 		framer->closes_envelope = false;
 	}
 	else if (!framer->too_large)
 	{
-		frame.in_envelope = framer->envelope.length > 0;
+		frame.in_envelope = framer->in_results;
 		frame.text = framer->value.data;
 		frame.length = framer->value.length;
 		while (frame.length > 0 && strchr("\r\n", frame.text[frame.length - 1]) != NULL)
 			frame.length--;
-		framer->sink.take(framer->sink.taker, &frame);
+		emit(framer, &frame);
 	}
 }
 
@@ -153,18 +254,10 @@ before_spaces(const char *start, const char *end)
 	return end;
 }
 
-static void
-begin_list(JsonFramer *framer)
-{
-	framer->place = BETWEEN;
-	framer->in_list = true;
-	framer->elements = 0;
-}
-
 static bool
 ends_with_results_key(const McBuffer *value)
 {
-	static const char key[] = "\"results\"";
+	static const char key[] = "\"" MC_RESULTS_KEY "\"";
 	const ptrdiff_t key_length = sizeof(key) - 1;
 	const char *end = before_spaces(value->data, value->data + value->length);
 
@@ -174,26 +267,36 @@ ends_with_results_key(const McBuffer *value)
 	return end - value->data >= key_length && memcmp(end - key_length, key, key_length) == 0;
 }
 
-/* An array opens directly in a top-level object.  As its "results", it makes that an envelope. */
-static void
-open_member_array(JsonFramer *framer, const char *at)
+/* An array opens directly in an object that is no result.  Returns whether it holds results. */
+static bool
+opens_results(JsonFramer *framer, const char *at)
 {
 	McBuffer *envelope = &framer->envelope;
-	json_object *tree;
+	McArena arena = {0};
+	McEnvelopeSigns signs;
 	McError error;
 
 	save(framer, at);
 	if (framer->too_large || !ends_with_results_key(&framer->value))
-		return;
+		return false;
 
+	envelope->length = 0;
 	append(envelope, framer->value.data, framer->value.length);
 	append(envelope, "[]}", 3);
-	framer->is_record = mc_json_parse(envelope->data, envelope->length, &tree, &error) &&
-						json_object_object_get_ex(tree, "id", NULL);
-	json_object_put(tree);
-	envelope->length = framer->is_record ? 0 : envelope->length - 2;
-	if (!framer->is_record)
-		begin_list(framer);
+	parse_outline(&arena, envelope, &signs, &error);
+	mc_arena_free(&arena);
+	framer->is_record = signs.has_id;
+	if (framer->is_record)
+		return false;
+
+	envelope->length -= 2;
+	framer->place = BETWEEN;
+	framer->in_results = framer->is_holding = true;
+	framer->results = 0;
+	framer->held_start = at + 1;
+	framer->held_line = framer->first_line;
+	framer->results_line = framer->line;
+	return true;
 }
 
 /* Whether a brace that starts a line is the next record of JSON Lines, after one that was cut. */
@@ -225,14 +328,14 @@ step_in_value(JsonFramer *framer, const char *at)
 		if (--framer->depth == 0)
 			end_value(framer, at + 1);
 	}
-	else if (framer->in_list || framer->depth == 0)
-		framer->depth++;
 	else if (*at == '[')
 	{
-		if (framer->depth == 1 && !framer->closes_envelope && !framer->is_record)
-			open_member_array(framer, at);
-		framer->depth++;
+		if (framer->depth != 1 || framer->in_results || framer->closes_envelope ||
+			framer->is_record || !opens_results(framer, at))
+			framer->depth++;
 	}
+	else if (in_list(framer) || framer->depth == 0)
+		framer->depth++;
 	else
 	{
 		if (framer->line > framer->first_line)
@@ -255,7 +358,7 @@ step_in_string(JsonFramer *framer, const char *at)
 	{
 		/* No string holds one, so in JSON Lines the record was cut here. */
 		framer->place = IN_STRING;
-		if (!framer->in_list && framer->line == framer->first_line)
+		if (!in_list(framer) && framer->line == framer->first_line)
 			end_value(framer, at);
 		framer->line++;
 	}
@@ -271,23 +374,27 @@ step_between(JsonFramer *framer, const char *at)
 {
 	if (*at == '\n')
 		framer->line++;
-	else if (*at == '[' && !framer->in_list)
-		begin_list(framer);
-	else if (*at == ']' && framer->in_list)
+	else if (*at == '[' && !in_list(framer))
 	{
-		framer->in_list = false;
-		framer->closes_envelope = framer->envelope.length > 0;
-		if (framer->closes_envelope)
-		{
-			begin_value(framer, at, IN_VALUE);
-			framer->depth = 1;
-		}
+		framer->in_array = true;
+		framer->array_elements = 0;
 	}
+	else if (*at == ']' && framer->in_results)
+	{
+		hold(framer, at + 1);
+		framer->in_results = false;
+		framer->closes_envelope = true;
+		begin_value(framer, at, IN_VALUE);
+		framer->depth = 1;
+	}
+	else if (*at == ']' && framer->in_array)
+		framer->in_array = false;
 	/* Files that were joined together may have a byte order mark each. */
 	else if (*at == '\0' || strchr(" \t\r," UTF8_BOM, *at) == NULL)
 	{
-		framer->elements += framer->in_list;
+		++*(framer->in_results ? &framer->results : &framer->array_elements);
 		begin_value(framer, at, *at == '{' || *at == '[' ? IN_VALUE : IN_STRAY);
+		framer->is_record = *at == '[';
 		return framer->place == IN_VALUE ? at : at + 1;
 	}
 	return at + 1;
@@ -324,7 +431,7 @@ json_framer_feed(JsonFramer *framer, const char *bytes, size_t length)
 	const char *end = bytes + length;
 	const char *at = bytes;
 
-	framer->start = bytes;
+	framer->start = framer->held_start = bytes;
 	while (at < end)
 	{
 		switch (framer->place)
@@ -346,7 +453,7 @@ json_framer_feed(JsonFramer *framer, const char *bytes, size_t length)
 				step_in_string(framer, at++);
 				break;
 			case IN_STRAY:
-				at = find(at, end, framer->in_list ? after_element : after_line);
+				at = find(at, end, in_list(framer) ? after_element : after_line);
 				if (at < end)
 					end_value(framer, at);
 				break;
@@ -354,6 +461,9 @@ json_framer_feed(JsonFramer *framer, const char *bytes, size_t length)
 	}
 	if (framer->place != BETWEEN)
 		save(framer, end);
+	hold(framer, end);
+	if (framer->held.length > MC_MAX_RECORD_SIZE)
+		release(framer);
 }
 
 /* End the file. */
@@ -366,11 +476,12 @@ json_framer_finish(JsonFramer *framer)
 				 "the file ends inside its array of records, so it was cut off");
 	mc_set_hint(&error, "Download it again.");
 	framer->start = "";
-	if (framer->in_list)
+	if (in_list(framer))
 	{
+		release(framer);
 		if (framer->place == BETWEEN)
 			framer->value.length = 0;
-		emit_fault(framer, &framer->value, framer->line, framer->elements, &error);
+		emit_fault(framer, &framer->value, framer->line, current_element(framer), &error);
 	}
 	else if (framer->place != BETWEEN)
 		end_value(framer, framer->start);

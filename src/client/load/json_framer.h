@@ -1,5 +1,5 @@
 /*
- * Frames JSON: any run of records, arrays of records, and envelopes with "results".
+ * Frames JSON: any run of records, envelopes with "results", and arrays of either.
  *
  * It follows only strings and brackets, so an export of any length passes one record at a time.
  */

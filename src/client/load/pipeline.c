@@ -79,7 +79,7 @@ take_frame(void *argument, const Frame *frame)
 
 	if (pipeline->filling == NULL)
 		pipeline->filling = batch_new();
-	batch_add(pipeline->filling, pipeline->source, frame);
+	batch_add(pipeline->filling, pipeline->source, frame, pipeline->policies);
 
 	/* A fault goes at once, so that endless input past a limit is still refused. */
 	if (frame->fault != NULL || batch_size(pipeline->filling) >= BATCH_SIZE)

@@ -1,9 +1,9 @@
 #include "core/prediction/json.h"
 
-#include <float.h>
 #include <json-c/json.h>
-#include <stdlib.h>
 #include <string.h>
+
+#include "core/prediction/score_text.h"
 
 /* Refuse a record that is past the limit. */
 bool
@@ -15,18 +15,13 @@ mc_check_record_size(size_t size, McError *error)
 	return true;
 }
 
-/* Parse text that holds exactly one JSON value. */
-bool
-mc_json_parse(const char *text, size_t length, json_object **tree, McError *error)
+static bool
+run_tokener(const char *text, size_t length, json_object **tree, McError *error)
 {
-	json_tokener *tokener;
+	json_tokener *tokener = json_tokener_new_ex(MC_MAX_JSON_DEPTH);
 	enum json_tokener_error fault;
 	size_t end;
 
-	*tree = NULL;
-	if (!mc_check_record_size(length, error) || !mc_json_screen(text, length, error))
-		return false;
-	tokener = json_tokener_new_ex(MC_MAX_JSON_DEPTH);
 	if (tokener == NULL)
 		return MC_FAIL_MEMORY(error);
 	json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
@@ -54,6 +49,46 @@ mc_json_parse(const char *text, size_t length, json_object **tree, McError *erro
 				   json_tokener_error_desc(fault));
 }
 
+/* The blob may be NULL, and nothing is then packed. */
+bool
+mc_json_parse_record(const char *text, size_t length, McPlainBlob *blob, json_object **tree,
+					 McError *error)
+{
+	McBuffer rewritten = {0};
+	bool good;
+
+	*tree = NULL;
+	good = mc_check_record_size(length, error) &&
+		   mc_json_screen(text, length, blob, &rewritten, error);
+	if (good && rewritten.length == 0)
+		good = run_tokener(text, length, tree, error);
+	else if (good && !run_tokener(rewritten.data, rewritten.length, tree, error))
+	{
+		/* The message must count the bytes of the user's own text. */
+		good = false;
+		run_tokener(text, length, tree, error);
+		json_object_put(*tree);
+		*tree = NULL;
+	}
+	mc_buffer_free(&rewritten);
+	return good;
+}
+
+/* Parse text that holds exactly one JSON value. */
+bool
+mc_json_parse(const char *text, size_t length, json_object **tree, McError *error)
+{
+	return mc_json_parse_record(text, length, NULL, tree, error);
+}
+
+/* Whether a node stands for the blob that mc_json_parse_record() packed. */
+bool
+mc_json_is_packed(json_object *node)
+{
+	return json_object_is_type(node, json_type_string) &&
+		   json_object_get_string(node)[0] == MC_PACKED_MARK[0];
+}
+
 /* The kind of a node, with integers and doubles as one. */
 McValueKind
 mc_json_kind(json_object *node)
@@ -78,35 +113,13 @@ mc_json_expect(json_object *node, McValueKind kind, const char *name, McError *e
 				   mc_value_kind_name(mc_json_kind(node)), mc_value_kind_name(kind));
 }
 
-/*
- * The float nearest to a number's text.  Narrowing json-c's double rounds twice, which errs
- * only if that double is halfway between two floats; the text settles those cases.
- */
-static float
-nearest_float(json_object *node)
-{
-	const uint64_t halfway = UINT64_C(1) << (DBL_MANT_DIG - FLT_MANT_DIG - 1);
-	double number = json_object_get_double(node);
-	uint64_t bits;
-
-	memcpy(&bits, &number, sizeof(bits));
-	if ((bits & (2 * halfway - 1)) == halfway || number < FLT_MIN || number > FLT_MAX)
-	{
-		const char *text = json_object_get_string(node);
-
-		if (text != NULL)
-			return strtof(text, NULL);
-	}
-	return (float) number;
-}
-
 static McValue
 value_of(json_object *node)
 {
 	McValue value = {.kind = mc_json_kind(node)};
 
 	if (value.kind == MC_NUMBER)
-		value.number = nearest_float(node);
+		value.number = mc_nearest_float(json_object_get_double(node), json_object_get_string(node));
 	else if (value.kind == MC_BOOLEAN)
 		value.boolean = json_object_get_boolean(node);
 	else if (value.kind == MC_ARRAY)
@@ -163,8 +176,8 @@ mc_prediction_from_tree(json_object *blob, McPredictionSpace *space, McError *er
  * Check the size of a blob inside a record.  If the whole record is within the limit for a blob, as
  * most are, the blob need not be measured.
  */
-bool
-mc_check_inner_blob_size(json_object *blob, size_t record_size, McError *error)
+static bool
+check_inner_blob_size(json_object *blob, size_t record_size, McError *error)
 {
 	size_t size = 0;
 
@@ -179,22 +192,31 @@ bool
 mc_prediction_from_json(const char *text, size_t length, McPredictionSpace *space, McError *error)
 {
 	static const char record_key[] = "\"prediction\"";
-	json_object *tree;
+	const char *end = text + length;
+	const char *after;
+	McPlainBlob plain;
+	json_object *tree = NULL;
 	json_object *blob;
-	bool good;
+	bool good = true;
 
 	/* Only a record may be larger than a blob, and that shows without parsing. */
 	if (!mc_check_record_size(length, error) ||
 		(!mc_check_blob_size(length, error) &&
-		 memmem(text, length, record_key, sizeof(record_key) - 1) == NULL) ||
-		!mc_json_parse(text, length, &tree, error))
+		 memmem(text, length, record_key, sizeof(record_key) - 1) == NULL))
 		return false;
 
-	if (json_object_object_get_ex(tree, "prediction", &blob))
-		good = mc_check_inner_blob_size(blob, length, error) &&
-			   mc_prediction_from_tree(blob, space, error);
-	else
+	after = mc_pack_plain_blob(text, end, &plain);
+	if (after != NULL && mc_json_skip_spaces(after, end) == end && length <= MC_MAX_BLOB_SIZE)
+		*space = plain.space;
+	else if (!mc_json_parse_record(text, length, &plain, &tree, error))
+		return false;
+	else if (!json_object_object_get_ex(tree, "prediction", &blob))
 		good = mc_check_blob_size(length, error) && mc_prediction_from_tree(tree, space, error);
+	else if (mc_json_is_packed(blob))
+		*space = plain.space;
+	else
+		good = check_inner_blob_size(blob, length, error) &&
+			   mc_prediction_from_tree(blob, space, error);
 	json_object_put(tree);
 	return good;
 }

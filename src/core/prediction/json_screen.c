@@ -1,16 +1,20 @@
 /*
- * Even in strict mode json-c accepts NaN, single quotes and "1.", clamps long integers, cuts
- * a key at \u0000 and replaces half a surrogate pair.  This pass refuses such tokens, so that
- * what json-c then builds is what the text said, and will also fit in jsonb.
+ * A pass over JSON text before json-c reads it, so that what json-c builds is what the text said,
+ * and also fits in jsonb.
+ *
+ * Even in strict mode json-c accepts NaN, single quotes and "1.", cuts a key at \u0000 and replaces
+ * half a surrogate pair.  Such tokens are refused.  It also clamps long integers, and version 0.16
+ * mangles some whole surrogate pairs.  Those are rewritten in a form that it reads rightly.  The
+ * pass packs a record's blob as well, and rewrites that as a mark.
  */
 #include "core/prediction/json.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Every integer of 18 digits fits json-c's 64 bits, as do those of 19 that are not negative. */
-#define MAX_INTEGER_LENGTH 19
-#define MAX_NUMBER_LENGTH 400
+/* Every integer of so many characters fits json-c's 64 bits. */
+#define MAX_INTEGER_LENGTH 18
+#define MAX_LENGTH_WITH_EXPONENT 400
 #define MAX_EXPONENT_DIGITS 3
 
 typedef struct Screen
@@ -20,8 +24,22 @@ typedef struct Screen
 	const char *end;
 	const char *key; /* the latest, to say where a fault is */
 	size_t key_length;
+	int depth;
+	int values;
+	McPlainBlob *blob; /* NULL once it has been filled */
+	McBuffer *rewritten;
+	const char *copied; /* the text before this is in the rewritten one */
 	McError *error;
 } Screen;
+
+/* Replace the text from the given byte up to the current one. */
+static void
+rewrite(Screen *screen, const char *from, const char *replacement, size_t length)
+{
+	mc_buffer_append(screen->rewritten, screen->copied, from - screen->copied);
+	mc_buffer_append(screen->rewritten, replacement, length);
+	screen->copied = screen->at;
+}
 
 static bool
 refuse(const Screen *screen, const char *cause)
@@ -46,6 +64,17 @@ code_unit(const char *at, const char *end)
 	return strspn(digits, "0123456789abcdefABCDEF") == 4 ? strtol(digits, NULL, 16) : -1;
 }
 
+static void
+rewrite_pair(Screen *screen, long high, long low)
+{
+	long code = 0x10000 + ((high - 0xD800) << 10) + (low - 0xDC00);
+	char utf8[] = {(char) (0xF0 | code >> 18), (char) (0x80 | (code >> 12 & 0x3F)),
+				   (char) (0x80 | (code >> 6 & 0x3F)), (char) (0x80 | (code & 0x3F))};
+
+	screen->at += 12;
+	rewrite(screen, screen->at - 12, utf8, sizeof(utf8));
+}
+
 static bool
 screen_escape(Screen *screen)
 {
@@ -59,23 +88,42 @@ screen_escape(Screen *screen)
 
 		if (unit >= 0xDC00 || low < 0xDC00 || low > 0xDFFF)
 			return refuse(screen, "half of a Unicode surrogate pair");
-		screen->at += 6;
+		rewrite_pair(screen, unit, low);
+		return true;
 	}
 	screen->at += screen->end - screen->at > 1 ? 2 : 1;
 	return true;
 }
 
+/* Just after a key "prediction" of the record itself. */
+static void
+pack_blob(Screen *screen)
+{
+	static const char mark[] = "\"" MC_PACKED_MARK "\"";
+	const char *colon = mc_json_skip_spaces(screen->at, screen->end);
+	const char *after;
+
+	if (colon == screen->end || *colon != ':')
+		return;
+	after = mc_pack_plain_blob(colon + 1, screen->end, screen->blob);
+	if (after == NULL)
+		return;
+	screen->at = after;
+	screen->values += screen->blob->values;
+	screen->blob = NULL;
+	rewrite(screen, colon + 1, mark, sizeof(mark) - 1);
+}
+
 static bool
 screen_string(Screen *screen)
 {
+	static const char blob_key[] = "prediction\"";
 	const char *first = ++screen->at;
 
 	for (;;)
 	{
-		const char *at = screen->at;
+		const char *at = mc_json_skip_plain(screen->at, screen->end);
 
-		while (at < screen->end && *at != '"' && *at != '\\' && (unsigned char) *at >= ' ')
-			at++;
 		screen->at = at;
 		if (at == screen->end)
 			return refuse(screen, "the text ends inside a string");
@@ -91,6 +139,9 @@ screen_string(Screen *screen)
 		screen->key = first;
 		screen->key_length = screen->at - 1 - first;
 	}
+	if (screen->at - first == sizeof(blob_key) - 1 && screen->depth == 1 && screen->blob != NULL &&
+		memcmp(first, blob_key, sizeof(blob_key) - 1) == 0)
+		pack_blob(screen);
 	return true;
 }
 
@@ -116,92 +167,137 @@ skip_digits(Screen *screen)
 }
 
 static bool
+is_next(const Screen *screen, const char *word)
+{
+	size_t length = strlen(word);
+
+	return (size_t) (screen->end - screen->at) >= length && memcmp(screen->at, word, length) == 0;
+}
+
+/* Refuse what starts no token, and name what other programs write in place of one. */
+static bool
+refuse_stranger(const Screen *screen, const char *otherwise)
+{
+	if (is_next(screen, "NaN") || is_next(screen, "Infinity"))
+	{
+		refuse(screen, *screen->at == 'N' ? "JSON has no NaN" : "JSON has no Infinity");
+		return MC_HINT(screen->error,
+					   "Write null instead, as pandas' to_json() does and json.dumps() does not.");
+	}
+	if (!is_next(screen, "'"))
+		return refuse(screen, otherwise);
+	refuse(screen, "a single quote, as Python and DuckDB print nested values");
+	return MC_HINT(screen->error, MC_HINT_JSON_LINES);
+}
+
+static bool
 screen_number(Screen *screen)
 {
 	const char *first = screen->at;
-	ptrdiff_t longest = MAX_INTEGER_LENGTH;
+	ptrdiff_t longest = MC_MAX_NUMBER_LENGTH;
+	const char *after_integer;
 	size_t digits;
 
 	skip_either(screen, '-', '-');
 	digits = skip_digits(screen);
 	if (digits == 0 || (digits > 1 && *(screen->at - digits) == '0'))
+		return refuse_stranger(screen, "a malformed number");
+	after_integer = screen->at;
+	if (skip_either(screen, '.', '.') && skip_digits(screen) == 0)
 		return refuse(screen, "a malformed number");
-	if (skip_either(screen, '.', '.'))
-	{
-		longest = MAX_NUMBER_LENGTH;
-		if (skip_digits(screen) == 0)
-			return refuse(screen, "a malformed number");
-	}
 	if (skip_either(screen, 'e', 'E'))
 	{
-		longest = MAX_NUMBER_LENGTH;
+		longest = MAX_LENGTH_WITH_EXPONENT;
 		skip_either(screen, '+', '-');
 		digits = skip_digits(screen);
 		if (digits == 0 || digits > MAX_EXPONENT_DIGITS)
 			return refuse(screen, "an exponent needs 1 to 3 digits");
 	}
 	if (screen->at - first > longest)
-		return refuse(screen, "a number past the limit of 19 digits, or 400 with a fraction");
+		return refuse(screen,
+					  "a number past the limit of 1500 characters, or 400 with an exponent");
+
+	/* json-c would take a sign or a point that follows as part of the number. */
+	if (screen->at < screen->end && strchr("+-.eE", *screen->at) != NULL)
+		return refuse(screen, "a malformed number");
+
+	/* With an exponent it is a double to json-c, which then keeps its digits. */
+	if (screen->at == after_integer && screen->at - first > MAX_INTEGER_LENGTH)
+		rewrite(screen, screen->at, "e0", 2);
 	return true;
 }
 
 static bool
 screen_word(Screen *screen)
 {
-	static const char *const words[] = {"true", "false", "null"};
-
-	for (int i = 0; i < MC_LENGTHOF(words); i++)
-	{
-		size_t length = strlen(words[i]);
-
-		if ((size_t) (screen->end - screen->at) >= length &&
-			memcmp(screen->at, words[i], length) == 0)
-		{
-			screen->at += length;
-			return true;
-		}
-	}
-	return refuse(screen, "unexpected character");
+	if (is_next(screen, "false"))
+		screen->at += 5;
+	else if (is_next(screen, "true") || is_next(screen, "null"))
+		screen->at += 4;
+	else
+		return refuse_stranger(screen, "unexpected character");
+	return true;
 }
 
-/* Check each token.  How they nest is left to json-c. */
-bool
-mc_json_screen(const char *text, size_t length, McError *error)
+static bool
+screen_token(Screen *screen)
 {
-	Screen screen = {.start = text, .at = text, .end = text + length, .error = error};
-	int values = 0;
-	bool good = true;
-
-	while (good && screen.at < screen.end)
+	switch (*screen->at)
 	{
-		switch (*screen.at)
-		{
-			case '{':
-			case '[':
-			case ',':
-				if (++values > MC_MAX_JSON_VALUES)
-					return MC_FAIL(error, MC_TOO_LARGE, "the JSON is over the limit of %d values",
-								   MC_MAX_JSON_VALUES);
-				screen.at++;
-				break;
-			case '}':
-			case ']':
-			case ':':
-			case ' ':
-			case '\t':
-			case '\r':
-			case '\n':
-				screen.at++;
-				break;
-			case '"':
-				good = screen_string(&screen);
-				break;
-			default:
-				if (*screen.at == '-' || (*screen.at >= '0' && *screen.at <= '9'))
-					good = screen_number(&screen);
-				else
-					good = screen_word(&screen);
-		}
+		case '{':
+		case '[':
+			screen->depth++;
+			screen->values++;
+			break;
+		case '}':
+		case ']':
+			screen->depth--;
+			break;
+		case ',':
+			screen->values++;
+			break;
+		case ':':
+		case ' ':
+		case '\t':
+		case '\r':
+		case '\n':
+			break;
+		case '"':
+			return screen_string(screen);
+		default:
+			if (*screen->at == '-' || (*screen->at >= '0' && *screen->at <= '9'))
+				return screen_number(screen);
+			return screen_word(screen);
 	}
-	return good;
+	screen->at++;
+	return true;
+}
+
+/*
+ * Check each token.  How they nest is left to json-c, which must read the rewritten text if that is
+ * not empty.  The blob may be NULL.
+ */
+bool
+mc_json_screen(const char *text, size_t length, McPlainBlob *blob, McBuffer *rewritten,
+			   McError *error)
+{
+	Screen screen = {.start = text,
+					 .at = text,
+					 .end = text + length,
+					 .blob = blob,
+					 .rewritten = rewritten,
+					 .copied = text,
+					 .error = error};
+
+	while (screen.at < screen.end)
+	{
+		if (!screen_token(&screen))
+			return false;
+		if (screen.values > MC_MAX_JSON_VALUES)
+			return MC_FAIL(error, MC_TOO_LARGE, "the JSON is over the limit of %d values",
+						   MC_MAX_JSON_VALUES);
+	}
+	if (screen.copied > text)
+		rewrite(&screen, screen.end, "", 0);
+	return !rewritten->broken || MC_FAIL_MEMORY(error);
 }

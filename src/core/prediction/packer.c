@@ -144,6 +144,13 @@ mc_packer_member(McPacker *packer, const char *name, size_t length, const McValu
 		mc_set_unknown_key(name, length, packer->error);
 		return false;
 	}
+	return mc_packer_key(packer, key, value);
+}
+
+/* The same, for a key that has been looked up. */
+bool
+mc_packer_key(McPacker *packer, const McKey *key, const McValue *value)
+{
 	packer->key = key;
 	packer->elements = 0;
 	packer->seen |= UINT64_C(1) << (key - mc_keys);

@@ -49,6 +49,7 @@ extern void mc_packer_start(McPacker *packer, McPredictionSpace *space, McError 
 /* After an array that this accepts, pass each element.  The key "id" is the caller's to skip. */
 extern bool mc_packer_member(McPacker *packer, const char *name, size_t length,
 							 const McValue *value);
+extern bool mc_packer_key(McPacker *packer, const McKey *key, const McValue *value);
 extern bool mc_packer_element(McPacker *packer, const McValue *value);
 extern bool mc_packer_finish(McPacker *packer);
 

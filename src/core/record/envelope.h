@@ -8,6 +8,7 @@
 #ifndef MC_ENVELOPE_H
 #define MC_ENVELOPE_H
 
+#include "core/record/names.h"
 #include "core/util/spelling.h"
 
 #define MC_RESULTS_KEY "results"
@@ -18,16 +19,19 @@ typedef struct McEnvelopeSigns
 {
 	bool has_results;
 	bool has_id;
+	bool has_more; /* than the results and a meta, which is all that is read */
 } McEnvelopeSigns;
 
 /* Take one of an object's own keys. */
 static inline void
-mc_envelope_note_key(McEnvelopeSigns *signs, const char *key, size_t length, bool holds_array)
+mc_envelope_note_key(McEnvelopeSigns *signs, const char *key, size_t length, McValueKind kind)
 {
-	if (holds_array && mc_word_equals(key, length, MC_RESULTS_KEY))
+	if (kind == MC_ARRAY && mc_word_equals(key, length, MC_RESULTS_KEY))
 		signs->has_results = true;
-	else if (mc_word_equals(key, length, "id"))
+	else if (mc_meaning_of(MC_GROUP_RECORD, key, length).role == MC_ROLE_ID)
 		signs->has_id = true;
+	else if (kind != MC_NULL && !(kind == MC_OBJECT && mc_word_equals(key, length, MC_META_KEY)))
+		signs->has_more = true;
 }
 
 static inline bool

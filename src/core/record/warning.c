@@ -15,4 +15,8 @@ const McWarning mc_warnings[MC_WARNINGS] = {
 	[MC_WARN_BESIDE_RESULTS] = {"an envelope has keys other than \"meta\" and \"results\", which "
 								"are not stored",
 								"To keep such a key, put it in each record."},
+	[MC_WARN_PART_OF_BLOB] =
+		{"some keys of a prediction came without its scores, and are kept only as "
+		 "unknown keys",
+		 "A prediction needs \"prediction_json\", or all 34 keys of the blob."},
 };

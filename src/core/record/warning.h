@@ -9,6 +9,7 @@ typedef enum McWarningId
 	MC_WARN_NA_TITLE,
 	MC_WARN_LAST_LINE,
 	MC_WARN_BESIDE_RESULTS,
+	MC_WARN_PART_OF_BLOB,
 	MC_WARNINGS
 } McWarningId;
 

@@ -4,6 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/record/cell.h"
+#include "core/util/spelling.h"
+
 const McLeaf mc_leaves[MC_LEAVES] = {
 #define MC_LEAF(id, name, ...) {.column = (name), __VA_ARGS__},
 #include "core/record/leaves.h"
@@ -21,33 +24,13 @@ mc_work_column(int column)
 	return mc_leaves[column - MC_COLUMN_FIRST_LEAF].column;
 }
 
-/* The leaf that a top-level key names, or NULL. */
-const McLeaf *
-mc_find_flat_leaf(const char *key)
+/* How much of a leaf's text is stored: all of it, or none of the usual text. */
+size_t
+mc_stored_length(McLeafId id, const McNode *text)
 {
-	for (const McLeaf *leaf = mc_leaves; leaf < mc_leaves + MC_LEAVES; leaf++)
-	{
-		/* This leaf holds the unknown keys, and so no key names it. */
-		if (leaf == &mc_leaves[MC_LEAF_EXTRA])
-			continue;
-		if ((leaf->parent == NULL && key[0] == leaf->column[0] && strcmp(key, leaf->column) == 0) ||
-			(leaf->flat != NULL && key[0] == leaf->flat[0] && strcmp(key, leaf->flat) == 0))
-			return leaf;
-	}
-	return NULL;
-}
+	const char *usual = mc_leaves[id].usual;
 
-/* Whether a top-level key has a meaning, and so cannot be kept as an unknown one. */
-bool
-mc_is_reserved_key(const char *key)
-{
-	static const char *const keys[] = {"id", "prediction", "routes", "machine_scores",
-									   "label_agreement"};
-
-	for (int i = 0; i < MC_LENGTHOF(keys); i++)
-		if (strcmp(key, keys[i]) == 0)
-			return true;
-	return mc_find_flat_leaf(key) != NULL;
+	return usual != NULL && mc_word_equals(text->text, text->length, usual) ? 0 : text->length;
 }
 
 static void
@@ -65,12 +48,9 @@ mc_normal_work_id(const char *text, size_t length, char *id)
 {
 	static const char *const prefixes[] = {"https://", "http://",		"www.",
 										   "api.",	   "openalex.org/", "works/"};
-	const char *end = text + length;
+	size_t trimmed = mc_cell_trim(&text, length);
+	const char *end = text + trimmed;
 
-	while (text < end && *text == ' ')
-		text++;
-	while (text < end && end[-1] == ' ')
-		end--;
 	for (int i = 0; i < MC_LENGTHOF(prefixes) && text < end && *text != 'W'; i++)
 		skip_prefix(&text, end, prefixes[i]);
 

@@ -8,8 +8,7 @@
 #ifndef MC_WORK_H
 #define MC_WORK_H
 
-#include "core/util/buffer.h"
-#include "core/prediction/prediction.h"
+#include "core/record/node.h"
 
 /* "W", up to 19 digits, and a NUL. */
 #define MC_WORK_ID_SIZE 21
@@ -60,15 +59,15 @@ typedef struct McLeaf
 	const char *usual;	/* text that nearly every work repeats, and so is stored as '' */
 } McLeaf;
 
+/* What work_reader.h makes of a record. */
 typedef struct McWork
 {
 	char id[MC_WORK_ID_SIZE]; /* empty until it is known; may be set on failure too */
-	bool has_prediction;
-	size_t starts[MC_LEAVES + 1]; /* where each leaf's field lies in the row's buffer */
-	McPredictionSpace prediction;
+	uint64_t supplied;
+	const McNode *leaves[MC_LEAVES]; /* each of its leaf's kind, or NULL if it is empty */
+	const McPrediction *prediction;	 /* or NULL */
+	unsigned warnings;				 /* a bit for each McWarningId */
 } McWork;
-
-struct json_object;
 
 extern const McLeaf mc_leaves[MC_LEAVES];
 
@@ -80,13 +79,9 @@ mc_leaf_key(const McLeaf *leaf)
 
 extern const char *mc_work_column(int column);
 extern bool mc_normal_work_id(const char *text, size_t length, char *id);
-extern const McLeaf *mc_find_flat_leaf(const char *key);
-extern bool mc_is_reserved_key(const char *key);
+extern size_t mc_stored_length(McLeafId id, const McNode *text);
 
-/* Both append the row's fields, as binary COPY takes them, and on failure append nothing. */
-extern bool mc_work_from_tree(struct json_object *record, size_t size, McWork *work, McBuffer *row,
-							  McError *error);
-extern bool mc_work_from_json(const char *text, size_t length, McWork *work, McBuffer *row,
-							  McError *error);
+extern void mc_work_copy(const McWork *work, McBuffer *row);
+extern void mc_work_copy_leaf(const McWork *work, McLeafId id, McBuffer *row);
 
 #endif

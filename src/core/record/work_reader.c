@@ -1,391 +1,530 @@
-/* Sorts the keys of a parsed record, of whatever shape, into the leaves of work.h. */
-#include "core/record/work.h"
+/*
+ * Sorts the members of a record, of whatever shape, into the leaves of work.h.
+ *
+ * The result must not depend on the order of the members, because jsonb has its own.  So where two
+ * names mean the same, a value wins over a null, and two different values are refused.
+ */
+#include "core/record/work_reader.h"
 
-#include <json-c/json.h>
-#include <math.h>
-#include <string.h>
+#include <stdio.h>
 
-#include "core/prediction/json.h"
+#include "core/record/blob_reader.h"
+#include "core/record/convert.h"
+#include "core/record/rounded.h"
+#include "core/record/warning.h"
+#include "core/util/spelling.h"
 
-#define JSONB_WIRE_VERSION 1
-
-typedef struct Reader
+typedef struct Reading
 {
-	uint64_t supplied;
-	json_object *values[MC_LEAVES]; /* borrowed from the record, but for screen and extra */
+	McWorkReader *reader;
+	McArena *arena;
+	McWork *work;
 	McError *error;
-} Reader;
+	bool is_screened; /* the record has "n_in", and so the screen's other members beside it */
 
-typedef struct Member
+	McNode *leaves[MC_LEAVES];
+	McNode *details[MC_GROUPS][MC_MAX_DETAILS];
+	McNode *given[MC_GROUPS];  /* the member that was the whole group */
+	McNode *stored[MC_GROUPS]; /* the object that is being built for the store */
+	McBlobMembers blob;		   /* the blob's keys that are members of the record itself */
+	bool has_blob_keys;
+	McNode from_labels; /* an object of the members that follow from the direct labels */
+} Reading;
+
+static bool read_members(Reading *reading, McGroupId group, const McNode *object);
+
+static McMeaning
+meaning_of(McWorkReader *reader, McGroupId group, const McNode *member)
 {
-	const char *key;
-	McValueKind kind;
-} Member;
+	const unsigned char *key = (const unsigned char *) member->key;
+	size_t length = member->key_length;
+	McRememberedName *known;
+	size_t hash;
 
-static bool
-check_members(json_object *object, const Member *members, int count, McError *error)
-{
-	for (int i = 0; i < count; i++)
-		if (!mc_json_expect(json_object_object_get(object, members[i].key), members[i].kind,
-							members[i].key, error))
-			return false;
-	return true;
-}
+	if (length == 0 || length > sizeof(known->name))
+		return mc_meaning_of(group, member->key, length);
+	hash = (((length * 31 + key[0]) * 31 + key[length / 2]) * 31 + key[length - 1]) * 31 + group;
+	known = &reader->names[hash % MC_LENGTHOF(reader->names)];
 
-/* Only types are checked, since real labels break their own rubric. */
-static bool
-check_direct_labels(json_object *labels, McError *error)
-{
-	static const Member members[] = {
-		{"categories", MC_ARRAY}, {"domain", MC_STRING},		   {"study_design", MC_STRING},
-		{"genre", MC_STRING},	  {"about_ca_system", MC_BOOLEAN}, {"about_ca_topic", MC_BOOLEAN},
-	};
-
-	if (json_object_array_length(labels) > MC_MAX_DIRECT_LABELS)
-		return MC_FAIL(error, MC_TOO_LARGE, "\"direct_labels\" is over the limit of %d labels",
-					   MC_MAX_DIRECT_LABELS);
-	for (size_t i = 0; i < json_object_array_length(labels); i++)
+	/* A second place keeps two names of one hash from evicting each other in every record. */
+	for (int tries = 0; tries < 2; tries++)
 	{
-		json_object *label = json_object_array_get_idx(labels, i);
-
-		if (mc_json_kind(json_object_object_get(label, "model")) != MC_STRING)
-			return MC_FAIL(error, MC_INVALID, "direct label %zu has no \"model\"", i + 1);
-		if (!check_members(label, members, MC_LENGTHOF(members), error))
-			return false;
+		if (known->length == length && known->group == group &&
+			memcmp(known->name, key, length) == 0)
+			return known->meaning;
+		if (known->length == 0 || tries == 1)
+			break;
+		known = &reader->names[(hash + 1) % MC_LENGTHOF(reader->names)];
 	}
+	memcpy(known->name, key, length);
+	known->length = length;
+	known->group = group;
+	known->meaning = mc_meaning_of(group, member->key, length);
+	return known->meaning;
+}
+
+static bool
+refuse_twice(const Reading *reading, const McNode *one, const McNode *other)
+{
+	mc_set_error(reading->error, MC_INVALID, "\"%s\" and \"%s\" give the same thing twice",
+				 mc_node_key(one).text, mc_node_key(other).text);
+	return MC_HINT(reading->error, "Remove or rename the one that should not be loaded.");
+}
+
+static bool
+is_same_scalar(const McNode *a, const McNode *b)
+{
+	if (a->kind != b->kind)
+		return false;
+	if (a->kind == MC_STRING)
+		return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
+	return a->kind == MC_NUMBER ? a->number == b->number
+								: a->kind == MC_BOOLEAN && a->boolean == b->boolean;
+}
+
+static bool
+fill(const Reading *reading, McNode **place, McNode *value)
+{
+	if (*place == NULL || (*place)->kind == MC_NULL)
+		*place = value;
+	else if (value->kind != MC_NULL && !is_same_scalar(*place, value))
+		return refuse_twice(reading, *place, value);
 	return true;
 }
 
-static bool
-check_value(const McLeaf *leaf, const char *key, json_object *value, McError *error)
+/* The leaf that stores what a group has besides its own leaves. */
+static McLeafId
+leaf_of_group(McGroupId group)
 {
-	static const McValueKind kinds[] = {MC_BOOLEAN, MC_NUMBER, MC_NUMBER,
-										MC_STRING,	MC_OBJECT, MC_ARRAY};
-	static const Member flagged = {"openalex_flagged", MC_BOOLEAN};
-
-	if (leaf->kind == MC_LEAF_JSON)
-		return true;
-	if (!mc_json_expect(value, kinds[leaf->kind], key, error))
-		return false;
-	if (kinds[leaf->kind] == MC_NUMBER)
-	{
-		double number = json_object_get_double(value);
-
-		if (!isfinite(number))
-			return MC_FAIL(error, MC_OUT_OF_RANGE, "\"%s\" is out of range", key);
-		if (leaf->kind == MC_LEAF_INTEGER && (number != floor(number) || fabs(number) > INT32_MAX))
-			return MC_FAIL(error, MC_OUT_OF_RANGE, "\"%s\" is %g, expected a 32-bit integer", key,
-						   number);
-	}
-	if (leaf == &mc_leaves[MC_LEAF_FIELD] && json_object_get_string_len(value) > MC_MAX_FIELD)
-		return MC_FAIL(error, MC_TOO_LARGE, "\"field\" is over the limit of %d bytes",
-					   MC_MAX_FIELD);
-	if (leaf == &mc_leaves[MC_LEAF_RETRACTION])
-		return check_members(value, &flagged, 1, error);
-	return leaf->kind != MC_LEAF_LIST || check_direct_labels(value, error);
+	if (group == MC_GROUP_RETRACTION)
+		return MC_LEAF_RETRACTION;
+	return group >= MC_GROUP_SCREEN ? MC_LEAF_SCREEN : MC_LEAF_EXTRA;
 }
 
+/* Put a member in the stored form of a group, which is made when it is first needed. */
 static bool
-set_leaf(Reader *reader, const McLeaf *leaf, const char *key, json_object *value)
+store(Reading *reading, McGroupId group, McNode *member)
 {
-	if (value != NULL && !check_value(leaf, key, value, reader->error))
-		return false;
-	reader->supplied |= MC_LEAF_BIT(leaf - mc_leaves);
-	reader->values[leaf - mc_leaves] = value;
-	return true;
-}
-
-/* Put a value under parent.key, or key alone, in one of the two objects that we build. */
-static bool
-keep(Reader *reader, McLeafId id, const char *parent, const char *key, json_object *value)
-{
-	json_object *object;
-
-	reader->supplied |= MC_LEAF_BIT(id);
-	if (reader->values[id] == NULL)
-		reader->values[id] = json_object_new_object();
-	object = reader->values[id];
-	if (object != NULL && parent != NULL)
+	if (reading->stored[group] == NULL)
 	{
-		json_object *inner = json_object_object_get(object, parent);
+		McNode *object = mc_node_new(reading->arena, MC_OBJECT, reading->error);
 
-		if (mc_json_kind(inner) != MC_OBJECT)
+		if (object == NULL)
+			return false;
+		reading->stored[group] = object;
+		mc_node_set_key(object, mc_groups[group].name);
+		if (group == MC_GROUP_RECORD || group == MC_GROUP_RETRACTION || group == MC_GROUP_SCREEN)
 		{
-			inner = json_object_new_object();
-			if (json_object_object_add(object, parent, inner) != 0)
-				inner = NULL;
+			reading->leaves[leaf_of_group(group)] = object;
+			reading->work->supplied |= MC_LEAF_BIT(leaf_of_group(group));
 		}
-		object = inner;
+		else if (!store(reading, mc_groups[group].parent, object))
+			return false;
 	}
-	if (object == NULL || json_object_object_add(object, key, json_object_get(value)) != 0)
-		return MC_FAIL_MEMORY(reader->error);
+	mc_node_append(reading->stored[group], member);
 	return true;
 }
 
-/* The key of a nested leaf within the given object, or NULL if it is not there. */
-static const char *
-key_within(const McLeaf *leaf, const char *parent)
+static bool
+keep_unknown(Reading *reading, McGroupId group, McNode *member)
 {
-	/* Cohort pages have "score": {"opus", ...} for the scores that the exports flatten. */
-	if (strcmp(parent, "score") == 0)
-	{
-		if (leaf->flat == NULL || strcmp(leaf->parent, "machine_scores") != 0)
-			return NULL;
-		return leaf->kind == MC_LEAF_DOUBLE ? leaf->flat + strlen("score_") : leaf->flat;
-	}
-	return strcmp(leaf->parent, parent) == 0 ? mc_leaf_key(leaf) : NULL;
+	McBuffer *names = &reading->reader->unknown_keys;
+	McExcerpt key = mc_node_key(member);
+
+	mc_buffer_append(names, mc_groups[group].name, strlen(mc_groups[group].name));
+	mc_buffer_append(names, ".", group != MC_GROUP_RECORD);
+	mc_buffer_append(names, key.text, strlen(key.text) + 1);
+	return names->broken ? MC_FAIL_MEMORY(reading->error) : store(reading, group, member);
 }
 
-/* Keep a member of "routes", "screen" or the scores that has no column of its own. */
+/* Whether a cell holds a user's own text, under the name of one of our objects or lists. */
 static bool
-keep_member(Reader *reader, const char *parent, const char *key, json_object *value)
+is_own_column(const McNode *member)
 {
-	static const char *const tiers[][2] = {
-		{"opus_tier", "opus"}, {"gpt_tier", "gpt"}, {"grok_tier", "grok"}};
-
-	/* This one is always NOT ca_aff. */
-	if (strcmp(key, "invisible_to_affiliation_only") == 0)
-		return true;
-	if (strcmp(parent, "screen") != 0)
-		return keep(reader, MC_LEAF_EXTRA, parent, key, value);
-	for (int i = 0; i < MC_LENGTHOF(tiers); i++)
-		if (strcmp(key, tiers[i][0]) == 0)
-			return keep(reader, MC_LEAF_SCREEN, tiers[i][1], "tier", value);
-	return keep(reader, MC_LEAF_SCREEN, NULL, key, value);
+	return member->is_cell && !mc_is_blank(member) && !mc_looks_nested(member) &&
+		   memmem(member->key, member->key_length, "json", 4) == NULL;
 }
 
-/* Read an object whose members are leaves.  A null one empties them all. */
+/* Keep it under another name, so that the work can be loaded again from work_json(). */
 static bool
-read_parent(Reader *reader, const char *parent, json_object *object)
+keep_own_column(Reading *reading, McNode *member)
 {
-	const McLeaf *leaves[MC_LEAVES];
-	const char *keys[MC_LEAVES];
-	int count = 0;
-	json_object_iter member;
+	size_t size = member->key_length + sizeof("_column");
+	char *key = mc_arena_allocate(reading->arena, size, reading->error);
 
-	if (!mc_json_expect(object, MC_OBJECT, parent, reader->error))
+	if (key == NULL)
 		return false;
-	for (const McLeaf *leaf = mc_leaves; leaf < mc_leaves + MC_LEAVES; leaf++)
-		if (leaf->parent != NULL && (keys[count] = key_within(leaf, parent)) != NULL)
-			leaves[count++] = leaf;
+	(void) snprintf(key, size, "%.*s_column", (int) member->key_length, member->key);
+	for (const McNode *later = member->next; later != NULL; later = later->next)
+		if (mc_word_equals(later->key, later->key_length, key))
+			return refuse_twice(reading, member, later);
+	if (reading->stored[MC_GROUP_RECORD] != NULL &&
+		mc_node_member(reading->stored[MC_GROUP_RECORD], key) != NULL)
+		return refuse_twice(reading, member, mc_node_member(reading->stored[MC_GROUP_RECORD], key));
+	mc_node_set_key(member, key);
+	return keep_unknown(reading, MC_GROUP_RECORD, member);
+}
 
-	if (object == NULL)
-	{
-		for (int i = 0; i < count; i++)
-			set_leaf(reader, leaves[i], keys[i], NULL);
-		if (strcmp(parent, "screen") == 0)
-			reader->supplied |= MC_LEAF_BIT(MC_LEAF_SCREEN);
+static bool
+read_leaf(Reading *reading, McLeafId id, McNode *member)
+{
+	if (id == MC_LEAF_DIRECT_LABELS && is_own_column(member))
+		return keep_own_column(reading, member);
+	if (id == MC_LEAF_TITLE && mc_is_na_cell(member))
+		reading->work->warnings |= MC_WARNING_BIT(MC_WARN_NA_TITLE);
+	reading->work->supplied |= MC_LEAF_BIT(id);
+	return mc_convert_leaf(reading->arena, member, id, reading->error) &&
+		   fill(reading, &reading->leaves[id], member);
+}
+
+/* A table has a column for each detail that any work has, so an empty one there says nothing. */
+static bool
+read_detail(Reading *reading, McGroupId within, McMeaning meaning, McNode *member)
+{
+	if (!mc_convert_detail(reading->arena, member, &mc_details_of(meaning.group)[meaning.index],
+						   reading->error))
+		return false;
+	return (within == MC_GROUP_RECORD && member->kind == MC_NULL) ||
+		   fill(reading, &reading->details[meaning.group][meaning.index], member);
+}
+
+static bool
+work_id_of(const McNode *node, char *id)
+{
+	if (node != NULL && node->kind == MC_ARRAY && node->length == 1)
+		node = node->first;
+	return node != NULL && node->kind == MC_STRING &&
+		   mc_normal_work_id(node->text, node->length, id);
+}
+
+static bool
+check_blob_id(const Reading *reading, const McNode *node)
+{
+	char id[MC_WORK_ID_SIZE];
+
+	if (work_id_of(node, id) && strcmp(id, reading->work->id) != 0)
+		return MC_FAIL(reading->error, MC_INVALID,
+					   "the prediction's \"id\" is that of another work, %s", id);
+	return true;
+}
+
+static bool
+set_prediction(const Reading *reading, const McPrediction *prediction, const McNode *member)
+{
+	const McPrediction *earlier = reading->work->prediction;
+
+	if (prediction == NULL)
 		return true;
-	}
-	json_object_object_foreachC (object, member)
-	{
-		int i = 0;
+	if (earlier != NULL && (mc_prediction_size(earlier) != mc_prediction_size(prediction) ||
+							memcmp(earlier, prediction, mc_prediction_size(earlier)) != 0))
+		return refuse_twice(reading, reading->given[MC_GROUP_PREDICTION], member);
+	reading->work->prediction = prediction;
+	return true;
+}
 
-		while (i < count && strcmp(member.key, keys[i]) != 0)
-			i++;
-		if (!(i < count ? set_leaf(reader, leaves[i], member.key, member.val)
-						: keep_member(reader, parent, member.key, member.val)))
+static bool
+read_prediction(Reading *reading, McNode *member)
+{
+	McNode **given = &reading->given[MC_GROUP_PREDICTION];
+	const McPrediction *prediction = NULL;
+
+	if (!mc_convert_nested(reading->arena, member, MC_OBJECT, true, reading->error) ||
+		!check_blob_id(reading, mc_node_member(member, "id")) ||
+		!mc_read_blob(reading->arena, member, &prediction, reading->error) ||
+		!set_prediction(reading, prediction, member))
+		return false;
+	if (prediction != NULL || *given == NULL)
+		*given = member;
+	return true;
+}
+
+/* A null object empties all that it would hold. */
+static bool
+empty_group(Reading *reading, McGroupId within, McGroupId group, McNode *member)
+{
+	for (int id = 0; id < MC_LEAVES; id++)
+		if (mc_leaf_is_in(&mc_leaves[id], group))
+			reading->work->supplied |= MC_LEAF_BIT(id);
+	if (group == MC_GROUP_RETRACTION || group == MC_GROUP_SCREEN)
+		reading->work->supplied |= MC_LEAF_BIT(leaf_of_group(group));
+	return within == MC_GROUP_RECORD || fill(reading, &reading->given[group], member);
+}
+
+static bool
+read_group(Reading *reading, McGroupId within, McGroupId group, McNode *member)
+{
+	McNode **given = &reading->given[group];
+
+	if (group != MC_GROUP_SCORE && is_own_column(member))
+		return keep_own_column(reading, member);
+	if (group == MC_GROUP_PREDICTION)
+		return read_prediction(reading, member);
+	if (member->kind == MC_NULL)
+		return empty_group(reading, within, group, member);
+
+	/* An empty cell empties nothing, since the column may be the user's own. */
+	if (mc_is_blank(member))
+		return true;
+	if (!fill(reading, given, member))
+		return false;
+	if ((group == MC_GROUP_SCORE || within != MC_GROUP_RECORD) && member->kind != MC_OBJECT &&
+		!mc_looks_nested(member))
+		return keep_unknown(reading, within, member);
+	return mc_convert_nested(reading->arena, member, MC_OBJECT, false, reading->error) &&
+		   read_members(reading, group, member);
+}
+
+static bool
+read_member(Reading *reading, McGroupId group, McNode *member)
+{
+	McMeaning meaning = meaning_of(reading->reader, group, member);
+	char id[MC_WORK_ID_SIZE];
+
+	switch (meaning.if_screened && !reading->is_screened ? MC_ROLE_UNKNOWN : meaning.role)
+	{
+		case MC_ROLE_ID:
+		case MC_ROLE_FROM_ROUTES:
+			return true;
+		case MC_ROLE_LEAF:
+			return read_leaf(reading, meaning.index, member);
+		case MC_ROLE_GROUP:
+			return read_group(reading, group, meaning.index, member);
+		case MC_ROLE_DETAIL:
+			return read_detail(reading, group, meaning, member);
+		case MC_ROLE_BLOB_KEY:
+			reading->has_blob_keys = true;
+			return fill(reading, &reading->blob.values[meaning.index], member);
+		case MC_ROLE_BLOB_ID:
+			if (mc_is_blank(member) || work_id_of(member, id))
+				return check_blob_id(reading, member);
+			break;
+		case MC_ROLE_FROM_LABELS:
+			mc_node_append(&reading->from_labels, member);
+			return true;
+		case MC_ROLE_ELEMENT:
+			mc_set_error(reading->error, MC_INVALID, "\"%s\" is one element of a list",
+						 mc_node_key(member).text);
+			return MC_HINT(reading->error, MC_HINT_JSON_LINES);
+		case MC_ROLE_UNKNOWN:
+			break;
+	}
+	return keep_unknown(reading, group, member);
+}
+
+static bool
+read_members(Reading *reading, McGroupId group, const McNode *object)
+{
+	for (McNode *member = object->first, *next; member != NULL; member = next)
+	{
+		next = member->next;
+		if (!read_member(reading, group, member))
+			return false;
+	}
+	return true;
+}
+
+/* Whether the CSV export has a column that repeats this key of its "prediction_json". */
+static bool
+is_repeated_in_export(const McKey *key, const McNode *member)
+{
+	bool is_repeated = key->kind == MC_KEY_NAME || key->kind == MC_KEY_CATEGORIES ||
+					   key->offset == offsetof(McPrediction, disagreement) ||
+					   key->offset == offsetof(McPrediction, uncertainty);
+
+	return is_repeated && (member->key[0] == 'p' || member->key[0] == 'P');
+}
+
+/* Deal with the blob's keys in the record itself, which are a whole blob if they have its scores.
+ */
+static bool
+read_blob_keys(Reading *reading)
+{
+	const McNode *given = reading->given[MC_GROUP_PREDICTION];
+	const McPrediction *prediction;
+
+	for (int i = 0; i < MC_KEYS; i++)
+		if (mc_keys[i].kind == MC_KEY_SCORES && reading->blob.values[i] != NULL)
+			return mc_read_blob_members(reading->arena, &reading->blob, &prediction,
+										reading->error) &&
+				   set_prediction(reading, prediction, reading->blob.values[i]);
+
+	for (int i = 0; i < MC_KEYS; i++)
+	{
+		McNode *member = reading->blob.values[i];
+
+		if (member == NULL || mc_is_blank(member) ||
+			(reading->work->prediction != NULL && is_repeated_in_export(&mc_keys[i], member)))
+			continue;
+		if (given != NULL && reading->work->prediction == NULL &&
+			mc_word_equals(given->key, given->key_length, "prediction_json"))
+		{
+			mc_set_error(reading->error, MC_INVALID, "\"%s\" is empty, but \"%s\" is not",
+						 mc_node_key(given).text, mc_node_key(member).text);
+			return MC_HINT(reading->error, "The file may have been cut off; download it again.");
+		}
+		if (reading->work->prediction == NULL)
+			reading->work->warnings |= MC_WARNING_BIT(MC_WARN_PART_OF_BLOB);
+		if (!keep_unknown(reading, MC_GROUP_RECORD, member))
+			return false;
+	}
+	return true;
+}
+
+/* Without the labels that they follow from, these are the only copy. */
+static bool
+keep_from_labels(Reading *reading)
+{
+	if (reading->leaves[MC_LEAF_DIRECT_LABELS] != NULL &&
+		reading->leaves[MC_LEAF_DIRECT_LABELS]->kind != MC_NULL)
+		return true;
+	for (McNode *member = reading->from_labels.first, *next; member != NULL; member = next)
+	{
+		next = member->next;
+		if (!mc_is_blank(member) && !keep_unknown(reading, MC_GROUP_RECORD, member))
 			return false;
 	}
 	return true;
 }
 
 static bool
-read_member(Reader *reader, const char *key, json_object *value)
+store_details(Reading *reading)
 {
-	const McLeaf *leaf = mc_find_flat_leaf(key);
-
-	if (leaf != NULL && leaf != &mc_leaves[MC_LEAF_SCREEN])
-		return set_leaf(reader, leaf, key, value);
-
-	/* label_agreement follows from the labels, and a view computes it. */
-	if (strcmp(key, "id") == 0 || strcmp(key, "prediction") == 0 ||
-		strcmp(key, "label_agreement") == 0)
-		return true;
-	if (leaf != NULL || strcmp(key, "routes") == 0 || strcmp(key, "machine_scores") == 0 ||
-		(strcmp(key, "score") == 0 && (value == NULL || mc_json_kind(value) == MC_OBJECT)))
-		return read_parent(reader, key, value);
-	return keep(reader, MC_LEAF_EXTRA, NULL, key, value);
-}
-
-static bool
-id_of(json_object *object, char *id)
-{
-	json_object *node = json_object_object_get(object, "id");
-
-	return mc_json_kind(node) == MC_STRING &&
-		   mc_normal_work_id(json_object_get_string(node), json_object_get_string_len(node), id);
-}
-
-/* A node's text, for a message. */
-static McExcerpt
-excerpt_of(json_object *node)
-{
-	const char *text = json_object_get_string(node);
-
-	return text != NULL ? mc_excerpt(text, strlen(text)) : mc_excerpt("null", 4);
-}
-
-/* Read the id, or say what this is instead of a work record. */
-static bool
-identify(json_object *record, McWork *work, McError *error)
-{
-	bool identified = id_of(record, work->id);
-	json_object *node;
-
-	if (mc_json_kind(record) != MC_OBJECT)
-		return MC_FAIL(error, MC_INVALID, "the record is %s, expected an object",
-					   mc_value_kind_name(mc_json_kind(record)));
-	if (json_object_object_get_ex(record, MC_OLDER_BLOB_KEY, NULL))
+	for (int group = MC_GROUP_RETRACTION; group < MC_GROUPS; group++)
 	{
-		mc_set_older_blob(error);
-		return false;
+		McNode *given = reading->given[group];
+
+		for (int i = 0; i < MC_MAX_DETAILS; i++)
+		{
+			McNode *detail = reading->details[group][i];
+
+			if (detail == NULL)
+				continue;
+			mc_node_set_key(detail, mc_details_of(group)[i].key);
+			if (!store(reading, group, detail))
+				return false;
+		}
+
+		/* A verdict that is null is stored as such. */
+		if (given != NULL && given->kind == MC_NULL && reading->stored[group] == NULL)
+		{
+			mc_node_set_key(given, mc_groups[group].name);
+			if (!store(reading, mc_groups[group].parent, given))
+				return false;
+		}
 	}
-	if (json_object_object_get_ex(record, "category_scores_codex", NULL))
+	return true;
+}
+
+/* Say what a record is instead of a work, given its id if it has one. */
+static bool
+refuse_record(const McNode *record, const McNode *id, McError *error)
+{
+	const McNode *fault = mc_node_member(record, "error");
+	bool is_table = id != NULL ? id->kind == MC_OBJECT || id->kind == MC_ARRAY
+							   : mc_node_member(record, "data") != NULL;
+
+	if (is_table)
+	{
+		mc_set_error(error, MC_INVALID, "this is a whole table as one object, not a record");
+		return MC_HINT(error, MC_HINT_JSON_LINES);
+	}
+	if (id != NULL)
+	{
+		if (id->text != NULL)
+			mc_set_error(error, MC_INVALID, "\"%s\" is \"%s\", which is not a work id",
+						 mc_node_key(id).text, mc_excerpt(id->text, id->length).text);
+		else
+			mc_set_error(error, MC_INVALID, "\"%s\" is %s, which is not a work id",
+						 mc_node_key(id).text, mc_value_kind_name(id->kind));
+		return MC_HINT(error, "A work id is W and up to 19 digits, or its OpenAlex URL.");
+	}
+	if (record->packed != NULL || mc_node_member(record, "category_scores_codex") != NULL)
 	{
 		mc_set_error(error, MC_INVALID, "this is a prediction blob without its work");
 		return MC_HINT(error, "Wrap it as {\"id\": \"W...\", \"prediction\": {...}}.");
 	}
-	if (identified)
-		return true;
-
-	if (json_object_object_get_ex(record, "id", &node))
-	{
-		mc_set_error(error, MC_INVALID, "\"id\" is \"%s\", which is not a work id",
-					 excerpt_of(node).text);
-		return MC_HINT(error, "A work id is W and up to 19 digits, or its OpenAlex URL.");
-	}
-	if (json_object_object_get_ex(record, "error", &node))
-	{
-		mc_set_error(error, MC_INVALID, "this is an error from the API, not data: \"%s\"",
-					 excerpt_of(node).text);
-		return MC_HINT(error, "The download failed; correct the request and download again.");
-	}
-	return MC_FAIL(error, MC_INVALID, "key \"id\" is missing");
+	if (fault == NULL)
+		return MC_FAIL(error, MC_INVALID, "key \"id\" is missing");
+	if (fault->kind == MC_OBJECT && mc_node_member(fault, "message") != NULL)
+		fault = mc_node_member(fault, "message");
+	mc_set_error(error, MC_INVALID, "this is an error from the API, not data: \"%s\"",
+				 fault->text != NULL ? mc_excerpt(fault->text, fault->length).text : "");
+	return MC_HINT(error, "The download failed; correct the request and download again.");
 }
 
+/* Find what must be known before the members are read: the id, and whether this was screened. */
 static bool
-read_prediction(json_object *record, size_t size, McWork *work, McError *error)
+identify(Reading *reading, const McNode *record)
 {
-	json_object *blob = json_object_object_get(record, "prediction");
-	char id[MC_WORK_ID_SIZE];
+	const McNode *found = NULL;
 
-	work->has_prediction = blob != NULL;
-	if (blob == NULL)
-		return true;
-	if (id_of(blob, id) && strcmp(id, work->id) != 0)
-		return MC_FAIL(error, MC_INVALID, "the prediction's \"id\" is that of another work, %s",
-					   id);
-	return mc_check_inner_blob_size(blob, size, error) &&
-		   mc_prediction_from_tree(blob, &work->prediction, error);
+	if (record->kind != MC_OBJECT)
+		return MC_FAIL(reading->error, MC_INVALID, "the record is %s, expected an object",
+					   mc_value_kind_name(record->kind));
+	for (const McNode *member = record->first; member != NULL; member = member->next)
+	{
+		McMeaning meaning = meaning_of(reading->reader, MC_GROUP_RECORD, member);
+		char id[MC_WORK_ID_SIZE];
+
+		if (meaning.role == MC_ROLE_UNKNOWN &&
+			mc_word_equals(member->key, member->key_length, MC_OLDER_BLOB_KEY))
+		{
+			mc_set_older_blob(reading->error);
+			return false;
+		}
+		if (meaning.role == MC_ROLE_LEAF && meaning.index == MC_LEAF_SCREEN_N_IN)
+			reading->is_screened |= mc_word_equals(member->key, member->key_length, "n_in");
+		if (meaning.role != MC_ROLE_ID)
+			continue;
+		if (!work_id_of(member, id))
+			return refuse_record(record, member, reading->error);
+		if (found != NULL && strcmp(id, reading->work->id) != 0)
+			return refuse_twice(reading, found, member);
+		memcpy(reading->work->id, id, sizeof(id));
+		found = member;
+	}
+	return found != NULL || refuse_record(record, NULL, reading->error);
 }
 
-static void
-write_jsonb(json_object *value, McBuffer *row)
-{
-	size_t length;
-	const char *text = json_object_to_json_string_length(value, JSON_C_TO_STRING_PLAIN, &length);
-
-	if (text == NULL)
-	{
-		row->broken = true;
-		return;
-	}
-	mc_buffer_append_integer(row, length + 1, 4);
-	mc_buffer_append_integer(row, JSONB_WIRE_VERSION, 1);
-	mc_buffer_append(row, text, length);
-}
-
-static void
-write_leaf(const McLeaf *leaf, json_object *value, McBuffer *row)
-{
-	double number;
-	uint64_t bits;
-	const char *text;
-
-	if (value == NULL || (leaf->kind == MC_LEAF_TEXT && json_object_get_string_len(value) == 0) ||
-		(leaf->kind == MC_LEAF_LIST && json_object_array_length(value) == 0))
-	{
-		mc_buffer_null_field(row);
-		return;
-	}
-	switch (leaf->kind)
-	{
-		case MC_LEAF_BOOLEAN:
-			mc_buffer_integer_field(row, json_object_get_boolean(value), 1);
-			break;
-		case MC_LEAF_INTEGER:
-			mc_buffer_integer_field(row, json_object_get_int(value), 4);
-			break;
-		case MC_LEAF_DOUBLE:
-			number = json_object_get_double(value);
-			memcpy(&bits, &number, sizeof(bits));
-			mc_buffer_integer_field(row, bits, 8);
-			break;
-		case MC_LEAF_TEXT:
-			text = json_object_get_string(value);
-			if (leaf->usual != NULL && strcmp(text, leaf->usual) == 0)
-				mc_buffer_bytes_field(row, "", 0);
-			else
-				mc_buffer_bytes_field(row, text, json_object_get_string_len(value));
-			break;
-		case MC_LEAF_OBJECT:
-		case MC_LEAF_LIST:
-		case MC_LEAF_JSON:
-			write_jsonb(value, row);
-			break;
-	}
-}
-
-static bool
-write_row(const Reader *reader, McWork *work, McBuffer *row)
-{
-	size_t start = row->length;
-
-	mc_buffer_bytes_field(row, work->id, strlen(work->id));
-	mc_buffer_integer_field(row, reader->supplied, 8);
-	for (int id = 0; id < MC_LEAVES; id++)
-	{
-		work->starts[id] = row->length;
-		write_leaf(&mc_leaves[id], reader->values[id], row);
-	}
-	work->starts[MC_LEAVES] = row->length;
-	if (!row->broken)
-		return true;
-	row->length = start;
-	return MC_FAIL_MEMORY(reader->error);
-}
-
-/* Read a parsed record, whose text had the given size. */
 bool
-mc_work_from_tree(json_object *record, size_t size, McWork *work, McBuffer *row, McError *error)
+mc_read_work(McWorkReader *reader, McNode *record, McWork *work, McError *error)
 {
-	Reader reader = {.error = error};
-	json_object_iter member;
-	bool good = true;
+	Reading reading = {.reader = reader, .arena = &reader->arena, .work = work, .error = error};
 
-	work->id[0] = '\0';
-	if (!identify(record, work, error) || !read_prediction(record, size, work, error))
+	*work = (McWork){.prediction = record->packed};
+	reader->unknown_keys.length = 0;
+	if (!identify(&reading, record) || !read_members(&reading, MC_GROUP_RECORD, record) ||
+		(reading.has_blob_keys && !read_blob_keys(&reading)) || !keep_from_labels(&reading) ||
+		!store_details(&reading))
 		return false;
 
-	json_object_object_foreachC (record, member)
-		good = good && read_member(&reader, member.key, member.val);
-	good = good && write_row(&reader, work, row);
-	json_object_put(reader.values[MC_LEAF_SCREEN]);
-	json_object_put(reader.values[MC_LEAF_EXTRA]);
-	return good;
+	for (int id = 0; id < MC_LEAVES; id++)
+		if (reading.leaves[id] != NULL && reading.leaves[id]->kind != MC_NULL)
+			work->leaves[id] = reading.leaves[id];
+	if (work->supplied == MC_LEAF_BIT(MC_LEAF_EXTRA) &&
+		reading.given[MC_GROUP_PREDICTION] == NULL && !reading.has_blob_keys)
+		work->warnings |= MC_WARNING_BIT(MC_WARN_ONLY_ID);
+	if (mc_scores_look_rounded(work))
+		work->warnings |= MC_WARNING_BIT(MC_WARN_ROUNDED);
+	return true;
 }
 
-/* Read a record's text. */
+/* Read a record's text, in an arena that this resets first. */
 bool
-mc_work_from_json(const char *text, size_t length, McWork *work, McBuffer *row, McError *error)
+mc_read_work_json(McWorkReader *reader, const char *text, size_t length, McWork *work,
+				  McError *error)
 {
-	json_object *record;
-	bool good;
+	McNode *record;
 
 	work->id[0] = '\0';
-	good = mc_json_parse(text, length, &record, error) &&
-		   mc_work_from_tree(record, length, work, row, error);
-	json_object_put(record);
-	return good;
+	mc_arena_reset(&reader->arena);
+	record = mc_node_from_json(&reader->arena, text, length, true, error);
+	return record != NULL && mc_read_work(reader, record, work, error);
+}
+
+void
+mc_work_reader_free(McWorkReader *reader)
+{
+	mc_arena_free(&reader->arena);
+	mc_buffer_free(&reader->unknown_keys);
 }

@@ -12,6 +12,7 @@
 #include "utils/builtins.h"
 
 #include "core/prediction/counts.h"
+#include "core/record/name_list.h"
 #include "pg/aggregates/counts.h"
 
 PG_FUNCTION_INFO_V1(metacan_credits);
@@ -39,15 +40,6 @@ compare_names(const void *left, const void *right)
 	return a->length != b->length ? a->length - b->length : memcmp(a->name, b->name, a->length);
 }
 
-static const char *
-find_separator(const char *at, const char *end)
-{
-	for (; (at = memchr(at, ';', end - at)) != NULL; at++)
-		if (at + 1 < end && at[1] == ' ')
-			break;
-	return at;
-}
-
 /* Append a list's items, as metacan_internal.list_items() splits them. */
 static void
 append_items(Credits *credits, char kind, const text *list)
@@ -57,14 +49,13 @@ append_items(Credits *credits, char kind, const text *list)
 
 	for (;;)
 	{
-		const char *separator = find_separator(item, end);
-		const char *stop = separator != NULL ? separator : end;
+		const char *stop = item + mc_first_name_length(item, end - item);
 
 		if (stop > item)
 			append(credits, kind, item, (int) (stop - item));
-		if (separator == NULL)
+		if (stop == end)
 			return;
-		item = separator + 2;
+		item = stop + MC_NAME_SEPARATOR_LENGTH;
 		CHECK_FOR_INTERRUPTS();
 	}
 }

@@ -1,20 +1,17 @@
-/*
- * Reads work records for ingest().  Each goes as text through the reader that metacan-load
- * uses, and comes back in the same binary form, so the two cannot drift apart.
- */
+/* Reads work records for ingest(), with the reader that metacan-load uses. */
 #include "postgres.h"
 
 #include "access/htup_details.h"
-#include "libpq/pqformat.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
-#include "utils/lsyscache.h"
 #include "utils/memutils.h"
 #include "utils/typcache.h"
 
-#include "core/prediction/json.h"
 #include "core/record/envelope.h"
+#include "core/record/warning.h"
+#include "core/record/work_reader.h"
 #include "pg/errors.h"
+#include "pg/record/jsonb_node.h"
 #include "pg/record/work.h"
 #include "pg/results.h"
 #include "pg/types/prediction.h"
@@ -23,14 +20,22 @@ PG_FUNCTION_INFO_V1(metacan_read_records);
 PG_FUNCTION_INFO_V1(metacan_envelopes);
 PG_FUNCTION_INFO_V1(metacan_normal_work_id);
 
+/* A record may have any number of unknown keys. */
+#define KEYS_NAMED 50
+
 typedef struct Reading
 {
 	FunctionCallInfo fcinfo;
 	TupleDesc work_type;
-	FmgrInfo receive[MC_WORK_COLUMNS];
 	int element; /* from 1; 0 for a lone record */
 	int records; /* met so far */
+	McWorkReader *reader;
 	McWork work;
+
+	/* What the caller is told at the end. */
+	unsigned warnings;
+	McExcerpt unknown_keys[KEYS_NAMED];
+	int unknown_count; /* one too many, if there were more */
 } Reading;
 
 typedef void (*Visit)(Reading *reading, JsonbValue *node);
@@ -48,79 +53,97 @@ name_the_record(void *argument)
 		errcontext("work %s", reading->work.id);
 }
 
-/* Have core read a record, and move the row from its memory to ours. */
 static void
-read_row(Reading *reading, const char *json, StringInfo fields)
+note_unknown_keys(Reading *reading)
 {
-	McBuffer row = {0};
-	McError error;
-	bool good = mc_work_from_json(json, strlen(json), &reading->work, &row, &error);
+	const McBuffer *keys = &reading->reader->unknown_keys;
 
-	*fields = (StringInfoData){.len = (int) row.length, .maxlen = (int) row.length + 1};
-	if (good)
-		fields->data = palloc_extended(row.length + 1, MCXT_ALLOC_NO_OOM);
-	if (fields->data != NULL)
-		memcpy(fields->data, row.data, row.length);
-	mc_buffer_free(&row);
+	for (size_t at = 0; at < keys->length && reading->unknown_count <= KEYS_NAMED;
+		 at += strlen(keys->data + at) + 1)
+	{
+		McExcerpt key = mc_excerpt(keys->data + at, strlen(keys->data + at));
+		int known = 0;
 
-	if (good && fields->data == NULL)
-		good = MC_FAIL_MEMORY(&error);
-	if (!good)
-		metacan_raise(
-			psprintf("record%s%s", reading->work.id[0] != '\0' ? " " : "", reading->work.id),
-			&error);
+		while (known < reading->unknown_count &&
+			   strcmp(reading->unknown_keys[known].text, key.text) != 0)
+			known++;
+		if (known == reading->unknown_count && reading->unknown_count++ < KEYS_NAMED)
+			reading->unknown_keys[known] = key;
+	}
+}
+
+static void
+report_findings(const Reading *reading)
+{
+	StringInfoData keys;
+
+	for (int id = 0; id < MC_WARNINGS; id++)
+		if ((reading->warnings & MC_WARNING_BIT(id)) != 0)
+			ereport(WARNING,
+					(errmsg("%s", mc_warnings[id].message), errhint("%s", mc_warnings[id].hint)));
+	if (reading->unknown_count == 0)
+		return;
+	initStringInfo(&keys);
+	for (int i = 0; i < reading->unknown_count; i++)
+		appendStringInfo(&keys, "%s%s", i > 0 ? "; " : "",
+						 i < KEYS_NAMED ? reading->unknown_keys[i].text : "and others");
+	ereport(NOTICE, (errmsg("unknown keys were kept: %s", keys.data)));
 }
 
 static Datum
-receive_work(Reading *reading, StringInfo fields)
+leaf_datum(McLeafId id, const McNode *value)
 {
-	WorkRow row;
-	StringInfoData field;
-
-	initStringInfo(&field);
-	for (int i = 0; i < MC_WORK_COLUMNS; i++)
+	switch (mc_leaves[id].kind)
 	{
-		int length = (int) pq_getmsgint(fields, 4);
-
-		row.nulls[i] = length < 0;
-		row.values[i] = (Datum) 0;
-		if (row.nulls[i])
-			continue;
-		resetStringInfo(&field);
-		appendBinaryStringInfo(&field, pq_getmsgbytes(fields, length), length);
-
-		/* textrecv and jsonb_recv would convert from the client's encoding. */
-		if (TupleDescAttr(reading->work_type, i)->atttypid == TEXTOID)
-			row.values[i] = CStringGetTextDatum(field.data);
-		else if (TupleDescAttr(reading->work_type, i)->atttypid == JSONBOID)
-			row.values[i] = DirectFunctionCall1(jsonb_in, CStringGetDatum(field.data + 1));
-		else
-			row.values[i] = ReceiveFunctionCall(&reading->receive[i], &field, InvalidOid, -1);
+		case MC_LEAF_BOOLEAN:
+			return BoolGetDatum(value->boolean);
+		case MC_LEAF_INTEGER:
+			return Int32GetDatum((int32) value->number);
+		case MC_LEAF_DOUBLE:
+			return Float8GetDatum(value->number);
+		case MC_LEAF_TEXT:
+			return PointerGetDatum(
+				cstring_to_text_with_len(value->text, (int) mc_stored_length(id, value)));
+		default:
+			return JsonbPGetDatum(metacan_node_to_jsonb(value));
 	}
-	return HeapTupleGetDatum(heap_form_tuple(reading->work_type, row.values, row.nulls));
+}
+
+static Datum
+work_datum(const McWork *work, TupleDesc type)
+{
+	WorkRow row = {0};
+
+	row.values[MC_COLUMN_WORK_ID] = CStringGetTextDatum(work->id);
+	row.values[MC_COLUMN_SUPPLIED] = UInt64GetDatum(work->supplied);
+	for (int id = 0; id < MC_LEAVES; id++)
+		if (work->leaves[id] != NULL)
+			row.values[MC_COLUMN_FIRST_LEAF + id] = leaf_datum(id, work->leaves[id]);
+		else
+			row.nulls[MC_COLUMN_FIRST_LEAF + id] = true;
+	return HeapTupleGetDatum(heap_form_tuple(type, row.values, row.nulls));
 }
 
 static void
-put_record(Reading *reading, JsonbValue *record)
+put_record(Reading *reading, JsonbValue *value)
 {
-	Jsonb *jsonb;
-	const char *json;
-	StringInfoData fields;
+	McWork *work = &reading->work;
 	NullableDatum columns[2];
+	McNode *record;
 	McError error;
 
-	reading->work.id[0] = '\0';
-	if (record->type == jbvBinary && !mc_check_record_size(record->val.binary.len, &error))
-		metacan_raise("record", &error);
-	jsonb = JsonbValueToJsonb(record);
-	json = JsonbToCString(NULL, &jsonb->root, (int) VARSIZE(jsonb));
-	metacan_require_utf8(json, strlen(json));
-	read_row(reading, json, &fields);
+	work->id[0] = '\0';
+	mc_arena_reset(&reading->reader->arena);
+	record = metacan_node_from_jsonb(&reading->reader->arena, value, &error);
+	if (record == NULL || !mc_read_work(reading->reader, record, work, &error))
+		metacan_raise(psprintf("record%s%s", work->id[0] != '\0' ? " " : "", work->id), &error);
+	reading->warnings |= work->warnings;
+	note_unknown_keys(reading);
 
-	columns[0] = metacan_value(receive_work(reading, &fields));
+	columns[0] = metacan_value(work_datum(work, reading->work_type));
 	columns[1] = metacan_value_if(false, 0);
-	if (reading->work.has_prediction)
-		columns[1] = metacan_value(metacan_prediction_datum(&reading->work.prediction.value));
+	if (work->prediction != NULL)
+		columns[1] = metacan_value(metacan_prediction_datum(work->prediction));
 	metacan_put_row(reading->fcinfo, columns);
 }
 
@@ -138,7 +161,7 @@ member_of(const JsonbValue *object, const char *key)
 
 /* The records of an envelope; NULL if the value is no envelope. */
 static JsonbContainer *
-results_of(const JsonbValue *node)
+results_of(Reading *reading, const JsonbValue *node)
 {
 	McEnvelopeSigns signs = {0};
 	JsonbIterator *iterator;
@@ -152,9 +175,15 @@ results_of(const JsonbValue *node)
 	while (JsonbIteratorNext(&iterator, &key, true) == WJB_KEY)
 	{
 		JsonbIteratorNext(&iterator, &value, true);
-		mc_envelope_note_key(&signs, key.val.string.val, key.val.string.len, is_array(&value));
+		CHECK_FOR_INTERRUPTS();
+		mc_envelope_note_key(&signs, key.val.string.val, key.val.string.len,
+							 metacan_jsonb_kind(&value));
 	}
-	return mc_is_envelope(signs) ? member_of(node, MC_RESULTS_KEY)->val.binary.data : NULL;
+	if (!mc_is_envelope(signs))
+		return NULL;
+	if (signs.has_more)
+		reading->warnings |= MC_WARNING_BIT(MC_WARN_BESIDE_RESULTS);
+	return member_of(node, MC_RESULTS_KEY)->val.binary.data;
 }
 
 /* Visit each element of an array, and free what the visit allocates. */
@@ -193,7 +222,7 @@ visit_input(Reading *reading, Jsonb *input, Visit visit)
 static void
 put_records(Reading *reading, JsonbValue *node)
 {
-	JsonbContainer *results = results_of(node);
+	JsonbContainer *results = results_of(reading, node);
 
 	if (results == NULL)
 		put_record(reading, node);
@@ -204,7 +233,7 @@ put_records(Reading *reading, JsonbValue *node)
 static void
 put_envelope(Reading *reading, JsonbValue *node)
 {
-	JsonbContainer *results = results_of(node);
+	JsonbContainer *results = results_of(reading, node);
 	int count = results != NULL ? (int) JsonContainerSize(results) : 1;
 
 	if (results != NULL)
@@ -250,18 +279,21 @@ metacan_read_records(PG_FUNCTION_ARGS)
 	result_type = ((ReturnSetInfo *) fcinfo->resultinfo)->setDesc;
 	reading.work_type = lookup_rowtype_tupdesc_copy(TupleDescAttr(result_type, 0)->atttypid, -1);
 	metacan_check_work_type(reading.work_type);
-	for (int i = 0; i < MC_WORK_COLUMNS; i++)
+	reading.reader = palloc0(sizeof(McWorkReader));
+
+	/* The reader's memory is not the server's, so an error would not free it. */
+	PG_TRY();
 	{
-		Oid receive;
-		Oid parameter;
-
-		getTypeBinaryInputInfo(TupleDescAttr(reading.work_type, i)->atttypid, &receive, &parameter);
-		fmgr_info(receive, &reading.receive[i]);
+		error_context_stack = &context;
+		visit_input(&reading, records, put_records);
+		error_context_stack = context.previous;
 	}
-
-	error_context_stack = &context;
-	visit_input(&reading, records, put_records);
-	error_context_stack = context.previous;
+	PG_FINALLY();
+	{
+		mc_work_reader_free(reading.reader);
+	}
+	PG_END_TRY();
+	report_findings(&reading);
 	return (Datum) 0;
 }
 

@@ -70,7 +70,9 @@ LLVMFuzzerTestOneInput(const char *data, size_t size)
 	if (is_utf8(data, size) && mc_json_parse(data, size, &tree, &error) &&
 		is_array_of_objects(tree))
 	{
-		check_records(tree, "", data, size, "");
+		if (memmem(data, size, "results", strlen("results")) == NULL)
+			check_records(tree, "", data, size, "");
+		check_records(tree, "[{\"results\": ", data, size, ", \"meta\": {}}]");
 		check_records(tree, "{\"meta\": {\"page\": [1]}, \"results\": ", data, size, "}");
 	}
 	json_object_put(tree);

@@ -1,4 +1,7 @@
-/* Text input of a prediction: each score is the float nearest to its text, and it round-trips. */
+/*
+ * Text input of a prediction.  Each score is the float nearest to its text, and the value
+ * round-trips.  The token screen's packer accepts nothing that json-c's way would not.
+ */
 #include <json-c/json.h>
 #include <stdlib.h>
 
@@ -29,6 +32,8 @@ LLVMFuzzerTestOneInput(const char *data, size_t size)
 	McError error;
 	json_object *tree;
 	json_object *blob;
+	McPredictionSpace general;
+	bool is_json;
 
 	if (!is_utf8(data, size))
 		return 0;
@@ -39,9 +44,13 @@ LLVMFuzzerTestOneInput(const char *data, size_t size)
 	}
 	check_prediction(&space.value);
 
-	mc_json_parse(data, size, &tree, &error);
+	is_json = mc_json_parse(data, size, &tree, &error);
+	assert(is_json);
 	blob = json_object_object_get(tree, "prediction");
-	check_scores(blob != NULL ? blob : tree, &space.value);
+	blob = blob != NULL ? blob : tree;
+	assert(mc_prediction_from_tree(blob, &general, &error));
+	assert(same_prediction(&space.value, &general.value));
+	check_scores(blob, &space.value);
 	json_object_put(tree);
 	return 0;
 }

@@ -1,47 +1,91 @@
-/* A work record: its row is fit for COPY, and does not depend on how the JSON is laid out. */
-#include <json-c/json.h>
-
+/*
+ * A work record.  Its row is fit for COPY.  Neither the row nor a refusal depends on the order of
+ * the keys, or on whether the token screen or json-c read the blob.
+ */
 #include "../properties.h"
 
 static void
-check_other_layout(const char *data, size_t size, const McBuffer *row)
+reverse_keys(McNode *node)
 {
-	json_object *tree;
-	McWork work;
-	McBuffer again = {0};
-	McError error;
-	const char *text;
-	size_t length;
-	bool accepted;
+	McNode *reversed = NULL;
 
-	mc_json_parse(data, size, &tree, &error);
-	text = json_object_to_json_string_length(tree, JSON_C_TO_STRING_SPACED, &length);
-	accepted = mc_work_from_json(text, length, &work, &again, &error);
-	assert(accepted && again.length == row->length);
-	assert(memcmp(again.data, row->data, row->length) == 0);
-	mc_buffer_free(&again);
-	json_object_put(tree);
+	for (McNode *member = node->first; member != NULL; member = member->next)
+		reverse_keys(member);
+	if (node->kind != MC_OBJECT)
+		return;
+	node->last = node->first;
+	while (node->first != NULL)
+	{
+		McNode *member = node->first;
+
+		node->first = member->next;
+		member->next = reversed;
+		reversed = member;
+	}
+	node->first = reversed;
+}
+
+static bool
+same_node(const McNode *a, const McNode *b)
+{
+	const McNode *other;
+
+	if (a == NULL || b == NULL || a->kind != b->kind)
+		return a == b;
+	if (a->kind == MC_NUMBER)
+		return a->number == b->number;
+	if (a->boolean != b->boolean || a->length != b->length ||
+		(a->kind == MC_STRING && memcmp(a->text, b->text, a->length) != 0))
+		return false;
+	other = b->first;
+	for (const McNode *member = a->first; member != NULL; member = member->next)
+	{
+		if (!same_node(member, a->kind == MC_OBJECT ? mc_node_member(b, member->key) : other))
+			return false;
+		other = other->next;
+	}
+	return true;
+}
+
+static void
+check_same_work(const McWork *a, const McWork *b)
+{
+	assert(strcmp(a->id, b->id) == 0 && a->supplied == b->supplied && a->warnings == b->warnings);
+	assert(a->prediction == NULL || b->prediction == NULL
+			   ? a->prediction == b->prediction
+			   : same_prediction(a->prediction, b->prediction));
+	for (int leaf = 0; leaf < MC_LEAVES; leaf++)
+		assert(same_node(a->leaves[leaf], b->leaves[leaf]));
 }
 
 int
 LLVMFuzzerTestOneInput(const char *data, size_t size)
 {
-	McWork work;
-	McBuffer row = {0};
-	McError error;
+	static McWorkReader readers[2];
+	McWork works[2];
+	McError errors[2];
+	McNode *record;
+	bool accepted;
 
 	if (!is_utf8(data, size))
 		return 0;
-	if (mc_work_from_json(data, size, &work, &row, &error))
-	{
-		check_work(&work, &row);
-		check_other_layout(data, size, &row);
-	}
+	accepted = mc_read_work_json(&readers[0], data, size, &works[0], &errors[0]);
+	if (accepted)
+		check_work(&works[0]);
+	else
+		check_refusal(&errors[0]);
+
+	record = mc_node_from_json(&readers[1].arena, data, size, false, &errors[1]);
+	if (record == NULL)
+		assert(!accepted);
 	else
 	{
-		check_refusal(&error);
-		assert(row.length == 0);
+		reverse_keys(record);
+		assert(mc_read_work(&readers[1], record, &works[1], &errors[1]) == accepted);
 	}
-	mc_buffer_free(&row);
+	if (accepted)
+		check_same_work(&works[0], &works[1]);
+	mc_work_reader_free(&readers[0]);
+	mc_work_reader_free(&readers[1]);
 	return 0;
 }

@@ -1,0 +1,17 @@
+/* Booleans, numbers and missing values as spreadsheets and R write them. */
+#ifndef MC_CELL_H
+#define MC_CELL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Moves past the leading blanks, and returns the length without the trailing ones. */
+extern size_t mc_cell_trim(const char **text, size_t length);
+
+/* These take trimmed text. */
+extern bool mc_cell_is_missing(const char *text, size_t length);
+extern bool mc_cell_boolean(const char *text, size_t length, bool *value);
+extern bool mc_cell_double(const char *text, size_t length, double *value);
+extern bool mc_cell_integer(const char *text, size_t length, double *value);
+
+#endif

@@ -1,0 +1,69 @@
+/*
+ * A record as any parser hands it to the record reader.  json-c, a CSV row and the server's jsonb
+ * all build these nodes, so whatever a record means is decided once, after them.
+ *
+ * Nodes live in an arena, which is emptied between records.  Their text is counted, and may lie in
+ * the caller's memory.  A function that returns NULL has set the error.
+ */
+#ifndef MC_NODE_H
+#define MC_NODE_H
+
+#include "core/prediction/json.h"
+
+typedef struct McNode
+{
+	McValueKind kind;
+	bool boolean;
+	bool
+		is_cell; /* a string from CSV, where "NA" may mean nothing and any column may be a user's */
+	double number;
+	const char *text; /* of a string; or a number's digits, which end in a NUL */
+	size_t length;	  /* of the text in bytes, of an array or an object in members */
+	const char *key;  /* within an object */
+	size_t key_length;
+	struct McNode *first;
+	struct McNode *last;
+	struct McNode *next;
+	const McPrediction *packed; /* of a blob that is packed already; only its "id" is a member */
+} McNode;
+
+/* It starts as zeros. */
+typedef struct McArena
+{
+	struct McBlock *blocks;
+	char *free;
+	size_t room;
+	int nodes;
+} McArena;
+
+extern void *mc_arena_allocate(McArena *arena, size_t size, McError *error);
+extern void mc_arena_reset(McArena *arena);
+extern void mc_arena_free(McArena *arena);
+
+extern McNode *mc_node_new(McArena *arena, McValueKind kind, McError *error);
+extern bool mc_node_copy_text(McArena *arena, McNode *node, const char *text, size_t length,
+							  McError *error);
+extern void mc_node_append(McNode *container, McNode *node);
+extern void mc_node_become(McNode *node, const McNode *other);
+extern McNode *mc_node_member(const McNode *object, const char *key);
+
+/* Blobs are packed only in text that is a record or a blob, since a packed one cannot be kept. */
+extern McNode *mc_node_from_json(McArena *arena, const char *text, size_t length, bool packs,
+								 McError *error);
+extern void mc_node_to_json(const McNode *node, McBuffer *json);
+extern size_t mc_node_json_size(const McNode *node);
+
+static inline McExcerpt
+mc_node_key(const McNode *node)
+{
+	return mc_excerpt(node->key, node->key_length);
+}
+
+static inline void
+mc_node_set_key(McNode *node, const char *key)
+{
+	node->key = key;
+	node->key_length = strlen(key);
+}
+
+#endif
