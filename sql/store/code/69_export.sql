@@ -28,7 +28,8 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $function$
             AS prediction_teacher_disagreement_score,
         metacan_internal.real_field(p.prediction, 'threshold_uncertainty_score')
             AS prediction_threshold_uncertainty_score,
-        '{"id": "' || s.work_id || '", ' || substr(p.prediction::text, 2) AS prediction_json$$
+        replace(p.prediction::text, '{"model_version":', '{"id": "' || s.work_id || '", "model_version":')
+            AS prediction_json$$
     -- The columns of work_predictions.  A work without a prediction still has its metadata.
     WHEN 'xlsx' THEN (
         SELECT string_agg(format('%s.%I', CASE WHEN w.attname IS NULL THEN 'decoded' ELSE 'w' END, p.attname),
