@@ -56,8 +56,9 @@ def test_the_workbook_has_the_cohort_in_typed_cells(store, tmp_path):
     assert rows == [tuple(None if value == "" else value for value in row[1:]) for row in expected]
     types = {name: {cell.data_type for cell in column[1:] if cell.value is not None}
              for name, column in zip(header, sheet.columns)}
-    assert [types[name] for name in ("title", "authors", "year", "conflict_score", "is_retracted")] \
-        == [{"s"}, {"s"}, {"n"}, {"n"}, {"b"}]
+    assert types["title"] == types["authors"] == {"s"}
+    assert types["year"] == types["conflict_score"] == {"n"}
+    assert types["is_retracted"] == {"b"}
     assert {row[header.index("title")] for row in rows} >= {work["title"] for work in AWKWARD}
     with zipfile.ZipFile(tmp_path / "all.xlsx") as parts:
         assert b"<f>" not in parts.read("xl/worksheets/sheet1.xml")
@@ -120,7 +121,7 @@ def test_bibutils_reads_each_reference_and_no_forged_one(store):
         assert found(work_id, "{*}abstract") == words_of(abstract)
         assert set(found(work_id, "{*}subject/{*}topic")) == set(words_of(keywords))
 
-    # Even a reader that knows every kind of line break, or seeks tags in mid-line, finds one a line.
+    # A reader that knows every kind of line break, or seeks tags in mid-line, finds one a line.
     for line in filter(None, ris.decode().splitlines()):
         assert [tag.start() for tag in re.finditer(r"[A-Z][A-Z0-9]  -", line)] == [0]
 

@@ -116,8 +116,8 @@ def test_a_join_to_the_ranking_looks_up_only_the_works_that_match(store, query):
 def test_the_top_of_a_join_is_the_top_of_the_ranking(store, order):
     query = f"SELECT * FROM disagreement_ranking AS r JOIN works USING (work_id) {order} LIMIT 10"
     assert rows_read(nodes_of(store, query)) == 10
-    assert [row[:1] for row in store.execute(query)] == by_scan(
-        store, "SELECT work_id FROM work_predictions ORDER BY conflict_score DESC, work_id LIMIT 10")
+    assert [row[:1] for row in store.execute(query)] == by_scan(store, """
+        SELECT work_id FROM work_predictions ORDER BY conflict_score DESC, work_id LIMIT 10""")
 
 
 def test_the_first_query_of_a_session_numbers_the_top_from_the_index(store):

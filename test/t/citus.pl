@@ -1,10 +1,10 @@
-# With Citus, the store can be set up, and the views over a distributed table are the store's.
+# With Citus, the store works on the coordinator, and the views over a distributed table are the store's.
 use strict;
 use warnings;
 
 use Attached qw(digests_in create_papers);
 use MetacanTest qw(generate_works has_extension start_node);
-use Operations qw(sql load documented run_documented hybrid_policy);
+use Operations qw(new_database sql load output_of fill_store view_digests documented run_documented);
 use Test::More;
 
 plan skip_all => 'Citus is not installed' if !has_extension('citus');
@@ -12,28 +12,58 @@ plan skip_all => 'Citus is not installed' if !has_extension('citus');
 my ($coordinator, @workers) =
   map { start_node($_, conf => "shared_preload_libraries = 'citus'\ncitus.shard_count = 4") }
   qw(coordinator worker0 worker1);
+my ($distribute, $top) = documented('Citus', 'docs/own-table.md');
 
-sql($_, 'CREATE EXTENSION citus') for $coordinator, @workers;
+# Here metacan comes after Citus, which then installs it on the workers by itself.
+sql($_, 'DROP EXTENSION metacan; CREATE EXTENSION citus') for $coordinator, @workers;
 sql($coordinator, sprintf "SELECT citus_set_coordinator_host('%s', %d)", $coordinator->host, $coordinator->port);
 sql($coordinator, sprintf "SELECT citus_add_node('%s', %d)", $_->host, $_->port) for @workers;
+sql($coordinator, 'CREATE EXTENSION metacan; CALL metacan.setup()');
 
-my ($distribute) = documented('Citus', 'docs/own-table.md');
-sql($coordinator, 'CALL metacan.setup()') for 1, 2;
-load($coordinator, generate_works(400, '--gaps', '--seed', 26));
-my $expected = digests_in($coordinator, 'metacan');
-unlike(join(',', '', values %{$expected}), qr/,0[ ]/x, 'the store is set up, loaded and refreshed');
+my $works = generate_works(400, '--gaps', '--seed', 26);
+my $plain = new_database($coordinator, 'without_citus');
+sql($plain, 'CREATE EXTENSION metacan; CALL metacan.setup()');
+load($_, $works) for $coordinator, $plain;
+sql($coordinator, 'CALL metacan.setup()');
+
+my $expected = digests_in($plain, 'metacan');
+unlike(join(',', '', values %{$expected}), qr/,0[ ]/x, 'each view has rows');
+is_deeply(digests_in($coordinator, 'metacan'), $expected, 'the store is set up, loaded and refreshed');
+
+my $questions = q{
+	SELECT lang, count(*) FROM metacan.work_facts GROUP BY 1 ORDER BY 1;
+	SELECT metacan.save_cohort('found', ARRAY(SELECT work_id FROM metacan.works WHERE metacan.matches(title, 'of')));
+	SELECT fingerprint FROM metacan.cohorts;
+	SELECT * FROM metacan.cohort_agreement ORDER BY head;
+	SELECT * FROM metacan.start_audit('trial', 'genre', 40, seed => 1)};
+is(sql($coordinator, $questions), sql($plain, $questions), 'its facts, search, cohorts and audits are as elsewhere');
+ok(output_of($coordinator, 'metacan-export') eq output_of($plain, 'metacan-export'), 'and so is its export');
 
 my @columns = create_papers($coordinator);
 run_documented($coordinator, $distribute);
 is(sql($coordinator, q{SELECT count(DISTINCT nodeport) FROM citus_shards WHERE table_name = 'papers'::regclass}),
 	2, 'the table is on both workers');
-for my $column (@columns)
+for my $column (reverse @columns)
 {
 	sql($coordinator, "CALL metacan.attach('papers', 'id', '$column', 'labels')");
 	is_deeply(digests_in($coordinator, 'labels'), $expected, "the views over column $column are the store's");
 }
+is(run_documented($coordinator, $top),
+	sql($plain, 'SELECT work_id, explanation FROM metacan.disagreement_ranking LIMIT 20'),
+	'so is the top of the ranking');
 
-my $top = 'SELECT work_id FROM %s.disagreement_ranking ORDER BY conflict_score DESC, work_id LIMIT 20';
-is(sql($coordinator, sprintf $top, 'labels'), sql($coordinator, sprintf $top, 'metacan'), 'so is the top');
+for my $q ("SELECT work_id FROM labels.disagreement_ranking LIMIT 5", "SELECT work_id FROM labels.consensus_categories WHERE category = 'metaresearch'", "TABLE labels.teacher_agreement")
+{ diag substr sql($coordinator, "EXPLAIN (COSTS OFF) $q"), 0, 1800; }
+diag sql($coordinator, "SELECT work_id FROM $_.disagreement_ranking LIMIT 3") for qw(labels metacan);
+
+# Each worker decodes its own rows, so it needs any policy that has been registered.
+my $policy = '{"model_version": "v9", "rule": "hybrid", "codex": {"metaresearch": 0.5}}';
+my $ranked = 'SELECT count(*) FROM labels.disagreement_ranking';
+sql($coordinator, q{UPDATE papers SET record = jsonb_set(record, '{prediction, model_version}', '"v9"')
+                    WHERE packed IS NOT NULL});
+sql($coordinator, "SELECT metacan.register_release('$policy')");
+is(sql($coordinator, $ranked), 0, 'a release that only the coordinator knows is not ranked');
+sql($coordinator, "SELECT run_command_on_workers(\$\$SELECT metacan.register_release('$policy')\$\$)");
+cmp_ok(sql($coordinator, $ranked), '>', 100, 'once the workers know it, it is');
 
 done_testing();
