@@ -28,7 +28,7 @@ sub outcome
 	my @files = glob "$disk/*";
 	my $sheet = '';
 
-	return 'full' if $status == 256 && !@files && $stderr =~ /No[ ]space[ ]left[ ]on[ ]device/x;
+	return 'full' if $status == 256 && !@files && $stderr =~ /No[ ]space[ ]left|disk[ ]may[ ]be[ ]full/x;
 	unzip($path, \$sheet, Name => 'xl/worksheets/sheet1.xml');
 	unlink @files;
 	return $status == 0 && (() = $sheet =~ m{</row>}gx) == 301 && $sheet =~ m{</worksheet>\z}x

@@ -1,1 +1,1 @@
-export_LIBS = -lxlsxwriter
+export_LIBS = -lxlsxwriter -lminizip

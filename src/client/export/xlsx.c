@@ -7,6 +7,7 @@
 
 #include "client/common/report.h"
 #include "client/export/format.h"
+#include "client/export/xlsx_check.h"
 
 /* Excel's limits.  A cell's length is in UTF-16 units, and the header takes one of the rows. */
 #define MOST_WORKS (LXW_ROW_MAX - 1L)
@@ -25,6 +26,7 @@ static lxw_worksheet *works;
 static lxw_format *heading;
 static lxw_format *as_text;
 static lxw_format *wrapped;
+static long other_rows; /* in all sheets, besides the works */
 
 static void
 check(const Export *export, lxw_error error)
@@ -93,6 +95,7 @@ write_paragraph(const Export *export, lxw_worksheet *sheet, int row, const char 
 {
 	size_t height = (strlen(text) / PARAGRAPH + 2) * LINE_HEIGHT;
 
+	other_rows++;
 	worksheet_set_row(sheet, row, height < HIGHEST_ROW ? (double) height : HIGHEST_ROW, NULL);
 	if (!write_text(export, sheet, row, 0, text, wrapped))
 		fatal(OTHER_FORMATS, "the methods paragraph is over Excel's limit of %d characters",
@@ -134,6 +137,7 @@ add_glossary(const Export *export, const PGresult *columns)
 			" AND attrelid IN ('metacan.works'::regclass, 'metacan.work_predictions'::regclass)",
 			PARAMETERS(PQfname(columns, i)));
 
+		other_rows++;
 		write_text(export, sheet, i, 0, PQfname(columns, i), heading);
 		if (PQntuples(comment) > 0)
 			write_text(export, sheet, i, 1, PQgetvalue(comment, 0, 0), NULL);
@@ -153,6 +157,7 @@ add_works(const Export *export, const PGresult *columns)
 		worksheet_set_column(works, i, i, width > NARROW ? (double) width : NARROW, NULL);
 		write_text(export, works, 0, i, name, heading);
 	}
+	other_rows++;
 	worksheet_freeze_panes(works, 1, 1);
 	worksheet_autofilter(works, 0, 0, export->works, PQnfields(columns) - 1);
 }
@@ -220,18 +225,13 @@ write_work(Export *export, const PGresult *row)
 static void
 end_workbook(Export *export)
 {
-	lxw_error error;
-
 	/* Some readers refuse ZIP64, so only a sheet that nears 4 GB gets it. */
 	workbook->options.use_zip64 = ftello(works->optimize_tmpfile) > (off_t) 4000 * 1000 * 1000;
 
-	/* The library does not test the writes to its own files, and would pack a part of a sheet. */
 	progress_stage("compressing");
-	errno = 0;
-	error = workbook_close(workbook);
-	if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG || errno == EIO)
-		output_fail(&export->output, strerror(errno));
-	check(export, error);
+	if (workbook_close(workbook) != LXW_NO_ERROR ||
+		!workbook_is_whole(export->output.draft_path, other_rows + export->written))
+		output_fail(&export->output, "the workbook was cut short; the disk may be full");
 }
 
 const Format xlsx_format = {

@@ -1,0 +1,11 @@
+/* libxlsxwriter does not test its writes to its own files, and on a full disk packs what got there.
+ */
+#ifndef EXPORT_XLSX_CHECK_H
+#define EXPORT_XLSX_CHECK_H
+
+#include <stdbool.h>
+
+/* Whether each part ends the XML element that it began, and the sheets have so many rows in all. */
+extern bool workbook_is_whole(const char *path, long rows);
+
+#endif
