@@ -9,7 +9,8 @@
 CREATE OR REPLACE FUNCTION metacan_store.read_saved_file(file_name text, content text) RETURNS jsonb
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    iso_time CONSTANT text := '^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{1,3})?Z$';
+    -- The server would also read "now", or a time without its zone, and neither can order two files.
+    iso_time CONSTANT text := '^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,3}0*)?(Z|[-+]\d\d:?\d\d)$';
     saved jsonb;
     fault text;
 BEGIN
@@ -17,7 +18,7 @@ BEGIN
         saved := content::jsonb;
         fault := CASE
             WHEN saved -> 'metacan_verdicts' IS NULL THEN 'it lacks the key "metacan_verdicts"'
-            WHEN saved -> 'metacan_verdicts' <> '1' THEN 'its format is of another version of metacan'
+            WHEN saved ->> 'metacan_verdicts' IS DISTINCT FROM '1' THEN 'its format is of another version'
             ELSE (SELECT format('its "%s" is missing or malformed', k.key)
                   FROM (VALUES ('audit', 'string'), ('identity', 'string'), ('coder', 'string'),
                                ('is_adjudication', 'boolean'), ('saved_at', 'string'), ('verdicts', 'array'))
@@ -115,7 +116,7 @@ BEGIN
             USING ERRCODE = 'object_not_in_prerequisite_state',
                   HINT = format('This one was saved on %s UTC, and that one has a verdict of %s UTC. Leave this '
                                 'one out. If it is from another device, save it there again, and the two add up.',
-                                (saved ->> 'saved_at')::timestamp(0), latest::timestamp(0));
+                                (saved ->> 'saved_at')::timestamptz::timestamp(0), latest::timestamp(0));
     END IF;
 
     BEGIN
