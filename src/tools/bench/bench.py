@@ -92,6 +92,7 @@ def plan_parts(results: Results, sizes: dict[str, int], duckdb: str) -> Parts:
             "small.cohort": lambda: research.cohort(small, sizes["cohort"])}),
         "small.reload": small.reload,
         "small.export": lambda: research.export(small),
+        "without_search.load": loads.WithoutSearch(results, sizes["small"]).load_once,
         "released.load": lambda: loads.load_as_released(results, sizes["small"]),
         "released.upgrade": loads.Upgrade(results, sizes["upgrade"]).upgrade,
         "awkward.one_line": loads.Awkward(results, sizes["export"]).one_line,

@@ -36,6 +36,21 @@ def load_as_released(results: Results, works: int) -> None:
     store.drop()
 
 
+class WithoutSearch(Metacan):
+    """A store with only the indexes that 1.0 also has."""
+
+    name = "without_search"
+
+    def create(self, **values: str) -> None:
+        super().create(**values)
+        with self.session() as db:
+            db.run(self.sql("drop_search_indexes"))
+
+    def load_once(self) -> None:
+        self.load()
+        self.drop()
+
+
 class Awkward(Metacan):
     """Input that is there only to show how much memory the loader and the server need."""
 

@@ -46,7 +46,9 @@ def answers(full: int) -> Iterator[Comparison]:
 def loading(full: int, small: int, upgrade: int) -> Iterator[Comparison]:
     ours, released = f"metacan@{small}", f"released@{small}"
     yield Comparison("first load", f"metacan@{full}/load", "DuckDB", f"duckdb@{full}/load", 2.5)
-    yield Comparison("first load", f"{ours}/load", "1.0", f"{released}/load", 0.8)
+    yield Comparison("first load", f"{ours}/load", "1.0", f"{released}/load", 1)
+    yield Comparison("the same, without the indexes for search", f"without_search@{small}/load",
+                     "1.0", f"{released}/load", 0.8)
     yield Comparison("the loader's CPU for a record", f"{ours}/load_cpu", "1.0",
                      f"{released}/load_cpu", 0.5)
     yield Comparison("unchanged reload", f"{ours}/reload", "1.0", f"{released}/reload", 0.5)

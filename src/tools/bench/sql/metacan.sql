@@ -1,4 +1,4 @@
--- metacan, through its public names only.
+-- metacan, through its public names wherever a user would have them.
 
 -- name: session
 SET search_path = public, metacan;
@@ -6,6 +6,10 @@ SET search_path = public, metacan;
 -- name: schema
 CREATE EXTENSION metacan;
 CALL metacan.setup();
+
+-- name: drop_search_indexes
+DROP INDEX metacan_store.works_title_words, metacan_store.works_keywords_words,
+           metacan_store.works_authors_words, metacan_store.works_doi;
 
 -- name: size
 -- Everything: tables, indexes, facts and summaries.
