@@ -57,6 +57,13 @@ BEGIN
     IF NOT EXISTS (SELECT FROM pg_class WHERE oid = source AND relkind IN ('r', 'p', 'v', 'm', 'f')) THEN
         RAISE EXCEPTION '% is not a table or a view', source USING ERRCODE = 'wrong_object_type';
     END IF;
+    IF (SELECT relpersistence FROM pg_class WHERE oid = source) = 't' THEN
+        RAISE EXCEPTION '% is temporary, and the views would outlast it', source
+            USING ERRCODE = 'invalid_table_definition', HINT = 'Copy it to an ordinary table.';
+    END IF;
+    IF into_schema = '' THEN
+        RAISE EXCEPTION 'the schema''s name is empty' USING ERRCODE = 'invalid_schema_name';
+    END IF;
     IF into_schema IN (SELECT nspname FROM pg_namespace WHERE nspname ~ '^metacan(_internal|_store)?$') THEN
         RAISE EXCEPTION 'schema "%" is for metacan''s own objects', into_schema
             USING ERRCODE = 'reserved_name', HINT = 'Name another schema; it need not exist yet.';
@@ -79,18 +86,21 @@ BEGIN
 END
 $$;
 
--- The expression for title, year or field: the source's column of that name, or else that key of its
--- records.  As in the store, missing text is NULL.
+-- The expression for title, year or field: the source's column of that name, in any letter case, or
+-- else that key of its records.  As in the store, missing text is NULL.
 CREATE OR REPLACE FUNCTION metacan_internal.work_detail(source regclass, blob_column name, key text)
 RETURNS text LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     value CONSTANT text := CASE metacan_internal.column_type(source, blob_column)
         WHEN 'metacan.prediction'::regtype THEN 'NULL::text'
         WHEN 'jsonb'::regtype THEN format('s.%I ->> %L', blob_column, key)
-        ELSE format('s.%I::json ->> %L', blob_column, key) END;
+        ELSE format('nullif(s.%I::text, %L)::json ->> %L', blob_column, '', key) END;
+    namesake CONSTANT name := (
+        SELECT attname FROM pg_attribute WHERE attrelid = source AND lower(attname) = key AND NOT attisdropped
+        ORDER BY attname = key DESC, attnum LIMIT 1);
 BEGIN
-    IF metacan_internal.column_type(source, key) IS NOT NULL THEN
-        RETURN format('s.%I', key);
+    IF namesake IS NOT NULL THEN
+        RETURN format('s.%I', namesake);
     ELSIF key = 'year' THEN
         RETURN format('substring(%s, %L)::integer', value, '^([0-9]{1,9})(?:[.]0*)?$');
     END IF;
@@ -102,23 +112,45 @@ $$;
 CREATE OR REPLACE PROCEDURE metacan_internal.try_first_rows(source regclass, prediction text, release text)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
+    seen text[];
     releases text[];
     unknown text;
 BEGIN
     EXECUTE format('SELECT ARRAY(SELECT metacan.field(%s, ''model_version'') FROM %s LIMIT 100)',
                    prediction, source)
-    INTO releases;
-    IF releases <> '{}' AND array_remove(releases, NULL) = '{}' THEN
+    INTO seen;
+    releases := ARRAY(SELECT DISTINCT name COLLATE "C" FROM unnest(seen) AS name WHERE name IS NOT NULL ORDER BY 1);
+
+    IF seen <> '{}' AND releases = '{}' THEN
         RAISE WARNING 'the first rows of % have no prediction', source
             USING HINT = 'The column should hold blobs, or records with the key "prediction".';
+    ELSIF releases <> '{}' AND release <> ALL (releases) THEN
+        RAISE NOTICE 'none of the first rows of % is of release "%"', source, release
+            USING DETAIL = format('They are of "%s".', array_to_string(releases, '", "'));
+    ELSIF release IS NULL AND cardinality(releases) > 1 THEN
+        RAISE NOTICE '% has several releases, which the views show one after another', source
+            USING HINT = 'Filter or group by model_version, or give attach() that argument.';
     END IF;
     FOR unknown IN
-        SELECT coalesce(release, seen) FROM unnest(releases || release) AS seen WHERE seen IS NOT NULL
+        SELECT name FROM unnest(releases) AS name WHERE name = release OR release IS NULL
         EXCEPT SELECT model_version FROM metacan.releases ORDER BY 1
     LOOP
         RAISE WARNING 'release "%" is not known, so its works have no conflicts and no rank', unknown
             USING HINT = 'Give its rule and thresholds to metacan.register_release().';
     END LOOP;
+END
+$$;
+
+CREATE OR REPLACE PROCEDURE metacan_internal.warn_if_distributed(source regclass)
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    IF to_regclass('pg_catalog.pg_dist_partition') IS NULL THEN
+        RETURN;
+    END IF;
+    IF EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = source) THEN
+        RAISE WARNING 'Citus ignores the order of a view, so disagreement_ranking has none'
+            USING HINT = 'Add ORDER BY conflict_score DESC, work_id to your queries.';
+    END IF;
 END
 $$;
 
@@ -221,6 +253,7 @@ BEGIN
 
     -- This comes last, since Citus creates nothing in a transaction that has read a distributed table.
     CALL metacan_internal.try_first_rows(source, prediction, model_version);
+    CALL metacan_internal.warn_if_distributed(source);
     CALL metacan_internal.suggest_index(source, prediction);
 END
 $$;

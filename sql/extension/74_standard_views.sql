@@ -58,14 +58,16 @@ RETURNS text LANGUAGE sql STABLE RETURN format($$
     WHERE p.conflicts > 0
 $$, source, keys);
 
--- A source for teacher_agreement_query(), from one that needs only the keys and the prediction.
+-- A source for teacher_agreement_query(), from one that needs only the keys and the prediction.  Citus
+-- counts on its workers only if votes() and the GROUP BY are in the same query.
 CREATE OR REPLACE FUNCTION metacan_internal.vote_counts_source(source text, keys text DEFAULT '')
 RETURNS text LANGUAGE sql STABLE RETURN format($$(
-    SELECT %2$s model_version, prediction_status, head, codex, gemma, outcome, count(*) AS works
-    FROM (SELECT %2$s v.*, metacan.field(p.prediction, 'model_version') AS model_version,
-                 metacan.field(p.prediction, 'prediction_status') AS prediction_status
-          FROM %1$s AS p, metacan.votes(p.prediction) AS v) AS votes
-    GROUP BY %2$s model_version, prediction_status, head, codex, gemma, outcome
+    SELECT %2$s metacan.field(p.prediction, 'model_version') AS model_version,
+           metacan.field(p.prediction, 'prediction_status') AS prediction_status,
+           v.head, v.codex, v.gemma, v.outcome, count(*) AS works
+    FROM %1$s AS p, metacan.votes(p.prediction) AS v
+    GROUP BY %2$s metacan.field(p.prediction, 'model_version'), metacan.field(p.prediction, 'prediction_status'),
+             v.head, v.codex, v.gemma, v.outcome
 )$$, source, keys);
 
 -- A row for each value of the keys, release and head.  The source counts pairs of votes, in the columns

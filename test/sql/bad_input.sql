@@ -18,7 +18,7 @@ END;
 
 -- Bad JSON.
 SELECT answer(input, '{text}')
-FROM unnest(ARRAY['', '{', '{"genre_codex": "rev', '{"a": 1,}', '{} {}', '<html>', '{''a'': 1}',
+FROM unnest(ARRAY[' ', '{', '{"genre_codex": "rev', '{"a": 1,}', '{} {}', '<html>', '{''a'': 1}',
                   e'{"a": "\n"}']) AS input;
 
 -- Also what json-c alone would let through.

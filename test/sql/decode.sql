@@ -33,6 +33,8 @@ SELECT num_nulls(to_prediction(record), to_prediction(record::json), to_predicti
 FROM none;
 CREATE INDEX ON none USING gin (to_prediction(record));
 
+SELECT to_prediction('') AS empty_cell;
+
 -- The cast refuses it, as the type's input must, and points to a function that takes the same type.
 SELECT DISTINCT refusal('SELECT %L::%s::prediction', record, type) AS refusal
 FROM unnest(ARRAY['null', '{"id": "W1", "prediction": null}']) AS record,
@@ -51,6 +53,7 @@ SELECT refusal('SELECT to_prediction(%L::jsonb)', bad) AS refusal,
        try_prediction(bad::jsonb) AS tried
 FROM unnest(ARRAY['{}', '[]', '{"id": "W1", "prediction": {}}', '{"id": "W1", "prediction": ""}',
                   '{"id": "W1", "classifier_version": "1"}', '{"error": "not found"}',
+                  '{"id": "W1", "prediction_json": "{}"}', '{"id": "W1", "prediction.genre_codex": "review"}',
                   (blob_with('{"id": "W1"}') - 'model_version')::text]) AS bad;
 
 -- ->> and field() give each key as jsonb does.

@@ -81,6 +81,13 @@ SELECT count(DISTINCT part[1]) AS partitions
 FROM regexp_matches(plan_of($$SELECT * FROM partitioned_in_text.work_votes WHERE work_id = 'W1'$$),
                     'part_[01]', 'g') AS part;
 
+-- A table from a spreadsheet has names in another case, and empty text for a missing record.
+CREATE TABLE sheet AS
+SELECT id, title AS "Title", field AS "FIELD", coalesce(in_text, '') AS record
+FROM works LEFT JOIN (SELECT id, in_text FROM plain WHERE p IS NOT NULL) AS p ON work_id = id;
+CALL attach('sheet', 'id', 'record', 'sheet');
+SELECT compare('sheet'), (SELECT count(*) FROM sheet.work_votes WHERE year = 1) AS in_year_1;
+
 -- Without such columns they are NULL.
 CALL attach('plain', 'id', 'p', 'untitled');
 SELECT count(*) > 0 AS has_rows, count(title) + count(year) + count(field) AS details
@@ -116,15 +123,26 @@ SELECT work_id, pg_typeof(work_id), conflicts FROM "Views; ""%L""".disagreement_
 CREATE TABLE future AS SELECT 'W1' AS id, blob_with('{"model_version": "v9"}') AS blob, '{"id": "W1"}'::json AS other;
 CALL attach('future', 'id', 'blob', 'future');
 SELECT head, n, note FROM future.teacher_agreement WHERE head IN ('sts', 'genre') ORDER BY 1;
-CALL attach('future', 'id', 'other', 'future', 'misspelt');
+CALL attach('future', 'id', 'other', 'future');
+
+-- So are a release that was not seen, and several at once.
+CREATE TABLE two AS SELECT 1 AS id, p FROM (SELECT DISTINCT ON (release) p FROM everything WHERE p IS NOT NULL
+                                            ORDER BY release LIMIT 2) AS releases;
+CREATE INDEX ON two USING gin (p);
+SET LOCAL client_min_messages = notice;
+CALL attach('two', 'id', 'p', 'two');
+CALL attach('two', 'id', 'p', 'two', 'misspelt');
+SET LOCAL client_min_messages = warning;
 
 -- What is refused.  No view of the user's own is replaced, nor one over another table.
+CREATE TEMPORARY TABLE fleeting AS TABLE two;
 CREATE SCHEMA taken;
 CREATE VIEW taken.work_votes AS SELECT id FROM plain;
 SELECT refusal('CALL attach(%L, %L, %L, %L)', source, id, blob, schema)
 FROM (VALUES ('real_works', 'ID', 'blob', 'new'), ('a_table', 'id', 'year', 'new'),
              ('real_works', 'id', 'id', 'new'), ('by_label', 'id', 'blob', 'new'),
              ('real_works', 'id', 'blob', NULL), ('real_works', 'id', 'blob', 'metacan'),
+             ('real_works', 'id', 'blob', ''), ('fleeting', 'id', 'p', 'new'),
              ('plain', 'id', 'p', 'taken'), ('plain', 'id', 'p', 'five')) AS calls (source, id, blob, schema);
 
 -- The caller's rights are all that it has, and all that it needs.

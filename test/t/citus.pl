@@ -4,7 +4,7 @@ use warnings;
 
 use Attached qw(digests_in create_papers);
 use MetacanTest qw(generate_works has_extension start_node);
-use Operations qw(new_database sql load output_of fill_store view_digests documented run_documented);
+use Operations qw(new_database sql try_as load output_of documented run_documented);
 use Test::More;
 
 plan skip_all => 'Citus is not installed' if !has_extension('citus');
@@ -52,9 +52,14 @@ is(run_documented($coordinator, $top),
 	sql($plain, 'SELECT work_id, explanation FROM metacan.disagreement_ranking LIMIT 20'),
 	'so is the top of the ranking');
 
-for my $q ("SELECT work_id FROM labels.disagreement_ranking LIMIT 5", "SELECT work_id FROM labels.consensus_categories WHERE category = 'metaresearch'", "TABLE labels.teacher_agreement")
-{ diag substr sql($coordinator, "EXPLAIN (COSTS OFF) $q"), 0, 1800; }
-diag sql($coordinator, "SELECT work_id FROM $_.disagreement_ranking LIMIT 3") for qw(labels metacan);
+like(try_as($coordinator, undef, q{CALL metacan.attach('papers', 'id', 'record', 'labels')}),
+	qr/Citus[ ]ignores[ ]the[ ]order/x, 'attach() warns that the order must be written');
+like(sql($coordinator, q{
+		BEGIN; SET LOCAL citus.propagate_set_commands = local; SET LOCAL enable_seqscan = off;
+		EXPLAIN SELECT work_id FROM labels.consensus_categories WHERE category = 'metaresearch'}),
+	qr/Node:.*Bitmap[ ]Index[ ]Scan/sx, 'the workers search their indexes');
+like(sql($coordinator, 'EXPLAIN TABLE labels.teacher_agreement'), qr/Node:[^\n]*\n[^\n]*Aggregate/x,
+	'and count the votes');
 
 # Each worker decodes its own rows, so it needs any policy that has been registered.
 my $policy = '{"model_version": "v9", "rule": "hybrid", "codex": {"metaresearch": 0.5}}';

@@ -70,6 +70,10 @@ is_deeply([ $members =~ /"id":[ ]?"(W\d+)"/gx ], [qw(W2 W2056717482)], 'a cohort
 like($members, qr/"metacan-v3-hybrid/x, 'in its own release');
 like($warning, qr/warning:[ ]cohort[ ]"it's".*1[ ]changed,[ ]and[ ]1[ ]gone/x, 'and warns of what has changed');
 
+load($node, '--no-refresh', '-', \'{"meta": {"query_hash": "abc", "total": 5}, "results": [{"id": "W3"}]}');
+like((run_in($node, @as_reader, '--cohort=q/abc'))[2], qr/incomplete:[ ]it[ ]has[ ]1[ ]of[ ]the[ ]site's[ ]5/x,
+	'or is missing');
+
 # The exporter is held up by its full pipe, part of the way through, while every work is changed.
 local @ENV{qw(PGHOST PGPORT PGDATABASE)} = ($node->host, $node->port, 'postgres');
 my $before = output_of($node, @as_reader);
@@ -97,6 +101,8 @@ for my $failure (
 	[ 1, qr/Is[ ]a[ ]directory/x, "--output=$folder" ],
 	[ 1, qr/cannot[ ]be[ ]written[ ]to[ ]a[ ]pipe/x, '--format=xlsx', '--output=-' ],
 	[ 2, qr/--format[ ]"pdf"[ ]is[ ]unknown/x, '--format=pdf' ],
+	[ 2, qr/plain[ ]jsonl.*"[.]gz"/x, "--output=$folder/all.csv.gz" ],
+	[ 2, qr/plain[ ]csv.*"[.]xlsx"/x, "--output=$folder/all.xlsx", '--format=csv' ],
 	[ 2, qr/unexpected[ ]argument[ ]"all"/x, 'all' ])
 {
 	my ($expected, $message, @arguments) = @{$failure};

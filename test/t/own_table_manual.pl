@@ -29,7 +29,9 @@ is(sql($restored, 'SELECT count(*) FROM agreement'), 14, 'and a materialised vie
 sql($restored, q{CALL metacan.attach('papers', 'id', 'prediction', 'labels')});
 is_deeply(digests_in($restored, 'labels'), $expected, 'attach() still knows them for its own');
 
-sql($store, q{INSERT INTO papers (id, record) VALUES ('W1', '{"prediction": null}'), ('W2', '{"prediction": {}}')});
-is(run_documented($store, documented('Missing and bad predictions', $page)), 'W2', 'a bad blob is found');
+sql($store, q{
+	DELETE FROM papers WHERE packed IS NULL;
+	INSERT INTO papers (id, record) VALUES ('W1', '{"prediction": null}'), ('W2', '{"prediction": {}}')});
+is(run_documented($store, documented('Missing and bad predictions', $page)), "W1\nW2", 'both are found');
 
 done_testing();

@@ -65,11 +65,10 @@ RETURNS text LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
         'Its labels are the predictions of release ' || release || ', from two models named Codex and Gemma. '
         'They are machine labels, whose status is in the column prediction_status. A count of them is not a '
         'prevalence, and where Codex abstains no consensus can exist; an abstention is not a no.',
-        'MétaCan is by Ahmad Sofi-Mahmudi (2026, CC BY 4.0, github.com/choxos/MetaCan), with work metadata from '
-        'OpenAlex (CC0).');
+        (SELECT en FROM metacan_store.cohort_sentences WHERE en ^@ 'MétaCan is by'));
 $$;
 
-CREATE OR REPLACE FUNCTION metacan_store.warn_of_changed_export(saved metacan_store.cohorts, release text)
+CREATE OR REPLACE FUNCTION metacan_store.warn_of_exported_cohort(saved metacan_store.cohorts, release text)
 RETURNS void LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     gone bigint;
@@ -78,9 +77,13 @@ BEGIN
     SELECT count(*) FILTER (WHERE change = 'work gone'), count(*) FILTER (WHERE change <> 'work gone')
     INTO gone, changed FROM metacan.verify_cohort(saved.cohort);
     IF gone + changed > 0 THEN
-        RAISE WARNING 'cohort "%" no longer matches its fingerprint: of its members, % changed, and % gone and so left out',
+        RAISE WARNING 'cohort "%" no longer matches its fingerprint: % changed, and % gone and left out',
                       saved.cohort, changed, gone
             USING HINT = 'metacan.verify_cohort() lists them.';
+    END IF;
+    IF saved.works < saved.source_total THEN
+        RAISE WARNING 'cohort "%" is incomplete: it has % of the site''s % works',
+                      saved.cohort, saved.works, saved.source_total;
     END IF;
     IF release IS DISTINCT FROM saved.model_version THEN
         RAISE WARNING 'cohort "%" was not saved in release "%", so its fingerprint does not cover this export',
@@ -121,12 +124,10 @@ BEGIN
     release_id := (SELECT r.release_id FROM metacan_store.releases AS r
                    WHERE r.model_version = open_export.model_version);
     IF cohort IS NOT NULL THEN
-        PERFORM metacan_store.warn_of_changed_export(saved, model_version);
+        PERFORM metacan_store.warn_of_exported_cohort(saved, model_version);
     END IF;
 
-    -- This is how metacan-generate marks its works.
-    EXECUTE format($count$SELECT count(*), bool_or(s.doi ^@ '10.5555/synthetic.' OR s.title ^@ '[synthetic]')
-                          FROM %s$count$, source)
+    EXECUTE 'SELECT count(*), bool_or(metacan_store.is_synthetic(s.title, s.doi)) FROM ' || source
     INTO works, is_synthetic USING saved.cohort_id;
     description := metacan_store.describe_export(works, model_version, is_synthetic);
 

@@ -74,13 +74,33 @@ parse_format(const char *name)
 	exit_with_usage();
 }
 
+/* Whether a name that ends so promises a kind of file that we do not write. */
+static bool
+is_foreign_ending(const char *ending)
+{
+	static const char *const endings[] = {"gz",	 "bz2", "xz",  "zst", "zip",
+										  "xls", "ods", "tsv", "bib", "parquet"};
+
+	for (int i = 0; i < MC_LENGTHOF(endings); i++)
+		if (strcasecmp(ending, endings[i]) == 0)
+			return true;
+	return false;
+}
+
+/* The format that was asked for, or else the one that the file's name suggests. */
 static const Format *
-default_format(const char *output)
+choose_format(const Format *asked, const char *output)
 {
 	const char *dot = output != NULL ? strrchr(output, '.') : NULL;
-	const Format *format = dot != NULL ? format_named(dot + 1) : NULL;
+	const Format *suggested = dot != NULL ? format_named(dot + 1) : NULL;
+	const Format *chosen = asked != NULL ? asked : suggested != NULL ? suggested : &jsonl_format;
 
-	return format != NULL ? format : &jsonl_format;
+	if (suggested != NULL ? suggested == chosen : dot == NULL || !is_foreign_ending(dot + 1))
+		return chosen;
+	report("error", "the file would hold plain %s, so its name should not end in \"%s\"",
+		   chosen->name, dot);
+	report("hint", "To compress an export, leave -o out and pipe it to gzip.");
+	exit_with_usage();
 }
 
 /* Read the command line. */
@@ -119,7 +139,6 @@ parse_options(int argc, char **argv)
 			   argv[optind]);
 		exit_with_usage();
 	}
-	if (options.format == NULL)
-		options.format = default_format(options.output);
+	options.format = choose_format(options.format, options.output);
 	return options;
 }

@@ -1,20 +1,30 @@
 #include "core/prediction/absence.h"
 
 #include <json-c/json.h>
+#include <string.h>
+#include <strings.h>
 
 #include "core/prediction/json.h"
 
-/* An export's blobs have an id too, so a damaged one must not pass for a record. */
+/*
+ * Whether an object holds a blob, or part of one, in some other way than under "prediction".  An
+ * export's blobs have an id too, and a row of its CSV has "prediction_json".
+ */
 static bool
-has_key_of_a_blob(json_object *object)
+has_trace_of_a_blob(json_object *object)
 {
-	for (int i = 0; i < MC_KEYS; i++)
-		if (json_object_object_get_ex(object, mc_keys[i].name, NULL))
+	json_object_iter member;
+
+	json_object_object_foreachC (object, member)
+		if (mc_find_key(member.key, strlen(member.key), mc_keys) != NULL ||
+			strcmp(member.key, MC_OLDER_BLOB_KEY) == 0 ||
+			(strncasecmp(member.key, "prediction", strlen("prediction")) == 0 &&
+			 member.val != NULL))
 			return true;
-	return json_object_object_get_ex(object, MC_OLDER_BLOB_KEY, NULL);
+	return false;
 }
 
-/* Whether the text is JSON's null, or a record whose prediction is null or left out. */
+/* Whether the text is empty, JSON's null, or a record whose prediction is null or left out. */
 bool
 mc_prediction_is_absent(const char *text, size_t length)
 {
@@ -24,12 +34,12 @@ mc_prediction_is_absent(const char *text, size_t length)
 	bool absent;
 
 	if (!mc_json_parse(text, length, &tree, &error))
-		return false;
+		return length == 0;
 	if (json_object_object_get_ex(tree, "prediction", &blob))
 		absent = blob == NULL;
 	else
 		absent = tree == NULL ||
-				 (json_object_object_get_ex(tree, "id", NULL) && !has_key_of_a_blob(tree));
+				 (json_object_object_get_ex(tree, "id", NULL) && !has_trace_of_a_blob(tree));
 	json_object_put(tree);
 	return absent;
 }

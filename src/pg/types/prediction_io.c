@@ -35,7 +35,7 @@ metacan_prediction_datum(const McPrediction *prediction)
 	return PointerGetDatum(copy);
 }
 
-/* Core takes only UTF-8, which a SQL_ASCII database does not promise. */
+/* As metacan_require_utf8(), for try_prediction() and soft errors, which must not raise. */
 bool
 metacan_check_utf8(const char *bytes, size_t length, McError *error)
 {
