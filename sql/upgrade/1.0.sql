@@ -11,5 +11,9 @@ DROP FUNCTION metacan_internal.store_script, metacan_internal.merge_work;
 -- Files from 40 on hold only what can be replaced, and what 1.0 did not have.
 \i sql/extension/[4-9]*.sql
 \i sql/extension/legacy/routines*.sql
+DROP FUNCTION metacan_internal.name_counts_add, metacan_internal.name_counts_combine,
+    metacan_internal.name_counts_serialize, metacan_internal.name_counts_deserialize,
+    metacan_internal.name_counts_final, metacan_internal.top_works_combine,
+    metacan_internal.top_works_serialize, metacan_internal.top_works_deserialize;
 \store_scripts
 \i sql/store/setup.sql

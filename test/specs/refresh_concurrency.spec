@@ -24,9 +24,10 @@ setup
 		 FROM jsonb_object_keys(to_jsonb(
 			jsonb_populate_record(NULL::metacan.prediction_record, jsonb_build_object()))) AS key)));
 
-	-- The works that each materialised view knows of.
+	-- The works that the facts and each materialised view know of.
 	CREATE VIEW state AS
-	SELECT (SELECT sum(works) FROM metacan.category_summary WHERE category = 'sts') AS cells,
+	SELECT (SELECT count(*) FROM metacan.work_facts) AS facts,
+		   (SELECT sum(works) FROM metacan.category_summary WHERE category = 'sts') AS cells,
 		   (SELECT n FROM metacan.teacher_agreement WHERE head = 'genre') AS heads,
 		   (SELECT sum(works) FROM metacan.route_coverage WHERE category = 'sts') AS names,
 		   (SELECT max(rank) FROM metacan.top_disagreements) AS top,

@@ -4,7 +4,7 @@
 BEGIN;
 CALL metacan.setup();
 CREATE TEMP VIEW state AS
-SELECT bool_or(is_stale) AS stale,
+SELECT bool_or(is_stale) AS stale, (SELECT count(*) FROM metacan.work_facts) AS facts,
        (SELECT sum(works) FROM metacan.category_summary WHERE category = 'sts') AS by_cell,
        (SELECT max(n) FROM metacan.teacher_agreement) AS by_head,
        (SELECT sum(works) FROM metacan.route_coverage WHERE category = 'sts') AS by_route,
@@ -15,10 +15,10 @@ FROM metacan.refresh_status;
 SELECT summary, rows, is_stale, schedule, last_run_at, last_error
 FROM metacan.refresh_status ORDER BY summary COLLATE "C";
 
--- A refresh that fails at its last step leaves all the old summaries, and leaves them stale.
+-- A refresh that fails at its last step leaves the old facts and summaries, and leaves them stale.
 \set records `metacan-generate --works 100 --shape export`
 SELECT metacan.ingest(:'records');
-CREATE UNIQUE INDEX obstacle ON metacan_store.top_lists (scope);
+CREATE UNIQUE INDEX obstacle ON metacan_store.top_works (scope);
 CALL metacan.refresh();
 TABLE state;
 DROP INDEX metacan_store.obstacle;
@@ -30,7 +30,8 @@ SELECT bool_and(refreshed_at BETWEEN now() AND clock_timestamp()) AS is_recent,
        count(DISTINCT refreshed_at) AS moments,
        bool_and(seconds > 0) AS took_time,
        max(rows) FILTER (WHERE summary = 'funder_summary')
-           = (SELECT count(*) FROM metacan.funder_summary) AS has_rows
+           = (SELECT count(*) FROM metacan.funder_summary)
+       AND max(rows) FILTER (WHERE summary = 'work_facts') = 100 AS has_rows
 FROM metacan.refresh_status;
 
 -- Loading the same works changes nothing, so refresh() skips its work unless it is forced.
@@ -64,8 +65,14 @@ TABLE state;
 CALL metacan.refresh();
 TABLE state;
 
--- A materialised view that a restore left without data is stale, and is filled again.
-REFRESH MATERIALIZED VIEW metacan_store.name_tallies WITH NO DATA;
+-- Facts or a materialised view that a restore left without data are stale, and are filled again.
+SELECT metacan.ingest(:'records');
+CALL metacan.refresh();
+DELETE FROM metacan_store.fact_chunks;
+TABLE state;
+CALL metacan.refresh();
+TABLE state;
+REFRESH MATERIALIZED VIEW metacan_store.route_counts WITH NO DATA;
 SELECT DISTINCT is_stale FROM metacan.refresh_status;
 CALL metacan.refresh();
 TABLE state;

@@ -67,30 +67,17 @@ FROM (SELECT category, assessable, consensus FROM metacan.category_summary
 GROUP BY 1, 2 ORDER BY category COLLATE "C";
 SELECT n, kappa, note FROM metacan.teacher_agreement WHERE head = 'sts';
 
--- A parallel refresh gets the same rows, to the last bit, and rewrites none.  So does one whose
--- names do not fit in memory.
-CREATE TEMP VIEW row_versions AS
-SELECT tableoid, ctid FROM metacan_store.cell_tallies
-UNION ALL SELECT tableoid, ctid FROM metacan_store.head_tallies
-UNION ALL SELECT tableoid, ctid FROM metacan_store.name_tallies
-UNION ALL SELECT tableoid, ctid FROM metacan_store.top_lists;
-CREATE TEMP TABLE earlier AS SELECT tableoid AS relation, ctid AS place FROM row_versions;
-SET parallel_setup_cost = 0;
-SET parallel_tuple_cost = 0;
-SET min_parallel_table_scan_size = 0;
-SET parallel_leader_participation = off;
-CREATE TEMP VIEW memory AS
-SELECT metacan_internal.name_counts(flags, ca_institutions, funders,
-                                    ca_aff, ca_fund, ca_venue, about_ca) IS NOT NULL AS names_fit
-FROM metacan_store.flagged_works;
-TABLE memory;
-CALL metacan.refresh(force => true);
+-- A refresh that has to spill to disk gets the same rows, to the last bit.
+CREATE TEMP VIEW digests AS
+SELECT summary, query_to_xml(format('SELECT sum(hashtext(s::text)) FROM metacan.%I AS s', summary),
+                             false, false, '')::text AS digest
+FROM metacan.refresh_status WHERE summary NOT LIKE '%facts';
+CREATE TEMP TABLE earlier AS TABLE digests;
 SET work_mem = '64kB';
 SET maintenance_work_mem = '1MB';
-TABLE memory;
 CALL metacan.refresh(force => true);
-SELECT count(*) AS rewritten FROM (TABLE row_versions EXCEPT TABLE earlier) AS new;
 RESET ALL;
+SELECT count(*) AS unchanged FROM digests JOIN earlier USING (summary, digest);
 
 -- Other rules, one release at a time.  Under quota, some uncovered works are assigned a consensus.
 SELECT metacan.delete_works(array_agg(id)) > 0 FROM numbered WHERE n > 100;
@@ -131,23 +118,5 @@ FROM (SELECT * FROM metacan.predictions WHERE model_version = 'next' ORDER BY 1 
 CALL metacan.refresh();
 TABLE verdict;
 SELECT DISTINCT model_version, prediction_status FROM metacan.category_summary;
-
--- The helpers refuse what they cannot count.
-SELECT metacan_internal.add_counts('{1,2}', '{1,2,3}');
-SELECT metacan_internal.add_counts('{1,NULL}', '{1,2}');
-SELECT metacan_internal.count_categories('{1}', 1, 1);
-SELECT metacan_internal.credit_shares('');
-SELECT metacan_internal.top_works(repeat('9', 21), 1);
-
--- Ties rank by id, also where the list is cut.
-SELECT metacan_internal.top_works('W' || i, i % 3)
-       = (array_agg('W' || i ORDER BY i % 3 DESC, ('W' || i) COLLATE "C"))[:1000] AS same
-FROM generate_series(1, 5000) AS i;
-
--- A query that stops within one work's credits starts the next work afresh.
-SELECT (SELECT convert_from(metacan_internal.credit_group(
-                   metacan_internal.credits(list, NULL, NULL, NULL, NULL, NULL)), 'UTF8')
-        LIMIT 1) AS first_group
-FROM unnest(ARRAY['a; b', 'c; d']) AS list;
 
 ROLLBACK;

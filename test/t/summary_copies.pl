@@ -1,4 +1,4 @@
-# The summaries on a standby, and after a dump and restore.
+# The facts and the summaries on a standby, and after a dump and restore.
 use strict;
 use warnings;
 
@@ -19,7 +19,7 @@ sub load
 	return;
 }
 
-# The size and a digest of each summary, as a reader sees it.
+# The size and a digest of each view, as a reader sees it.
 sub contents
 {
 	my ($node, $database) = @_;
@@ -40,7 +40,8 @@ $primary->safe_psql(
 load('--works 200');
 $primary->safe_psql('postgres', 'CALL metacan.refresh()');
 my $original = contents($primary, 'postgres');
-is(scalar(grep { /^[1-9]/ } split /\n/, $original), 7, 'all seven summaries have rows');
+is(scalar(grep { /^[1-9]/ } split /\n/, $original),
+	11, 'the four views of the facts and the seven summaries have rows');
 
 my $dump = PostgreSQL::Test::Utils::tempdir() . '/dump';
 $primary->safe_psql('postgres', 'CREATE DATABASE restored');

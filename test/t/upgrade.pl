@@ -54,9 +54,18 @@ for my $stored (1)
 
 	my @views = map { [ split /\|/x ] } split /\n/x, sql($old, 'TABLE frozen.views');
 	is(join(' ', map { $_->[0] } grep { $_->[2] =~ /^0[ ]/x } @views), '', "$name: no view is empty");
+
+	# The facts came later, and have rows of their own in refresh_status.
+	$_->[0] .= q{ WHERE summary !~ '_facts$'} for grep { $_->[0] eq 'metacan.refresh_status' } @views;
 	my @digests = split /\n/x, sql($old, join ';', map { digest_query(@{$_}) } @views);
 	is_deeply({ map { $views[$_][0] => $digests[$_] } 0 .. $#views },
 		{ map { $_->[0] => $_->[2] } @views }, "$name: its " . @views . ' views show what they showed');
+	is( sql(
+			$old, q{
+			SELECT rows = (SELECT count(*) FROM metacan.work_predictions) AND rows > 0
+			FROM metacan.refresh_status WHERE summary = 'work_facts'}),
+		't',
+		"$name: its facts are built, and counted");
 	is( sql(
 			$old, qq{
 			SELECT signature FROM frozen.signatures AS f

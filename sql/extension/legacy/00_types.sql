@@ -37,3 +37,5 @@ CREATE TYPE metacan_internal.work AS (
 );
 
 CREATE TYPE metacan_internal.incoming AS (work metacan_internal.work, prediction metacan.prediction);
+
+CREATE TYPE metacan_internal.group_counts AS (credited bytea, counts bigint[]);

@@ -1,88 +1,30 @@
 -- The summaries.  They read nothing but the materialised views, so they show one state of the data.
 
--- Both kinds of tally, spread over the nine categories.  A zero is shown only where a consensus
--- is known to be possible.
-CREATE OR REPLACE VIEW metacan_store.category_counts AS
-SELECT t.is_cell, t.kind, t.name, t.year, t.field, h.head AS category, h.is_subject, h.assessable,
-       counts[1] AS works,
-       CASE WHEN assessable IS NOT NULL THEN counts[2] END AS uncovered,
-       counts[2 + head_number] AS candidates,
-       CASE WHEN assessable OR counts[11 + head_number] > 0
-            THEN counts[11 + head_number] END AS consensus,
-       counts[21] / unit AS works_fractional,
-       counts[22 + head_number] / unit AS candidates_fractional,
-       CASE WHEN assessable OR counts[11 + head_number] > 0
-            THEN counts[31 + head_number] / unit END AS consensus_fractional,
-       h.model_version, h.prediction_status
-FROM (SELECT true AS is_cell, NULL::"char" AS kind, NULL AS name, year, field, categories AS counts
-      FROM metacan_store.cell_tallies
-      UNION ALL
-      SELECT false, kind, name, year, field, counts FROM metacan_store.name_tallies) AS t,
-     metacan_store.head_tallies AS h,
-     LATERAL (SELECT metacan_internal.shares_in_a_work()::float8 AS unit) AS shares
-WHERE h.is_subject IS NOT NULL;
-
 CREATE OR REPLACE VIEW metacan.category_summary AS
 SELECT category, year, field, works, uncovered, candidates, consensus, assessable, is_subject,
        model_version, prediction_status
-FROM metacan_store.category_counts WHERE is_cell;
+FROM metacan_store.cell_categories;
 
-CREATE OR REPLACE VIEW metacan.institution_summary AS
-SELECT name AS institution, category, works, uncovered, candidates, consensus, works_fractional,
-       candidates_fractional, consensus_fractional, assessable, is_subject, model_version,
-       prediction_status
-FROM metacan_store.category_counts WHERE kind = 'i';
+CREATE OR REPLACE VIEW metacan.institution_summary AS TABLE metacan_store.institution_categories;
 
-CREATE OR REPLACE VIEW metacan.funder_summary AS
-SELECT name AS funder, category, works, uncovered, candidates, consensus, works_fractional,
-       candidates_fractional, consensus_fractional, assessable, is_subject, model_version,
-       prediction_status
-FROM metacan_store.category_counts WHERE kind = 'f';
+CREATE OR REPLACE VIEW metacan.funder_summary AS TABLE metacan_store.funder_categories;
 
 CREATE OR REPLACE VIEW metacan.route_coverage AS
-SELECT nullif(substr(name, 1, 1), '?') = 't' AS route_ca_aff,
-       nullif(substr(name, 2, 1), '?') = 't' AS route_ca_fund,
-       nullif(substr(name, 3, 1), '?') = 't' AS route_ca_venue,
-       nullif(substr(name, 4, 1), '?') = 't' AS route_about_ca,
-       nullif(substr(name, 1, 1), '?') = 'f' AS invisible_to_affiliation_only,
+SELECT route_ca_aff, route_ca_fund, route_ca_venue, route_about_ca,
+       NOT route_ca_aff AS invisible_to_affiliation_only,
        category, works, uncovered, candidates, consensus, assessable, is_subject, model_version,
        prediction_status
-FROM metacan_store.category_counts WHERE kind = 'r';
+FROM metacan_store.route_categories;
 
 CREATE OR REPLACE VIEW metacan.teacher_confusion AS
-SELECT head, v.codex, v.gemma, v.outcome, c.year, c.field, c.votes[v.place]::bigint AS works,
-       h.model_version, h.prediction_status
-FROM metacan_internal.vote_pairs() AS v
-JOIN metacan_store.head_tallies AS h USING (head)
-JOIN metacan_store.cell_tallies AS c ON c.votes[v.place] > 0;
+SELECT head, codex, gemma, outcome, year, field, works, model_version, prediction_status
+FROM metacan_store.vote_counts JOIN metacan_store.summary_heads USING (head);
 
-CREATE OR REPLACE VIEW metacan.teacher_agreement AS
-SELECT head, (agreement).n, works - (agreement).n AS not_assessable, (agreement).observed,
-       (agreement).kappa, (agreement).kappa_se, (agreement).kappa_low, (agreement).kappa_high,
-       (agreement).kappa_max, (agreement).ac1, (agreement).ac1_se, (agreement).jaccard,
-       (agreement).positive_agreement,
-       CASE WHEN (agreement).n IS NULL THEN 'the release is not known, so the votes are not either'
-            WHEN NOT assessable THEN 'Codex abstains on this head, so agreement cannot be assessed'
-            ELSE (agreement).note END AS note,
-       assessable, model_version, prediction_status
-FROM metacan_store.head_tallies;
+CREATE OR REPLACE VIEW metacan.teacher_agreement AS TABLE metacan_store.head_agreement;
 
 -- A policy never changes once it is known, so what follows from it can wait until it is read.
-CREATE OR REPLACE VIEW metacan.top_disagreements AS
-SELECT scope, scope_value, ordinality::integer AS rank, work_id, title, year, field,
-       metacan.conflicts(prediction) AS conflicts,
-       metacan.conflict_score(prediction) AS conflict_score,
-       metacan_internal.top_head(prediction) AS top_head,
-       metacan_internal.top_codex(prediction) AS codex,
-       metacan_internal.top_gemma(prediction) AS gemma,
-       metacan.explain(prediction) AS explanation,
-       metacan_internal.real_field(prediction, 'teacher_disagreement_score')
-           AS teacher_disagreement_score,
-       metacan_internal.real_field(prediction, 'threshold_uncertainty_score')
-           AS threshold_uncertainty_score,
-       metacan.field(prediction, 'model_version') AS model_version,
-       metacan.field(prediction, 'prediction_status') AS prediction_status
-FROM metacan_store.top_lists, unnest(works) WITH ORDINALITY;
+CALL metacan_internal.define_view('metacan.top_disagreements',
+    metacan_internal.disagreement_ranking_query('metacan_store.top_works', 'scope, scope_value, rank,'));
 
 DO $$
 DECLARE
