@@ -1,4 +1,4 @@
-slice_name: Agreement of two unlike models (not accuracy)
+slice_name: Agreement (not accuracy), in the whole release or cohort
 viz_type: table
 params:
   viz_type: table

@@ -17,5 +17,5 @@ params:
   rich_tooltip: true
   row_limit: 10000
 uuid: 1beb9efd-b0c4-5053-b79a-3bb7cb2d57d5
-dataset_uuid: 79fe6f59-36bb-5a68-b380-30b1e287c394
+dataset_uuid: a3baed71-d33f-596d-b6f5-613201a8013f
 version: 1.0.0

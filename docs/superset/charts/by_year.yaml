@@ -19,5 +19,5 @@ params:
   rich_tooltip: true
   row_limit: 10000
 uuid: 547ee8b1-e663-536f-9fd7-216dc8906990
-dataset_uuid: 79fe6f59-36bb-5a68-b380-30b1e287c394
+dataset_uuid: a3baed71-d33f-596d-b6f5-613201a8013f
 version: 1.0.0

@@ -13,5 +13,5 @@ params:
   allow_render_html: false
   color_pn: false
 uuid: 63edc84a-d884-55c1-82a0-11106129cc6d
-dataset_uuid: 79fe6f59-36bb-5a68-b380-30b1e287c394
+dataset_uuid: a3baed71-d33f-596d-b6f5-613201a8013f
 version: 1.0.0

@@ -2,11 +2,9 @@ slice_name: 'Study design: for each label from Codex (rows), what Gemma says (co
 viz_type: heatmap_v2
 params:
   viz_type: heatmap_v2
-  x_axis: gemma
-  groupby: codex
+  x_axis: gemma_design
+  groupby: study_design_codex
   metric: Share of the row
-  adhoc_filters:
-  - {expressionType: SQL, clause: WHERE, sqlExpression: head = 'study_design'}
   sort_x_axis: alpha_asc
   sort_y_axis: alpha_desc
   normalize_across: heatmap
@@ -23,5 +21,5 @@ params:
   value_bounds: [0, 1]
   row_limit: 10000
 uuid: 2db548e3-4d44-588c-9a89-7f95c810fbe5
-dataset_uuid: 3a9d2aa3-8711-5841-b5f6-d8a85c40e734
+dataset_uuid: 2afbd106-edc1-570b-b186-4a94239bd7ca
 version: 1.0.0

@@ -12,5 +12,5 @@ params:
   allow_render_html: false
   color_pn: false
 uuid: b3438861-9913-52ef-90a6-f9c46cb9667a
-dataset_uuid: 79fe6f59-36bb-5a68-b380-30b1e287c394
+dataset_uuid: 2afbd106-edc1-570b-b186-4a94239bd7ca
 version: 1.0.0

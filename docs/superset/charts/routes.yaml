@@ -15,5 +15,5 @@ params:
   allow_render_html: false
   color_pn: false
 uuid: 3eb11d89-34f6-51dc-848c-d7efeed4cf6f
-dataset_uuid: 0e0f3790-a873-5fbb-8e91-9e532a26c030
+dataset_uuid: a3baed71-d33f-596d-b6f5-613201a8013f
 version: 1.0.0

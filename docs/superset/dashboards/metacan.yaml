@@ -12,7 +12,7 @@ position:
   GRID_ID:
     id: GRID_ID
     type: GRID
-    children: [ROW-1, ROW-2, ROW-3, ROW-4]
+    children: [ROW-1, ROW-2, ROW-3, ROW-4, ROW-5]
   ROW-1:
     id: ROW-1
     type: ROW
@@ -75,52 +75,154 @@ position:
   ROW-4:
     id: ROW-4
     type: ROW
-    children: [CHART-by_field, CHART-disagreements]
+    children: [CHART-design_by_year, CHART-by_field]
     meta: {background: BACKGROUND_TRANSPARENT}
   CHART-by_field:
     id: CHART-by_field
     type: CHART
     children: []
     meta: {width: 5, height: 68, chartId: 5, uuid: 1beb9efd-b0c4-5053-b79a-3bb7cb2d57d5}
-  CHART-disagreements:
-    id: CHART-disagreements
+  CHART-design_by_year:
+    id: CHART-design_by_year
     type: CHART
     children: []
-    meta: {width: 7, height: 68, chartId: 9, uuid: 98787745-9f3b-5eb4-aa44-5b87542bce0f}
+    meta: {width: 7, height: 68, chartId: 10, uuid: e7bb093e-cc9e-5ff7-98c5-22bcc0c64c41}
+  ROW-5:
+    id: ROW-5
+    type: ROW
+    children: [CHART-works]
+    meta: {background: BACKGROUND_TRANSPARENT}
+  CHART-works:
+    id: CHART-works
+    type: CHART
+    children: []
+    meta: {width: 12, height: 45, chartId: 9, uuid: 98787745-9f3b-5eb4-aa44-5b87542bce0f}
 metadata:
   cross_filters_enabled: false
   label_colors: {metaresearch: '#1f5fa8', sts: '#e69f00', scholarly_communication: '#56b4e9', bibliometrics: '#009e73',
-    open_science: '#cc79a7', research_integrity: '#d55e00', metaepi_broad: '#8a8f98', metaepi_narrow: '#222222'}
+    open_science: '#cc79a7', research_integrity: '#d55e00', metaepi_broad: '#8a8f98', metaepi_narrow: '#222222',
+    no consensus: '#d9dce1'}
   native_filter_configuration:
+  - id: NATIVE_FILTER-cohort
+    name: Cohort
+    type: NATIVE_FILTER
+    filterType: filter_select
+    targets: [{datasetUuid: cb91073d-7dac-5672-a0b9-4e42b596c51b, column: {name: cohort}}]
+    controlValues: {multiSelect: false}
+    defaultDataMask: {extraFormData: {}, filterState: {}}
+    cascadeParentIds: []
+    scope: {rootPath: [ROOT_ID], excluded: [2]}
   - id: NATIVE_FILTER-year
     name: Year
     type: NATIVE_FILTER
     filterType: filter_select
-    targets:
-    - datasetUuid: 79fe6f59-36bb-5a68-b380-30b1e287c394
-      column: {name: year}
+    targets: [{datasetUuid: 2afbd106-edc1-570b-b186-4a94239bd7ca, column: {name: year}}]
     controlValues: {multiSelect: true}
-    defaultDataMask:
-      extraFormData: {}
-      filterState: {}
+    defaultDataMask: {extraFormData: {}, filterState: {}}
     cascadeParentIds: []
-    scope:
-      rootPath: [ROOT_ID]
-      excluded: [2, 6, 8, 9]
+    scope: {rootPath: [ROOT_ID], excluded: [2, 8]}
   - id: NATIVE_FILTER-field
     name: Field
     type: NATIVE_FILTER
     filterType: filter_select
-    targets:
-    - datasetUuid: 79fe6f59-36bb-5a68-b380-30b1e287c394
-      column: {name: field}
+    targets: [{datasetUuid: 2afbd106-edc1-570b-b186-4a94239bd7ca, column: {name: field}}]
     controlValues: {multiSelect: true}
-    defaultDataMask:
-      extraFormData: {}
-      filterState: {}
+    defaultDataMask: {extraFormData: {}, filterState: {}}
     cascadeParentIds: []
-    scope:
-      rootPath: [ROOT_ID]
-      excluded: [2, 6, 8, 9]
+    scope: {rootPath: [ROOT_ID], excluded: [2, 8]}
+  - id: NATIVE_FILTER-lang
+    name: Language
+    type: NATIVE_FILTER
+    filterType: filter_select
+    targets: [{datasetUuid: 2afbd106-edc1-570b-b186-4a94239bd7ca, column: {name: lang}}]
+    controlValues: {multiSelect: true}
+    defaultDataMask: {extraFormData: {}, filterState: {}}
+    cascadeParentIds: []
+    scope: {rootPath: [ROOT_ID], excluded: [2, 8]}
+  - id: NATIVE_FILTER-type
+    name: Type
+    type: NATIVE_FILTER
+    filterType: filter_select
+    targets: [{datasetUuid: 2afbd106-edc1-570b-b186-4a94239bd7ca, column: {name: type}}]
+    controlValues: {multiSelect: true}
+    defaultDataMask: {extraFormData: {}, filterState: {}}
+    cascadeParentIds: []
+    scope: {rootPath: [ROOT_ID], excluded: [2, 8]}
+  - id: NATIVE_FILTER-institution
+    name: Institution
+    type: NATIVE_FILTER
+    filterType: filter_select
+    targets: [{datasetUuid: 6310d626-7383-5d32-b3a3-94db8c455f19, column: {name: institution}}]
+    controlValues: {multiSelect: true, searchAllOptions: true, sortAscending: false}
+    sortMetric: Works
+    adhoc_filters: [{expressionType: SQL, clause: WHERE, sqlExpression: institution IS NOT NULL}]
+    defaultDataMask: {extraFormData: {}, filterState: {}}
+    cascadeParentIds: []
+    scope: {rootPath: [ROOT_ID], excluded: [2, 8]}
+  - id: NATIVE_FILTER-funder
+    name: Funder
+    type: NATIVE_FILTER
+    filterType: filter_select
+    targets: [{datasetUuid: 85d62d59-6765-52ec-bf38-b61bdd1fd008, column: {name: funder}}]
+    controlValues: {multiSelect: true, searchAllOptions: true, sortAscending: false}
+    sortMetric: Works
+    adhoc_filters: [{expressionType: SQL, clause: WHERE, sqlExpression: funder IS NOT NULL}]
+    defaultDataMask: {extraFormData: {}, filterState: {}}
+    cascadeParentIds: []
+    scope: {rootPath: [ROOT_ID], excluded: [2, 8]}
+  - id: NATIVE_FILTER-category
+    name: Candidate category
+    type: NATIVE_FILTER
+    filterType: filter_select
+    targets: [{datasetUuid: a3baed71-d33f-596d-b6f5-613201a8013f, column: {name: category}}]
+    controlValues: {multiSelect: true}
+    defaultDataMask: {extraFormData: {}, filterState: {}}
+    cascadeParentIds: []
+    scope: {rootPath: [ROOT_ID], excluded: [2, 8]}
+  - id: NATIVE_FILTER-design
+    name: Consensus design
+    type: NATIVE_FILTER
+    filterType: filter_select
+    targets: [{datasetUuid: 2afbd106-edc1-570b-b186-4a94239bd7ca, column: {name: design}}]
+    controlValues: {multiSelect: true}
+    defaultDataMask: {extraFormData: {}, filterState: {}}
+    cascadeParentIds: []
+    scope: {rootPath: [ROOT_ID], excluded: [2, 8]}
+  - id: NATIVE_FILTER-route_ca_aff
+    name: Route by affiliation
+    type: NATIVE_FILTER
+    filterType: filter_select
+    targets: [{datasetUuid: 2afbd106-edc1-570b-b186-4a94239bd7ca, column: {name: route_ca_aff}}]
+    controlValues: {multiSelect: false}
+    defaultDataMask: {extraFormData: {}, filterState: {}}
+    cascadeParentIds: []
+    scope: {rootPath: [ROOT_ID], excluded: [2, 8]}
+  - id: NATIVE_FILTER-route_ca_fund
+    name: Route by funder
+    type: NATIVE_FILTER
+    filterType: filter_select
+    targets: [{datasetUuid: 2afbd106-edc1-570b-b186-4a94239bd7ca, column: {name: route_ca_fund}}]
+    controlValues: {multiSelect: false}
+    defaultDataMask: {extraFormData: {}, filterState: {}}
+    cascadeParentIds: []
+    scope: {rootPath: [ROOT_ID], excluded: [2, 8]}
+  - id: NATIVE_FILTER-route_ca_venue
+    name: Route by venue
+    type: NATIVE_FILTER
+    filterType: filter_select
+    targets: [{datasetUuid: 2afbd106-edc1-570b-b186-4a94239bd7ca, column: {name: route_ca_venue}}]
+    controlValues: {multiSelect: false}
+    defaultDataMask: {extraFormData: {}, filterState: {}}
+    cascadeParentIds: []
+    scope: {rootPath: [ROOT_ID], excluded: [2, 8]}
+  - id: NATIVE_FILTER-route_about_ca
+    name: Route as about Canada
+    type: NATIVE_FILTER
+    filterType: filter_select
+    targets: [{datasetUuid: 2afbd106-edc1-570b-b186-4a94239bd7ca, column: {name: route_about_ca}}]
+    controlValues: {multiSelect: false}
+    defaultDataMask: {extraFormData: {}, filterState: {}}
+    cascadeParentIds: []
+    scope: {rootPath: [ROOT_ID], excluded: [2, 8]}
 uuid: 63c1c241-d62a-5f45-8500-edeedee1ac25
 version: 1.0.0

@@ -1,7 +1,7 @@
 table_name: refresh_status
 schema: metacan
 columns:
-- {column_name: state, type: TEXT, verbose_name: Summaries, expression: CASE WHEN last_error IS NOT
+- {column_name: state, type: TEXT, verbose_name: Facts, expression: CASE WHEN last_error IS NOT
     NULL THEN 'last run failed' WHEN is_stale THEN 'STALE' ELSE 'up to date' END}
 metrics:
 - {metric_name: Refreshed, expression: 'to_char(min(refreshed_at), ''YYYY-MM-DD HH24:MI TZ'')'}

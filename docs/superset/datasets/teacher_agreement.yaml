@@ -1,5 +1,15 @@
 table_name: teacher_agreement
 schema: metacan
+sql: |
+  {# Superset's where_in doubles each percent sign and backslash, and so misses a name that has one. -#}
+  {% macro chosen(column) -%}
+    (E'{{ filter_values(column) | map('replace', '\\', '\\\\') | map('replace', "'", "''") | join("', E'") }}')
+  {%- endmacro -%}
+  {% if filter_values('cohort', remove_filter=True) -%}
+  SELECT * FROM metacan.cohort_agreement WHERE cohort IN {{ chosen('cohort') }}
+  {%- else -%}
+  SELECT * FROM metacan.teacher_agreement
+  {%- endif %}
 columns:
 - {column_name: head, type: TEXT, verbose_name: Head}
 - {column_name: n, type: BIGINT, verbose_name: Both decided}

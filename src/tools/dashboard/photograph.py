@@ -1,7 +1,10 @@
 """Usage: photograph.py BUNDLE PICTURE
 
-Imports the bundle into a new Superset, opens it in Chromium, and fails unless every chart
-got rows. Run it with Superset's Python; PGHOST names the server.
+Imports the bundle into a new Superset, and opens it in Chromium under several settings of its
+filters. It fails unless every chart gets rows, and the counts are those of the live views. The
+statements that Superset sent are saved beside the picture.
+
+Run it with Superset's Python; PGHOST names the server.
 """
 
 import base64
@@ -11,16 +14,22 @@ import secrets
 import sys
 import threading
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
+import filters
 import yaml
-from browser import open_page
+from browser import Page, open_page
 from flask import Flask, Response, g, request
 from superset.app import create_app
 from werkzeug.serving import make_server
 
-WIDTH, HEIGHT = 1600, 1710
+Answers = dict[str, Any]
+
+FAILURE = "a query that failed"
+WIDTH, HEIGHT = 1840, 2120
 PATIENCE_SECONDS = 300
 IS_DRAWN = """document.querySelector('.chart-slice') !== null
     && [...document.querySelectorAll('.chart-slice')].every(
@@ -57,59 +66,86 @@ def install(bundle: dict[str, str]) -> None:
     db.session.commit()
 
 
-def watch_charts(app: Flask) -> set[int]:
-    """The ids of the charts that have been sent rows, kept up to date."""
-    answered: set[int] = set()
+def watch_charts(app: Flask) -> Answers:
+    """What Superset has answered for each chart, by the chart's name; it is kept up to date."""
+    from superset import db
+    from superset.models.slice import Slice
+
+    answers: Answers = {}
 
     def note(response: Response) -> Response:
         if request.path == "/api/v1/chart/data":
-            form: dict[str, Any] = request.get_json().get("form_data", {})
+            chart = request.get_json().get("form_data", {}).get("slice_id")
             if response.status_code != 200:
-                print(response.get_data(as_text=True), file=sys.stderr)
-            elif "slice_id" in form and response.get_json()["result"][0]["rowcount"] > 0:
-                answered.add(form["slice_id"])
+                answers[FAILURE] = response.get_data(as_text=True)
+            elif chart:
+                answers[db.session.get(Slice, chart).slice_name] = response.get_json()["result"][0]
         return response
 
     app.after_request(note)
-    return answered
+    return answers
 
 
-def photograph(url: str, picture: Path) -> None:
-    """Save a screenshot, once every chart shows a drawing, a table or its complaint."""
-    with open_page(Path(os.environ["SUPERSET_HOME"], "chromium")) as page:
-        page.call("Emulation.setDeviceMetricsOverride", width=WIDTH, height=HEIGHT,
-                  deviceScaleFactor=1, mobile=False)
-        page.call("Page.navigate", url=url)
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        previous = shot = None
-        # Charts are animated, so wait until two screenshots are the same.
-        while shot is None or shot != previous:
-            if time.monotonic() > deadline:
-                sys.exit(f"the charts were not drawn in {PATIENCE_SECONDS} seconds")
-            time.sleep(2)
-            if page.evaluate(IS_DRAWN):
-                previous, shot = shot, page.call("Page.captureScreenshot")["data"]
-        picture.write_bytes(base64.b64decode(shot))
+def wait_until(is_done: Callable[[], object], what: str) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not is_done():
+        if time.monotonic() > deadline:
+            sys.exit(f"{what} took more than {PATIENCE_SECONDS} seconds")
+        time.sleep(2)
+
+
+def check_counts(answers: Answers, setting: filters.Setting) -> None:
+    if FAILURE in answers:
+        sys.exit(f"a query failed under the filters {setting}: {answers[FAILURE]}")
+    if not setting and (empty := [chart for chart in answers if not answers[chart]["data"]]):
+        sys.exit(f"these charts got no rows: {empty}")
+    works = sum(row["Works"] for row in answers["Release"]["data"])
+    candidates = {row["category"]: row["Candidates"] for row in answers["Categories"]["data"]}
+    shown = works, candidates.get("metaresearch", 0)
+    if shown != (live := filters.live_counts(setting)):
+        sys.exit(f"the dashboard counts {shown} under the filters {setting}, the live views {live}")
+    print(f"Filters on {', '.join(setting) or 'nothing'}: {works} works, as in the live views")
+
+
+def photograph(page: Page, picture: Path) -> None:
+    """Save a screenshot, once every chart is drawn and has stopped moving."""
+    shots = [""]
+
+    def is_still() -> bool:
+        shots.append(page.call("Page.captureScreenshot")["data"])
+        return shots[-1] == shots[-2]
+
+    wait_until(lambda: page.evaluate(IS_DRAWN) and is_still(), "drawing the charts")
+    picture.write_bytes(base64.b64decode(shots[-1]))
 
 
 def main(root: Path, picture: Path) -> None:
     logging.disable(logging.WARNING)
     bundle = read_bundle(root)
+    charts = sum(name.startswith("charts/") for name in bundle)
     app = create_app()
-    answered = watch_charts(app)
     with app.app_context():
+        answers = watch_charts(app)
         install(bundle)
 
     server = make_server("127.0.0.1", 0, app, threaded=True)
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    photograph(f"http://127.0.0.1:{server.port}/superset/dashboard/metacan/"
-               "?standalone=1&show_filters=0&expand_filters=0", picture)
+    url = f"http://127.0.0.1:{server.port}/superset/dashboard/metacan/?standalone=1"
+    with (open_page(Path(os.environ["SUPERSET_HOME"], "chromium")) as page,
+          picture.with_suffix(".sql").open("w", encoding="utf-8") as statements):
+        page.call("Emulation.setDeviceMetricsOverride", width=WIDTH, height=HEIGHT,
+                  deviceScaleFactor=1, mobile=False)
+        for setting in filters.settings():
+            answers.clear()
+            state = f"&native_filters={quote(filters.as_url_parameter(setting))}" if setting else ""
+            page.call("Page.navigate", url=url + state)
+            wait_until(lambda: len(answers) == charts or FAILURE in answers, "asking for the rows")
+            check_counts(answers, setting)
+            statements.writelines(f"-- {chart}\n{answer['query']}"
+                                  for chart, answer in sorted(answers.items()))
+            if not setting:
+                photograph(page, picture)
     server.shutdown()
-
-    charts = sum(name.startswith("charts/") for name in bundle)
-    if len(answered) != charts:
-        sys.exit(f"only {len(answered)} of {charts} charts got rows")
-    print(f"All {charts} charts got rows")
 
 
 if __name__ == "__main__":

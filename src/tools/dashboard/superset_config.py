@@ -11,8 +11,12 @@ PUBLIC_ROLE_LIKE = "Gamma"
 WTF_CSRF_ENABLED = False
 LOG_LEVEL = "ERROR"
 
-# Otherwise a chart is drawn only once it is scrolled into view.
-FEATURE_FLAGS = {"DASHBOARD_VIRTUALIZATION": False}
+FEATURE_FLAGS = {
+    # The datasets are templates, which turn some filters into subqueries.
+    "ENABLE_TEMPLATE_PROCESSING": True,
+    # Otherwise a chart is drawn only once it is scrolled into view.
+    "DASHBOARD_VIRTUALIZATION": False,
+}
 
 # The telemetry pixel is compiled into this version's pages, so the browser is told not to load it.
 TALISMAN_ENABLED = True

@@ -9,7 +9,8 @@ CREATE SCHEMA live;
 CREATE VIEW live.works AS TABLE metacan.works;
 CREATE VIEW live.work_facts AS TABLE metacan.work_predictions;
 CREATE VIEW live.category_facts AS
-SELECT c.*, w.lang, w.type FROM metacan.candidate_categories AS c LEFT JOIN metacan.works AS w USING (work_id);
+SELECT c.*, w.lang, w.type, w.route_ca_aff
+FROM metacan.candidate_categories AS c LEFT JOIN metacan.works AS w USING (work_id);
 CREATE VIEW live.institution_facts AS
 SELECT * FROM metacan.work_predictions LEFT JOIN metacan.work_institutions USING (work_id);
 CREATE VIEW live.funder_facts AS
@@ -29,7 +30,7 @@ CREATE TYPE metacan.kind AS ENUM (SELECT DISTINCT type FROM predictions WHERE ty
 CREATE TYPE metacan.field AS ENUM (SELECT DISTINCT field FROM predictions WHERE field <> '' ORDER BY 1);
 CREATE TYPE metacan.venue AS ENUM (SELECT DISTINCT venue FROM predictions WHERE venue <> '' ORDER BY 1);
 CREATE TYPE metacan.category AS ENUM (SELECT DISTINCT unnest(candidate_categories) FROM predictions ORDER BY 1);
-CREATE TYPE metacan.status AS ENUM ('consensus', 'other');
+CREATE TYPE metacan.status AS ENUM ('consensus', 'codex_only', 'gemma_only', 'not_assessable');
 CREATE TYPE metacan.institution AS ENUM (
     SELECT DISTINCT unnest(string_split(ca_institutions, '; ')) FROM predictions ORDER BY 1);
 CREATE TYPE metacan.funder AS ENUM (SELECT DISTINCT unnest(string_split(funders, '; ')) FROM predictions ORDER BY 1);
@@ -44,12 +45,16 @@ SELECT work_id, year, nullif(lang, '')::metacan.lang AS lang, nullif(type, '')::
        list_count([metaresearch, insufficient_payload, about_ca_system, about_ca_topic, domain, study_design,
                    genre])::tinyint AS conflicts,
        has(candidate_categories, 'metaresearch') AS metaresearch_candidate,
-       candidate_categories, consensus_categories, ca_institutions, funders
+       candidate_categories, consensus_categories, ca_institutions, funders,
+       if(threshold_uncertainty_score > 0,
+          MAP {'metaresearch': category_scores_codex[1] >= $metaresearch_threshold,
+               'insufficient_payload': category_scores_codex[9] >= $payload_threshold}, NULL) AS codex_votes
 FROM (SELECT *, $strengths FROM predictions);
 CREATE TABLE metacan.work_facts AS SELECT $scalars FROM flat;
 CREATE TABLE metacan.category_facts AS
 SELECT $scalars, name::metacan.category AS category, name <> 'insufficient_payload' AS is_subject,
-       if(has(consensus_categories, name), 'consensus', 'other')::metacan.status AS status
+       CASE WHEN has(consensus_categories, name) THEN 'consensus' WHEN codex_votes[name] THEN 'codex_only'
+            WHEN NOT codex_votes[name] THEN 'gemma_only' ELSE 'not_assessable' END::metacan.status AS status
 FROM (SELECT *, unnest(candidate_categories) AS name FROM flat);
 CREATE TABLE metacan.institution_facts AS
 SELECT $scalars, nullif(name, '')::metacan.institution AS institution
@@ -60,4 +65,5 @@ FROM (SELECT *, unnest(list_distinct(string_split(funders, '; '))) AS name FROM 
 CHECKPOINT;
 
 -- name: scalars
-COLUMNS(lambda c: c NOT IN ('candidate_categories', 'consensus_categories', 'ca_institutions', 'funders', 'name'))
+COLUMNS(lambda c: c NOT IN ('candidate_categories', 'consensus_categories', 'ca_institutions', 'funders',
+                            'codex_votes', 'name'))

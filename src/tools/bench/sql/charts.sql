@@ -1,4 +1,5 @@
--- A query for each chart.  The last three are exactly as Superset sends them for the dashboard.
+-- A query for each chart.  The last three are exactly as Superset sends them for the dashboard, down to
+-- the spaces at the ends of lines; "make dashboard" saves them.  Only the semicolons are added.
 
 -- name: design by year for French works
 SELECT year, study_design_consensus, count(*) FROM metacan.work_facts WHERE lang = 'fr' GROUP BY 1, 2;
@@ -33,3 +34,23 @@ GROUP BY 1 ORDER BY works DESC, funder LIMIT 20;
 -- name: works of one design, year and field, with titles
 SELECT work_id, w.title FROM metacan.work_facts AS f JOIN metacan.works AS w USING (work_id)
 WHERE f.study_design_consensus = 'randomized_trial' AND f.year = 2020 AND f.field = 'Medicine';
+
+-- name: Superset: consensus study design by year
+SELECT coalesce(year::text, 'none') AS year_label, coalesce(study_design_consensus, 'no consensus') AS design, count(*) AS "Works" 
+FROM (SELECT * FROM metacan.work_facts
+) AS virtual_table GROUP BY coalesce(year::text, 'none'), coalesce(study_design_consensus, 'no consensus') ORDER BY "Works" DESC 
+ LIMIT 10000;
+
+-- name: Superset: categories, with three filters
+SELECT category AS category, count(*) AS "Candidates", sum(CASE WHEN status = 'consensus' THEN 1 WHEN status IN ('codex_only', 'gemma_only') THEN 0 END)::integer AS "Consensus" 
+FROM (SELECT * FROM metacan.category_facts
+) AS virtual_table 
+WHERE lang IN ('en', 'fr') AND type IN ('article', 'review') AND route_ca_aff IN (false) GROUP BY category ORDER BY "Candidates" DESC 
+ LIMIT 1000;
+
+-- name: Superset: heat map of study designs, with three filters
+SELECT left(study_design_gemma, 5) AS gemma_design, study_design_codex AS study_design_codex, count(*) / sum(count(*)) OVER (PARTITION BY study_design_codex) AS "Share of the row" 
+FROM (SELECT * FROM metacan.work_facts
+) AS virtual_table 
+WHERE lang IN ('en', 'fr') AND type IN ('article', 'review') AND route_ca_aff IN (false) GROUP BY left(study_design_gemma, 5), study_design_codex ORDER BY left(study_design_gemma, 5) ASC, study_design_codex DESC 
+ LIMIT 10000;
