@@ -65,6 +65,13 @@ def with_jdbc(reader, queries, scratch):
 @pytest.fixture(scope="module")
 def reader(module_db):
     load(module_db, "--works", "600", "--gaps")
+    # With authors, a cohort and a verdict, every view of a reader has rows.
+    module_db.execute("""
+        SELECT metacan.ingest('{"id": "W1", "authors": ["Zoë Made-Up"]}');
+        SELECT metacan.save_cohort('early', ARRAY(SELECT work_id FROM metacan.works
+                                                  WHERE year < 2005));
+        SELECT metacan.draw_audit('trial', 'metaresearch', 2, 1);
+        SELECT metacan.record_verdict(audit, work_id, 'no') FROM metacan.audit_verdicts""")
     with connect_as_reader(module_db) as connection:
         assert connection.execute("SELECT current_schemas(false)").fetchone() == (["public"],)
         yield connection
@@ -72,9 +79,9 @@ def reader(module_db):
 
 @pytest.fixture(scope="module")
 def expected(module_db, reader):
-    """The readable columns, and each query with the count that the owner gets another way."""
+    """The readable columns, and each query with a count that the server makes for the reader."""
     def one(query):
-        return module_db.execute(query).fetchone()
+        return reader.execute(query).fetchone()
 
     columns, filters, counts = set(), {}, {}
     for view, column, is_text, readable in module_db.execute(COLUMNS, [reader.info.user]):
@@ -98,6 +105,14 @@ def expected(module_db, reader):
     counts["SELECT work_id FROM metacan.predictions WHERE metacan.has_consensus(prediction, ?)",
            ("genre=review",)] = reviews
     counts["SELECT * FROM metacan.threshold_sweep(?, '{0.1, 0.2}')", ("sts",)] = 2
+
+    # The facts count for themselves, with the driver's parameter in their filter.
+    years, = one("""SELECT count(*) FROM (SELECT FROM metacan.work_predictions
+                                          WHERE genre_consensus = 'review' GROUP BY year) AS y""")
+    for view in ("work_facts", "institution_facts", "funder_facts"):
+        counts[f"""SELECT year, count(*), avg(conflict_score) FROM metacan.{view}
+                   WHERE genre_consensus = ? GROUP BY year""", ("review",)] = years
+    assert "category_facts" in filters
     return columns, counts
 
 

@@ -41,8 +41,21 @@ def status(work):
     return "codex_only" if codex_score(work) >= METARESEARCH_THRESHOLD else "gemma_only"
 
 
-def assert_top_ten(rows, counts):
-    assert [count for _, count in rows] == [count for _, count in counts.most_common(10)]
+def names(work, key="ca_institutions"):
+    return set(work[key].split("; ")) - {""}
+
+
+def group(work, *keys):
+    """These values as the views show them, where missing text is NULL."""
+    return tuple(None if work[key] == "" else work[key] for key in keys)
+
+
+def assert_counts(rows, works, *keys):
+    assert {row[:-1]: row[-1] for row in rows} == Counter(group(work, *keys) for work in works)
+
+
+def assert_top(length, rows, counts):
+    assert [count for _, count in rows] == [count for _, count in counts.most_common(length)]
     assert all(counts[key] == count for key, count in rows)
 
 
@@ -64,11 +77,64 @@ def growth(rows, works):
         assert float(rate) == pytest.approx(1000 * int(consensus) / len(judged), abs=0.051)
 
 
+@answers("How does a category divide by year and language?")
+def category_by_year(rows, works):
+    assert_counts([row[:3] for row in rows], having(works, "candidate"), "year", "lang")
+    assert_counts([(*row[:2], row[3]) for row in rows if row[3]], having(works, "consensus"),
+                  "year", "lang")
+
+
+@answers("Which study designs do French works have, by year?")
+def french_designs(rows, works):
+    assert_counts(rows, [w for w in works if w["lang"] == "fr"], "year", "study_design_consensus")
+
+
+@answers("What are the genres called in French?")
+def french_names(rows, works):
+    genres = Counter(work["genre_consensus"] for work in works)
+    assert sorted(count for _, count in rows) == sorted(genres.values())
+    assert dict(rows)["Méthodes"] == genres["methods"] > 0
+
+
+@answers("Which venues publish the most observational studies?")
+def venues(rows, works):
+    assert_top(20, rows, Counter(work["venue"] for work in works if work["venue"]
+                                 and work["study_design_consensus"] == "observational"))
+
+
+@answers("Which works are behind a count?")
+def drill_down(rows, works):
+    assert rows == sorted(
+        group(work, "id", "title", "doi") for work in works
+        if group(work, "study_design_consensus", "year", "field")
+        == ("observational", 2020, "Medicine"))
+
+
 @answers("Which institutions have the most metaresearch candidates?")
 def institutions(rows, works):
-    assert_top_ten([row[:2] for row in rows], Counter(
-        name for work in having(works, "candidate")
-        for name in set(work["ca_institutions"].split("; ")) if name))
+    assert_top(10, [row[:2] for row in rows],
+               Counter(name for work in having(works, "candidate") for name in names(work)))
+
+
+@answers("How many works does one institution have, by year?")
+def one_institution(rows, works):
+    own = [work for work in works if "McGill University" in names(work)]
+    assert_counts([row[:2] for row in rows], own, "year")
+    for year, _, fractional in rows:
+        assert float(fractional) == pytest.approx(
+            sum(1 / len(names(work)) for work in own if work["year"] == year), abs=0.051)
+
+
+@answers("How many do several institutions have between them?")
+def several_institutions(rows, works):
+    found = [len(names(work) & {"McGill University", "University of Toronto"}) for work in works]
+    assert 2 in found and rows == [(len(found) - found.count(0),)]
+
+
+@answers("Who funds the metaresearch candidates?")
+def funders(rows, works):
+    assert_top(20, rows, Counter(
+        name for work in having(works, "candidate") for name in names(work, "funders")))
 
 
 @answers("What would a search by affiliation miss?")
@@ -100,7 +166,22 @@ def disagreements(rows, works):
 @answers("On which study designs do they differ?")
 def confusion(rows, works):
     pairs = ((work["study_design_codex"], work["study_design_gemma"]) for work in works)
-    assert_top_ten([(row[:2], row[2]) for row in rows], Counter(p for p in pairs if p[0] != p[1]))
+    assert_top(10, [(row[:2], row[2]) for row in rows], Counter(p for p in pairs if p[0] != p[1]))
+
+
+@answers("Which genres do they confuse, in each type of work?")
+def genre_confusion(rows, works):
+    assert_counts(rows, [work for work in works if work["genre_codex"] != work["genre_gemma"]],
+                  "type", "genre_codex", "genre_gemma")
+
+
+@answers("Are conflicts stronger in some languages or routes?")
+def conflict_scores(rows, works):
+    assert sum(row[2] for row in rows) == len(works)
+    for language, is_affiliated, count, mean in rows:
+        scores = [work["conflict_score"] for work in works if group(work, "lang") == (language,)
+                  and work["routes"]["ca_aff"] == is_affiliated]
+        assert (count, mean) == (len(scores), pytest.approx(sum(scores) / len(scores)))
 
 
 @answers("Do they agree less on French works?")
@@ -140,15 +221,23 @@ def releases(rows, works):
 def reader(module_db):
     load(module_db, "--works", "3000")
     load(module_db, "--works", "500", "--release", "v2")
+    # The generator invents its institutions, so the two that the recipes name are added.
+    module_db.execute("""
+        SELECT metacan.ingest(jsonb_agg(jsonb_build_object('id', work_id, 'ca_institutions',
+            concat_ws('; ', ca_institutions, CASE WHEN work_id ~ '1$' THEN 'McGill University' END,
+                      CASE WHEN work_id ~ '1.$' THEN 'University of Toronto' END))))
+        FROM metacan.works WHERE work_id ~ '1.?$'""")
+    module_db.execute("CALL metacan.refresh()")
     with connect_as_reader(module_db) as connection:
         yield connection
 
 
 @pytest.fixture(scope="module")
 def works(reader):
-    """Each record of the current release, with its prediction's keys beside its own."""
-    records = reader.execute("SELECT metacan.work_json(work_id) FROM metacan.works")
-    return [record | record["prediction"] for record, in records]
+    """Each record of the current release, with its prediction's keys and its live score."""
+    records = reader.execute(
+        "SELECT metacan.work_json(work_id), conflict_score FROM metacan.work_predictions")
+    return [record | record["prediction"] | {"conflict_score": score} for record, score in records]
 
 
 def test_every_query_on_the_page_has_a_check():
