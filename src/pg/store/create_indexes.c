@@ -34,10 +34,13 @@
 #include "utils/rel.h"
 #include "utils/syscache.h"
 
+#include "pg/store/gin_build.h"
+
 PG_FUNCTION_INFO_V1(metacan_create_indexes);
 extern PGDLLEXPORT void metacan_index_worker(dsm_segment *segment, shm_toc *contents);
 
 #define QUEUE_KEY 1
+#define LEAST_MAINTENANCE_KB 1024
 
 typedef struct Build
 {
@@ -124,7 +127,10 @@ fill_index(Build *build)
 	RestrictSearchPath();
 #endif
 	info = BuildIndexInfo(index);
-	index->rd_indam->ambuild(table, index, info);
+	if (index->rd_rel->relam == GIN_AM_OID && info->ii_NumIndexAttrs == 1)
+		metacan_build_gin(table, index, info);
+	else
+		index->rd_indam->ambuild(table, index, info);
 	build->has_broken_hot_chain = info->ii_BrokenHotChain;
 	AtEOXact_GUC(false, settings);
 	SetUserIdAndSecContext(user, restrictions);
@@ -161,12 +167,13 @@ static void
 fill_indexes(Build *builds, int count, int workers)
 {
 	size_t size = offsetof(Queue, builds) + count * sizeof(Build);
+	int share = Max(maintenance_work_mem / (workers + 1), LEAST_MAINTENANCE_KB);
 	int settings = NewGUCNestLevel();
 	ParallelContext *parallel;
 	Queue *queue;
 
-	set_config_option("maintenance_work_mem", psprintf("%d", maintenance_work_mem / (workers + 1)),
-					  PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true, 0, false);
+	set_config_option("maintenance_work_mem", psprintf("%d", share), PGC_USERSET, PGC_S_SESSION,
+					  GUC_ACTION_SAVE, true, 0, false);
 	EnterParallelMode();
 	parallel = CreateParallelContext("metacan", "metacan_index_worker", workers);
 	shm_toc_estimate_chunk(&parallel->estimator, size);
