@@ -46,6 +46,8 @@ DECLARE
     share_worth_analysing CONSTANT real := 0.1;
     rebuilt CONSTANT regclass[] := metacan_store.rebuild_indexes();
     usual_detail CONSTANT text := current_setting('default_statistics_target');
+    -- Autovacuum counts the load's rows when it commits, and then analyses them in full detail anyway.
+    most_detail CONSTANT integer := least(usual_detail::integer, 30);
     target regclass;
     written bigint;
     known_rows real;
@@ -65,7 +67,7 @@ BEGIN
         -- ANALYZE heeds no limit on memory.  It holds 300 rows for each unit of its target, and with
         -- the words that it finds in them they take about three times their size on disk.
         PERFORM set_config('default_statistics_target',
-                           greatest(1, least(usual_detail::integer, floor(memory / (300 * 3 * row_size))))::text, true)
+                           greatest(1, least(most_detail, floor(memory / (300 * 3 * row_size))))::text, true)
         FROM pg_size_bytes(current_setting('maintenance_work_mem')) AS memory,
              greatest(1, pg_table_size(target) / greatest(1, written, known_rows)) AS row_size;
         EXECUTE format('ANALYZE %s', target);

@@ -12,6 +12,9 @@
  */
 #define FLUSH_SIZE ((size_t) 5 * 1024 * 1024)
 
+/* These take 16 MB, of which the whole frame would set one bit in 32. */
+#define SLOT_BITS 27
+
 #define JSONB_VERSION "\1"
 
 typedef enum Standing
@@ -36,7 +39,8 @@ struct Writer
 	McBuffer fields;	/* that their rows point into */
 	McBuffer envelopes; /* rows that wait for COPY */
 	McBuffer copy;
-	bool is_staging; /* the temporary tables exist */
+	uint8_t *used_slots; /* a bit for each hash of an id met so far; NULL if the store had works */
+	bool is_staging;	 /* the temporary tables exist */
 	long arrivals;
 	bool added_to_current_release;
 	Outcome outcome;
@@ -51,6 +55,10 @@ writer_new(PGconn *server)
 	writer->server = server;
 	for (int i = 0; i < MC_WORK_COLUMNS; i++)
 		append_format(&writer->work_columns, "%s%s", i > 0 ? ", " : "", mc_work_column(i));
+	if (server_number(server,
+					  "SELECT count(*) FROM (SELECT FROM metacan_store.works LIMIT 1) AS one",
+					  NO_PARAMETERS) == 0)
+		writer->used_slots = must_have(calloc((size_t) 1 << SLOT_BITS >> 3, 1));
 	return writer;
 }
 
@@ -66,6 +74,22 @@ compare_ids(const void *a, const void *b)
 	return left->rows.work.start < right->rows.work.start ? -1 : 1;
 }
 
+/* Note an id.  In a first load, the server need not be asked about one whose hash is new. */
+static bool
+may_be_stored(Writer *writer, const char *id)
+{
+	const uint64_t golden_ratio = UINT64_C(0x9E3779B97F4A7C15);
+	uint64_t slot;
+	bool is_used;
+
+	if (writer->used_slots == NULL)
+		return true;
+	slot = strtoull(id + 1, NULL, 10) * golden_ratio >> (64 - SLOT_BITS);
+	is_used = writer->used_slots[slot / 8] >> slot % 8 & 1;
+	writer->used_slots[slot / 8] |= 1 << slot % 8;
+	return is_used;
+}
+
 /* Find out how each record's work stands.  The records are sorted by id. */
 static void
 find_standings(Writer *writer, Pending *records, size_t count)
@@ -75,10 +99,12 @@ find_standings(Writer *writer, Pending *records, size_t count)
 
 	for (size_t i = 0; i < count; i++)
 	{
+		const char *id = may_be_stored(writer, records[i].rows.id) ? records[i].rows.id : "NULL";
+
 		if (i > 0 && strcmp(records[i].rows.id, records[i - 1].rows.id) == 0)
 			records[i].standing = ADDED;
 		append(&ids, i == 0 ? "{" : ",", 1);
-		append(&ids, records[i].rows.id, strlen(records[i].rows.id));
+		append(&ids, id, strlen(id));
 	}
 	append(&ids, "}", 1);
 
@@ -90,7 +116,8 @@ find_standings(Writer *writer, Pending *records, size_t count)
 						  "SELECT given.position, found.xmin = pg_current_xact_id()::xid "
 						  "FROM unnest($1::text[]) WITH ORDINALITY AS given (id, position), "
 						  "LATERAL (SELECT xmin FROM metacan_store.works "
-						  "WHERE work_id = given.id LIMIT 1) AS found",
+						  "WHERE work_id = given.id LIMIT 1) AS found "
+						  "WHERE given.id IS NOT NULL",
 						  PARAMETERS(ids.data));
 	for (int row = 0; row < PQntuples(stored); row++)
 	{
@@ -299,6 +326,7 @@ writer_finish(Writer *writer)
 	mc_buffer_free(&writer->fields);
 	mc_buffer_free(&writer->envelopes);
 	mc_buffer_free(&writer->copy);
+	free(writer->used_slots);
 	free(writer);
 	return outcome;
 }
