@@ -1,6 +1,5 @@
 #include "client/load/findings.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "client/common/report.h"
@@ -11,7 +10,6 @@
 /* A folder may have thousands of files with one fault, and a record may have any number of keys. */
 #define FILES_NAMED 10
 #define KEYS_NAMED 50
-#define KEY_BYTES_SHOWN 100
 
 static const McWarning no_prediction = {
 	"no record has a prediction",
@@ -62,36 +60,18 @@ is_listed(const McBuffer *names, const char *name)
 	return false;
 }
 
+/* The reader has already made the key fit for a message. */
 static void
 note_unknown_key(Findings *findings, const char *key)
 {
 	ShortList *keys = &findings->unknown_keys;
-	size_t length = strlen(key);
-	size_t start = keys->text.length;
-	char shown[KEY_BYTES_SHOWN + 1];
 
-	/* A long key is cut between two characters. */
-	if (length > KEY_BYTES_SHOWN)
-		for (length = KEY_BYTES_SHOWN; length > 0 && (key[length] & 0xC0) == 0x80;)
-			length--;
-	memcpy(shown, key, length);
-	shown[length] = '\0';
-	if (is_listed(&findings->known_unknowns, shown))
+	if (is_listed(&findings->listed_keys, key))
 		return;
-	if (++keys->count > KEYS_NAMED)
-	{
-		append_format(&keys->text, "; and others");
-		return;
-	}
-	append(&findings->known_unknowns, shown, length + 1);
-	append(&keys->text, "; ", start > 0 ? 2 : 0);
-	append_as_utf8(&keys->text, shown, length);
-	append_format(&keys->text, "%s", key[length] != '\0' ? "..." : length == 0 ? "\"\"" : "");
-
-	/* The list goes to a terminal, on one line. */
-	for (char *at = keys->text.data + start; *at != '\0'; at++)
-		if (iscntrl((unsigned char) *at))
-			*at = '?';
+	append(&findings->listed_keys, key, strlen(key) + 1);
+	keys->count++;
+	append_format(&keys->text, "%s%s", keys->count > 1 ? "; " : "",
+				  keys->count > KEYS_NAMED ? "and others" : key);
 }
 
 static void
@@ -155,5 +135,5 @@ findings_finish(Findings *findings)
 			warn(findings, files->text.data, warning->message, warning->hint);
 		mc_buffer_free(&files->text);
 	}
-	mc_buffer_free(&findings->known_unknowns);
+	mc_buffer_free(&findings->listed_keys);
 }

@@ -24,7 +24,7 @@ typedef struct Findings
 	long cohort_total;	 /* the largest that those lines name */
 	ShortList unknown_keys;
 
-	McBuffer known_unknowns; /* the keys in that list as they came, each ending in a NUL */
+	McBuffer listed_keys; /* the keys in that list, each ending in a NUL */
 	ShortList warned_files[FILE_WARNINGS];
 
 	/* Of the file that is being read. */

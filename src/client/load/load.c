@@ -280,7 +280,7 @@ load_batch(Load *load, const Batch *batch)
 		findings_add(&load->findings, item, output);
 		if (kind == FRAME_JSON || kind == FRAME_CSV)
 			take_record(load, item, output);
-		else if (kind == FRAME_TRUNCATED && !item->frame.in_envelope)
+		else if (kind == FRAME_TRUNCATED)
 			take_truncation(load, item);
 		else if (kind == FRAME_ENVELOPE)
 			take_envelope(load, item, output);
