@@ -89,24 +89,6 @@ for my $repair (sort keys %repairs)
 	is(indexes('pg_get_indexdef(indexrelid)'), $definitions, "and $repair brings back the rest");
 }
 
-# With so little memory, the GIN builder writes its keys several times.  Some rows are updated in place.
-sql(q{
-	CREATE TABLE sets WITH (parallel_workers = 1, fillfactor = 70) AS
-	SELECT n, 0 AS edits, CASE WHEN n % 100 = 1 THEN '{}' WHEN n % 100 = 2 THEN '{NULL}'
-	                           WHEN n % 100 > 2 THEN ARRAY['all', (n % 7)::text, (n % 9973)::text] END AS keys
-	FROM generate_series(1, 30000) AS n;
-	UPDATE sets SET edits = 1 WHERE n % 11 = 0;
-	SET maintenance_work_mem = '1MB';
-	SELECT metacan_internal.create_indexes('{CREATE INDEX ON sets USING gin (keys)}');
-	INSERT INTO sets VALUES (0, 0, '{all, 3}')});
-is( sql(q{
-		SET enable_seqscan = off;
-		SELECT key, (SELECT sum(n) FROM sets WHERE keys @> ARRAY[key])
-		FROM (SELECT generate_series(0, 9972, 7)::text UNION SELECT 'all') AS k (key)
-		EXCEPT SELECT key, sum(DISTINCT n) FROM sets, unnest(keys) AS key GROUP BY key}),
-	'', 'the GIN index finds the rows of each key');
-is(sql(q{SET enable_seqscan = off; SELECT count(*) FROM sets WHERE keys <@ '{}'}), 300, 'and those with none');
-
 # The builder makes the checks of CREATE INDEX, and a worker's error is the caller's.
 sql('CREATE ROLE ada; CREATE TABLE numbers AS SELECT generate_series(0, 999) AS n');
 my %refusals = (

@@ -34,8 +34,6 @@
 #include "utils/rel.h"
 #include "utils/syscache.h"
 
-#include "pg/store/gin_build.h"
-
 PG_FUNCTION_INFO_V1(metacan_create_indexes);
 extern PGDLLEXPORT void metacan_index_worker(dsm_segment *segment, shm_toc *contents);
 
@@ -127,10 +125,7 @@ fill_index(Build *build)
 	RestrictSearchPath();
 #endif
 	info = BuildIndexInfo(index);
-	if (index->rd_rel->relam == GIN_AM_OID && info->ii_NumIndexAttrs == 1)
-		metacan_build_gin(table, index, info);
-	else
-		index->rd_indam->ambuild(table, index, info);
+	index->rd_indam->ambuild(table, index, info);
 	build->has_broken_hot_chain = info->ii_BrokenHotChain;
 	AtEOXact_GUC(false, settings);
 	SetUserIdAndSecContext(user, restrictions);
