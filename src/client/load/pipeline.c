@@ -11,13 +11,6 @@
 /* The queue holds at most this much, or else one batch, whatever the number of threads. */
 #define QUEUE_SIZE ((size_t) 24 * 1024 * 1024)
 
-/*
- * A larger batch holds a huge record, and is left for the caller to decode.  The allocator keeps
- * what a thread has freed for that thread, so each decoder would otherwise hold on to a huge
- * record's room.
- */
-#define MOST_FOR_DECODERS (2 * BATCH_SIZE)
-
 /* The reader stays only a little ahead of the decoders, which leaves the room for decoded batches.
  */
 #define WAITING_PER_JOB 2
@@ -135,8 +128,7 @@ decode_all(void *argument)
 	{
 		size_t size_before = batch_size(batch);
 
-		if (batch->input.length <= MOST_FOR_DECODERS)
-			batch_decode(batch, pipeline->policies);
+		batch_decode(batch, pipeline->policies);
 		pthread_mutex_lock(&pipeline->lock);
 		pipeline->size = pipeline->size - size_before + batch_size(batch);
 		batch->is_decoded = true;
@@ -182,8 +174,6 @@ pipeline_next(Pipeline *pipeline)
 		pipeline->size -= batch_size(batch);
 	}
 	publish(pipeline);
-	if (batch != NULL && batch->input.length > MOST_FOR_DECODERS)
-		batch_decode(batch, pipeline->policies);
 	if (batch != NULL)
 		return batch;
 
