@@ -133,16 +133,18 @@ def test_each_character_of_the_main_scripts(module_db):
                             if unicodedata.category(c) != "Cn" and c not in "ŉẚ"])
 
 
-def test_each_named_entity(module_db):
+def test_each_entity(module_db):
     names = html.entities.name2codepoint
-    assert (stored_words(module_db, [f"a&{name};b" for name in names])
-            == stored_words(module_db, [f"a{chr(code)}b" for code in names.values()]))
+    texts = [f"a&{name};b" for name in [*names, *(f"#{code}" for code in range(32, 256))]
+             if name != "#127"]
+    assert (stored_words(module_db, texts)
+            == stored_words(module_db, list(map(html.unescape, texts))))
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_no_query_is_an_error(module_db, seed):
     rng = random.Random(seed)
-    pieces = [*"\"'()-*!&|:<>\\; «»\u00a0ﷺ½", " ", " or ", " AND ", " NOT ", "<->", "é" * 200,
+    pieces = [*"\"'()-*!&|:<>\\; «»–\u00a0ﷺ½", " ", " or ", " AND ", " NOT ", "<->", "é" * 200,
               *AWKWARD]
     queries = ["".join(rng.choice(pieces) if rng.random() < 0.9 else chr(rng.randrange(1, 0xD800))
                        for _ in range(rng.randrange(25))) for _ in range(5000)]

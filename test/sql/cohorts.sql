@@ -101,7 +101,7 @@ SELECT describe_cohort('real', 'fr-CA');
 -- What is refused leaves nothing behind.
 SELECT refusal('SELECT save_cohort(%L, %L)', name, ids)
 FROM (VALUES ('x', '{W2056717482, W1}'), ('x', '{10.1000/doi, W2}'), ('x', '{W2056717482, NULL}'), ('x', '{}'),
-             ('x', NULL), (' ', '{W2056717482}'), (NULL, '{W2056717482}'), (repeat('x', 201), '{W2056717482}'),
+             ('x', NULL), ('x ', '{W2056717482}'), (NULL, '{W2056717482}'), (repeat('x', 201), '{W2056717482}'),
              ('real', '{W2056717482}'), ('q/abc', '{W2056717482}')) AS v (name, ids);
 SAVEPOINT many;
 SELECT save_cohort('x', ARRAY(SELECT 'W' || n FROM generate_series(1, 12) AS n));

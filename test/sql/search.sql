@@ -25,7 +25,8 @@ SELECT query, (SELECT array_agg(id ORDER BY id) FROM titles WHERE matches(title,
 FROM unnest(ARRAY[
     'open access', '"open access"', '« libre acces »', 'open-access', 'canada or quebec', 'open water OR libre',
     'open (water or canada)', 'open -water', 'open -"open access"', 'open -(water or canada)',
-    'open AND NOT water', '-open', 'acce*', '"op* acc*"', 'waters', '"meta analysis"', 'or not', 'water or',
+    'open –water', 'open – water', 'open AND NOT water', '-open', 'acce*', '"op* acc*"',
+    'waters', '"meta analysis"', 'or not', 'water or',
     '"open access', ')open (canada', 'open & | ! <-> :*', '', '- * ""', NULL]) AS query;
 
 -- A long text or word is no error, since an index must take whatever is stored.

@@ -32,8 +32,8 @@ DECLARE
     unpredicted bigint;
 BEGIN
     PERFORM metacan_store.check_version();
-    IF (length(btrim(name)) > 0 AND length(name) <= 200) IS NOT TRUE THEN
-        RAISE EXCEPTION 'a cohort needs a name of 1 to 200 characters'
+    IF (length(name) BETWEEN 1 AND 200 AND name = btrim(name, E' \t\r\n')) IS NOT TRUE THEN
+        RAISE EXCEPTION 'a cohort needs a name of 1 to 200 characters, with no space at either end'
             USING ERRCODE = 'invalid_parameter_value';
     ELSIF name ^@ 'q/' THEN
         RAISE EXCEPTION 'cohort name "%" is reserved', name

@@ -1,6 +1,8 @@
 /*
  * What search makes of a Unicode character.  PostgreSQL 15 can decompose one, but knows its case
- * and its category only through the locale, on which an index must not depend.
+ * and its category only through the locale, on which an index must not depend.  So characters.c has
+ * short tables of those two.  They follow Unicode 14, and test/oracle/test_search.py checks the
+ * main scripts against Python's.
  */
 #ifndef MC_CHARACTERS_H
 #define MC_CHARACTERS_H

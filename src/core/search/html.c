@@ -16,6 +16,9 @@ static const char known_tags[] =
 	" inline-formula italic li math mfrac mi mn mo mover mrow msqrt mstyle msub msubsup msup mtext"
 	" ol ovl p roman sc scp small span strong sub sup tex tex-math title tt u ul underline ";
 
+/* HTML reads the numbers 128 to 159 as Windows-1252 does.  Its five gaps are spaces here. */
+static const uint16_t windows_1252[] = u"€ ‚ƒ„…†‡ˆ‰Š‹Œ Ž  ‘’“”•–—˜™š›œ žŸ";
+
 static int
 compare_entity(const void *name, const void *entity)
 {
@@ -36,6 +39,8 @@ entity_code(const char *name)
 
 		if (digits[strspn(digits, is_hex ? "0123456789abcdefABCDEF" : "0123456789")] != '\0')
 			return 0;
+		if (code >= 128 && code < 160)
+			return windows_1252[code - 128];
 		return code > 0x10FFFF || (code >= 0xD800 && code <= 0xDFFF) ? 0 : (uint32_t) code;
 	}
 	entity = bsearch(name, entities, MC_LENGTHOF(entities), sizeof(Entity), compare_entity);

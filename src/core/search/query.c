@@ -42,6 +42,13 @@ is_quote(uint32_t code)
 		   code == u'»';
 }
 
+/* They also turn a hyphen after a space into a dash. */
+static bool
+is_minus(uint32_t code)
+{
+	return code == '-' || code == u'–' || code == u'−';
+}
+
 static bool
 ends_bare_phrase(uint32_t code)
 {
@@ -126,12 +133,15 @@ close_group(Query *query)
 static const char *
 read_token(Query *query, const char *at, const char *end)
 {
-	Token token = {.kind = TOKEN_PHRASE, .is_negated = *at == '-' && end - at > 1};
-	uint32_t first;
+	Token token = {.kind = TOKEN_PHRASE, .start = at};
+	uint32_t first = mc_read_character(&at, end);
 
-	at += token.is_negated;
-	token.start = at;
-	first = mc_read_character(&at, end);
+	if (is_minus(first) && at < end)
+	{
+		token.is_negated = true;
+		token.start = at;
+		first = mc_read_character(&at, end);
+	}
 	if (first == '(')
 	{
 		/* The closing parenthesis is counted now, so that there will be room for it. */
