@@ -155,11 +155,14 @@ END
 $$;
 
 -- Creates one view, or replaces the one that an earlier attach() made over the same source.
-CREATE OR REPLACE PROCEDURE metacan_internal.attach_view(source regclass, view text, about text, query text)
+CREATE OR REPLACE PROCEDURE metacan_internal.attach_view(
+    source regclass, into_schema name, view_name text, about text, query text)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     signature CONSTANT text := '; no label is validated; made by metacan.attach()';
+    view CONSTANT text := format('%I.%I', into_schema, view_name);
     existing CONSTANT regclass := to_regclass(view);
+    remark record;
 BEGIN
     IF existing IS NOT NULL AND NOT EXISTS (
         SELECT FROM pg_rewrite AS r JOIN pg_depend ON classid = r.tableoid AND objid = r.oid
@@ -171,6 +174,12 @@ BEGIN
     END IF;
     CALL metacan_internal.define_view(view, query);
     EXECUTE format('COMMENT ON VIEW %s IS %L', view, about || signature);
+    FOR remark IN
+        SELECT key, value FROM jsonb_each_text(jsonb_object(metacan_internal.column_comments(view_name)))
+        JOIN pg_attribute ON attrelid = view::regclass AND attname = key
+    LOOP
+        EXECUTE format('COMMENT ON COLUMN %s.%I IS %L', view, remark.key, remark.value);
+    END LOOP;
 END
 $$;
 
@@ -235,7 +244,7 @@ BEGIN
         EXECUTE format('CREATE SCHEMA %I', into_schema);
     END IF;
     FOR view IN
-        SELECT format('%I.%I', into_schema, name) AS name, about, query FROM (VALUES
+        SELECT * FROM (VALUES
             ('consensus_categories', 'a row for each prediction and consensus category',
              metacan_internal.consensus_categories_query(searchable)),
             ('candidate_categories', 'a row for each prediction and category to which either teacher said yes',
@@ -248,7 +257,7 @@ BEGIN
              metacan_internal.teacher_agreement_query(metacan_internal.vote_counts_source(parsed_once)))
         ) AS views (name, about, query)
     LOOP
-        CALL metacan_internal.attach_view(source, view.name, view.about, view.query);
+        CALL metacan_internal.attach_view(source, into_schema, view.name, view.about, view.query);
     END LOOP;
 
     -- This comes last, since Citus creates nothing in a transaction that has read a distributed table.

@@ -102,6 +102,28 @@ RETURNS text LANGUAGE sql STABLE RETURN format($$
                          WHEN assessable IS NOT NULL THEN t.on_yes END AS agreement) AS chosen
 $$, source, keys);
 
+-- The names and comments of the columns that are particular to a view, in turn.
+CREATE OR REPLACE FUNCTION metacan_internal.column_comments(view text) RETURNS text[]
+LANGUAGE sql IMMUTABLE RETURN CASE
+    WHEN view IN ('consensus_categories', 'candidate_categories') THEN ARRAY[
+        'category', 'one of the nine categories',
+        'is_subject', 'false for insufficient_payload, which means that the model declined to judge',
+        'score_codex', 'score of "Codex", a student distilled from Codex''s labels; not a probability',
+        'score_gemma', 'Gemma''s score; under the hybrid rule it is an older model''s, and decides nothing',
+        'status', 'consensus, codex_only, gemma_only, not_assessable (a teacher abstained) or unknown']
+    WHEN view = 'disagreement_ranking' THEN ARRAY[
+        'top_head', 'the head of the strongest conflict',
+        'codex', 'the vote on that head of "Codex", a student distilled from Codex''s labels',
+        'gemma', 'that of Gemma, which in the live release read the title alone',
+        'explanation', 'a line for each conflict, strongest first']
+    WHEN view = 'work_votes' THEN ARRAY[
+        'head', 'the question that the teachers answer',
+        'codex', 'yes, no, abstain or a label, from a student distilled from Codex; NULL if unknown',
+        'gemma', 'the same from Gemma, which in the live release read the title alone',
+        'outcome', 'agree, conflict, not_assessable (an abstention is not a no) or unknown',
+        'strength', 'of a conflict: how firmly Codex holds its side, from 0 to 1']
+    END;
+
 -- Creates or replaces a view, whose name is already quoted, with the caller's rights.
 CREATE OR REPLACE PROCEDURE metacan_internal.define_view(name text, query text)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$

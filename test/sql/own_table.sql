@@ -13,6 +13,10 @@ SELECT plan_of($$SELECT * FROM five.consensus_categories WHERE category = 'sts'$
        plan_of($$SELECT * FROM five.candidate_categories WHERE category = 'sts'$$) ~ 'by_label' AS candidate;
 RESET enable_seqscan;
 
+-- The columns that are easy to misread carry the store's warnings.
+SELECT col_description(attrelid, attnum) FROM pg_attribute
+WHERE attrelid = 'five.candidate_categories'::regclass AND attname = 'score_gemma';
+
 -- The same 150 works in four releases, and two works without a prediction, in a column of each kind.
 CREATE DOMAIN document AS jsonb;
 CREATE TABLE everything AS

@@ -3,7 +3,7 @@ use strict;
 use warnings;
 
 use MetacanTest qw(start_node generate_works);
-use Operations qw(sql load fill_store code_audit view_digests documented run_documented);
+use Operations qw(output_of sql load fill_store code_audit view_digests documented run_documented);
 use PostgreSQL::Test::Cluster;
 use Test::More;
 
@@ -58,6 +58,8 @@ my $dashboard = q{
 	SELECT count(*) FROM metacan.category_summary;
 	SELECT work_id FROM metacan.disagreement_ranking LIMIT 3};
 is(sql([ $standby, 'metacan' ], $dashboard), sql($primary, $dashboard), 'a reader has its grants there');
+ok(output_of([ $standby, 'metacan' ], 'metacan-export') eq output_of($primary, 'metacan-export'),
+	'an export from it is the primary\'s');
 $standby->stop;
 
 my ($publish, $subscribe, $refresh) = documented('Logical replication');

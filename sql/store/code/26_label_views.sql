@@ -10,17 +10,14 @@ CALL metacan_internal.define_view('metacan.consensus_categories',
 
 CALL metacan_store.publish('metacan.consensus_categories',
     'a row for each work and consensus category; most are insufficient_payload, so filter on is_subject',
-    'category', 'one of the nine categories',
-    'is_subject', 'false for insufficient_payload, which means that the model declined to judge',
-    'score_codex', 'score of "Codex", a student distilled from Codex''s labels; not a probability',
-    'score_gemma', 'Gemma''s score; under the hybrid rule it is an older model''s, and decides nothing');
+    VARIADIC metacan_internal.column_comments('consensus_categories'));
 
 CALL metacan_internal.define_view('metacan.candidate_categories',
     metacan_internal.candidate_categories_query('metacan_store.titled_predictions'));
 
 CALL metacan_store.publish('metacan.candidate_categories',
     'a row for each work and category to which either teacher said yes',
-    'status', 'consensus, codex_only, gemma_only, not_assessable (a teacher abstained) or unknown');
+    VARIADIC metacan_internal.column_comments('candidate_categories'));
 
 -- No join condition can reach into an ordered subquery, so the same rows are here twice, in order and
 -- not.  needs_order() becomes a constant as a query is planned, which leaves one of the two.  The title
@@ -42,17 +39,10 @@ CALL metacan_internal.define_view('metacan.disagreement_ranking',
 
 CALL metacan_store.publish('metacan.disagreement_ranking',
     'works with a conflict, strongest first; a join needs an ORDER BY of its own',
-    'top_head', 'the head of the strongest conflict',
-    'codex', 'the vote on that head of "Codex", a student distilled from Codex''s labels',
-    'gemma', 'that of Gemma, which in the live release read the title alone',
-    'explanation', 'a line for each conflict, strongest first');
+    VARIADIC metacan_internal.column_comments('disagreement_ranking'));
 
 CALL metacan_internal.define_view('metacan.work_votes',
     metacan_internal.work_votes_query('metacan_store.titled_predictions'));
 
 CALL metacan_store.publish('metacan.work_votes', 'a row for each work and head, with both votes',
-    'head', 'the question that the teachers answer',
-    'codex', 'yes, no, abstain or a label, from a student distilled from Codex; NULL if unknown',
-    'gemma', 'the same from Gemma, which in the live release read the title alone',
-    'outcome', 'agree, conflict, not_assessable (an abstention is not a no) or unknown',
-    'strength', 'of a conflict: how firmly Codex holds its side, from 0 to 1');
+    VARIADIC metacan_internal.column_comments('work_votes'));
