@@ -4,7 +4,7 @@ suppressPackageStartupMessages(library(survey))
 sample <- transform(read.csv(file("stdin")),
                     yes = as.numeric(verdict == "yes"),
                     consensus = as.numeric(stratum == "consensus"),
-                    candidate = as.numeric(stratum != "neither"))
+                    candidate = as.numeric(!startsWith(stratum, "neither")))
 design <- svydesign(ids = ~1, strata = ~stratum, fpc = ~stratum_size, data = sample)
 
 measures <- list(

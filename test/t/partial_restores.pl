@@ -3,7 +3,7 @@ use strict;
 use warnings;
 
 use MetacanTest qw(start_node generate_works);
-use Operations qw(new_database sql try_as output_of restore_errors load fill_store code_audit
+use Operations qw(new_database sql try_as output_of restore_errors load fill_store code_audit audit_digests
   digest_query);
 use Released qw(why_no_release start_released_node);
 use Test::More;
@@ -15,11 +15,13 @@ my $is_stale = 'SELECT bool_and(is_stale) FROM metacan.refresh_status';
 # Fills a store, and returns the parts of its dump, a query of its contents, and the answer.
 sub dumped_store
 {
-	my ($node) = @_;
+	my ($node, $is_this_build) = @_;
 
 	sql($node, "CREATE ROLE keeper; $set_up");
 	fill_store($node, 40);
-	my $query = join ';', map { digest_query(split /\|/x) } split /\n/x, sql(
+	sql($node, q{SELECT metacan.start_audit('duel', 'genre', 4, 'teachers'), metacan.assign_audit('pilot', '{ada, bo}', 1)})
+	  if $is_this_build;
+	my $query = join ';', ($is_this_build ? audit_digests() : ()), map { digest_query(split /\|/x) } split /\n/x, sql(
 		$node, q{
 		SELECT attrelid::regclass, string_agg(quote_ident(attname), ', ' ORDER BY attnum)
 		FROM pg_class AS c JOIN pg_attribute ON attrelid = c.oid
@@ -36,7 +38,7 @@ sub dumped_store
 }
 
 my $node = start_node('parts');
-my %dumps = ('this build' => dumped_store($node));
+my %dumps = ('this build' => dumped_store($node, 1));
 
 sub check_contents
 {

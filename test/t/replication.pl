@@ -3,7 +3,7 @@ use strict;
 use warnings;
 
 use MetacanTest qw(start_node generate_works);
-use Operations qw(output_of sql load fill_store code_audit view_digests documented run_documented);
+use Operations qw(output_of sql load fill_store code_audit audit_digests view_digests documented run_documented);
 use PostgreSQL::Test::Cluster;
 use Test::More;
 
@@ -31,7 +31,10 @@ sub change_store
 		SELECT metacan.drop_cohort(min(cohort)) FROM metacan.cohorts HAVING count(*) > 1;
 		SELECT metacan.save_cohort('$release', ARRAY(SELECT work_id FROM metacan.work_predictions LIMIT 50));
 		SELECT metacan.delete_works(ARRAY[max(work_id)]) FROM metacan.works;
-		SELECT metacan.draw_audit('$release', 'about_ca_topic', 2, 1)});
+		SELECT metacan.draw_audit('$release', 'about_ca_topic', 2, 1);
+		SELECT metacan.start_audit('duel $seed', 'genre', 5, 'teachers');
+		SELECT metacan.assign_audit('duel $seed', '{ada, bo}');
+		SELECT metacan.extend_audit('duel $seed', 3)});
 	code_audit($primary, 'ada', $release, 3);
 	return;
 }
@@ -96,6 +99,7 @@ for my $binary (qw(false true))
 	is(sql($copy, $is_stale), 't', "binary = $binary: the subscriber knows that its summaries are stale");
 	sql($copy, 'CALL metacan.refresh()');
 	$compare->('after changes');
+	is(sql($copy, audit_digests()), sql($primary, audit_digests()), "binary = $binary: so are the audits' own tables");
 	sql($copy, 'DROP SUBSCRIPTION metacan');
 }
 

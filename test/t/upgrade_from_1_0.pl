@@ -50,6 +50,13 @@ my $own_objects = q{
 	CREATE VIEW my_status AS SELECT DISTINCT pg_typeof(refreshed_at)::text AS type FROM metacan.refresh_status;
 	CREATE MATERIALIZED VIEW my_kappas AS SELECT head, kappa FROM metacan.teacher_agreement};
 
+# An audit with verdicts in every stratum, some of them unresolved, and so with figures.
+my $coded_audit = q{
+	SELECT metacan.draw_audit('coded', 'about_ca_topic', 3, 5, neither => 12);
+	SELECT metacan.record_verdict(audit, work_id, CASE WHEN queue_position % 9 = 0 THEN 'unresolved'
+	                                                   WHEN queue_position % 3 = 1 THEN 'yes' ELSE 'no' END)
+	FROM metacan.audit_queue WHERE audit = 'coded'};
+
 sub stock
 {
 	my ($database) = @_;
@@ -58,6 +65,7 @@ sub stock
 	fill_store($database, 30);
 	load($database, $pages, '-', \$bylines);
 	sql($database, $own_objects);
+	sql($database, $coded_audit);
 	return $database;
 }
 
@@ -78,6 +86,7 @@ my %queries = map { $_->[0] => digest_query(@{$_}) } map { [ split /\|/x ] } spl
 my $summaries = sql($store, 'SELECT array_agg(summary) FROM metacan.refresh_status');
 $queries{'metacan.refresh_status'} = digest_query("metacan.refresh_status WHERE summary = ANY ('$summaries')",
 	'summary, rows, is_stale, schedule, last_run_at, last_error');
+$queries{'audit_estimates()'} = digest_query(q{metacan.audit_estimates('coded')});
 $queries{'work_json()'} =
   digest_query('metacan.works, metacan.loaded_releases', 'metacan.work_json(work_id, model_version)');
 
@@ -218,9 +227,17 @@ sub check_upgraded
 			$database, q{
 			SELECT year, authors, my_mark FROM metacan.works JOIN my_marks USING (work_id) WHERE work_id = 'W11';
 			SELECT metacan.work_json('W15') -> 'authors';
-			SELECT count(*) FROM metacan.audit_history}),
+			SELECT count(*) FROM metacan.audit_history WHERE audit = 'pilot'}),
 		"2001|Zoé Côté; Li Wei|3\nnull\n12",
 		"$how: loading and auditing go on");
+
+	my $results = q{
+		SELECT r FROM unnest('{NULL, lang}'::text[]) AS group_by, metacan.audit_results('coded', group_by) AS r;
+		BEGIN; SELECT metacan.extend_audit('coded', 3);
+		SELECT work_id FROM metacan.audit_verdicts WHERE wave = 2 ORDER BY 1; ROLLBACK};
+	is(sql($database, $results), sql($peer, $results), "$how: an old audit has a new one's results and next wave");
+	is(sql($database, q{SELECT count(estimate) FROM metacan.audit_results('coded') WHERE measure ^@ 'gemma'}),
+		2, "$how: with each teacher's figures");
 
 	sql($database, q{CALL metacan.revoke_access('insider'); CALL metacan.setup()});
 	is(try_as($database, 'insider', $readable), '', "$how: a level that was carried over can be revoked");

@@ -28,10 +28,10 @@ typedef struct Trial
 {
 	const char *name;
 	McAim aim;
+	bool is_planned; /* whether the rates are about those that a plan assumes */
 	const Rates *rates;
 	int waves[2];	   /* for draw_audit(), the samples of a labelled stratum and of "neither" */
 	double widest;	   /* the target for the first measure's median width, if there is one */
-	bool is_planned;   /* whether the rates are about those that a plan assumes */
 	double scale;	   /* of the population, if it is a cohort */
 	double unresolved; /* how often a coder cannot decide a work on which Gemma is wrong */
 	double enough;	   /* the second wave is drawn only if the first measure is wider than this */
@@ -52,41 +52,41 @@ static const Rates even = {{0.85, 0.4, 0.4}, {NAN}};
 static const Rates lopsided = {{0.99, 0.93, 0.04}, {NAN}};
 
 static const Trial trials[] = {
-	{"documented", MC_AIM_PREVALENCE, &documented, {100}, 0, true},
-	{"documented", MC_AIM_PREVALENCE, &documented, {600}, 0.0115, true},
-	{"documented", MC_AIM_PREVALENCE, &documented, {3000}, 0.004, true},
-	{"two waves", MC_AIM_PREVALENCE, &documented, {600, 2400}, 0.004},
-	{"to a width", MC_AIM_PREVALENCE, &flat, {600, 600}, .enough = 0.012},
-	{"flat", MC_AIM_PREVALENCE, &flat, {600}},
-	{"flat", MC_AIM_PREVALENCE, &flat, {3000}},
-	{"hidden", MC_AIM_PREVALENCE, &hidden, {600}},
-	{"hidden", MC_AIM_PREVALENCE, &hidden, {3000}},
-	{"many hidden", MC_AIM_PREVALENCE, &many_hidden, {600}},
-	{"extreme", MC_AIM_PREVALENCE, &extreme, {600}},
-	{"common", MC_AIM_PREVALENCE, &common, {600}},
-	{"cohort", MC_AIM_PREVALENCE, &many_hidden, {600}, .scale = 0.0005},
-	{"unresolved", MC_AIM_PREVALENCE, &hidden, {600}, .unresolved = 0.3},
+	{"documented", MC_AIM_PREVALENCE, true, &documented, {100}},
+	{"documented", MC_AIM_PREVALENCE, true, &documented, {600}, 0.0115},
+	{"documented", MC_AIM_PREVALENCE, true, &documented, {3000}, 0.004},
+	{"two waves", MC_AIM_PREVALENCE, false, &documented, {600, 2400}, 0.004},
+	{"to a width", MC_AIM_PREVALENCE, false, &flat, {600, 600}, .enough = 0.012},
+	{"flat", MC_AIM_PREVALENCE, false, &flat, {600}},
+	{"flat", MC_AIM_PREVALENCE, false, &flat, {3000}},
+	{"hidden", MC_AIM_PREVALENCE, false, &hidden, {600}},
+	{"hidden", MC_AIM_PREVALENCE, false, &hidden, {3000}},
+	{"many hidden", MC_AIM_PREVALENCE, false, &many_hidden, {600}},
+	{"extreme", MC_AIM_PREVALENCE, false, &extreme, {600}},
+	{"common", MC_AIM_PREVALENCE, false, &common, {600}},
+	{"cohort", MC_AIM_PREVALENCE, false, &many_hidden, {600}, .scale = 0.0005},
+	{"unresolved", MC_AIM_PREVALENCE, false, &hidden, {600}, .unresolved = 0.3},
 
-	{"documented", MC_AIM_PRECISION, &documented, {600}, 0, true},
-	{"hidden", MC_AIM_PRECISION, &hidden, {300, 300}},
-	{"extreme", MC_AIM_PRECISION, &extreme, {200}},
+	{"documented", MC_AIM_PRECISION, true, &documented, {600}},
+	{"hidden", MC_AIM_PRECISION, false, &hidden, {300, 300}},
+	{"extreme", MC_AIM_PRECISION, false, &extreme, {200}},
 
-	{"even", MC_AIM_LABELS, &even, {600}, 0, true},
-	{"lopsided", MC_AIM_LABELS, &lopsided, {300, 300}},
-	{"unresolved", MC_AIM_LABELS, &even, {300}, .scale = 0.001, .unresolved = 0.2},
+	{"even", MC_AIM_LABELS, true, &even, {600}},
+	{"lopsided", MC_AIM_LABELS, false, &lopsided, {300, 300}},
+	{"unresolved", MC_AIM_LABELS, false, &even, {300}, .scale = 0.001, .unresolved = 0.2},
 
-	{"even", MC_AIM_TEACHERS, &even, {600}, 0.05, true},
-	{"to a width", MC_AIM_TEACHERS, &even, {300, 300}, .enough = 0.068},
-	{"lopsided", MC_AIM_TEACHERS, &lopsided, {600}},
-	{"documented", MC_AIM_TEACHERS, &documented, {600}, 0.05, true},
-	{"extreme", MC_AIM_TEACHERS, &extreme, {100, 100}},
+	{"even", MC_AIM_TEACHERS, true, &even, {600}, 0.05},
+	{"to a width", MC_AIM_TEACHERS, false, &even, {300, 300}, .enough = 0.068},
+	{"lopsided", MC_AIM_TEACHERS, false, &lopsided, {600}},
+	{"documented", MC_AIM_TEACHERS, true, &documented, {600}, 0.05},
+	{"extreme", MC_AIM_TEACHERS, false, &extreme, {100, 100}},
 
-	{"documented", MC_NO_AIM, &documented, {200, 200}, 0.03},
-	{"documented", MC_NO_AIM, &documented, {200, 2000}},
-	{"many hidden", MC_NO_AIM, &many_hidden, {200, 200}},
-	{"extreme", MC_NO_AIM, &extreme, {30, 30}},
-	{"nearly whole", MC_NO_AIM, &many_hidden, {40, 3000}, .scale = 0.001},
-	{"unresolved", MC_NO_AIM, &flat, {200, 200}, .unresolved = 0.3},
+	{"documented", MC_NO_AIM, false, &documented, {200, 200}, 0.03},
+	{"documented", MC_NO_AIM, false, &documented, {200, 2000}},
+	{"many hidden", MC_NO_AIM, false, &many_hidden, {200, 200}},
+	{"extreme", MC_NO_AIM, false, &extreme, {30, 30}},
+	{"nearly whole", MC_NO_AIM, false, &many_hidden, {40, 3000}, .scale = 0.001},
+	{"unresolved", MC_NO_AIM, false, &flat, {200, 200}, .unresolved = 0.3},
 };
 
 /* What the audits of one trial gave for one measure. */
@@ -96,6 +96,7 @@ typedef struct Record
 	double truth;
 	int given;
 	int covered;
+	int wald_covered; /* by the estimate and 1.96 standard errors, to compare */
 	double widths[MAX_AUDITS];
 } Record;
 
@@ -228,7 +229,7 @@ start_records(const McDesign *design)
 			records[n].measure = measures[i];
 			records[n].measure.subgroup = subgroup;
 			records[n].truth = true_value(&population, &records[n].measure);
-			records[n].given = records[n].covered = 0;
+			records[n].given = records[n].covered = records[n].wald_covered = 0;
 		}
 	return n;
 }
@@ -287,6 +288,8 @@ report(const Trial *trial, const McDesign *design, int n_records, bool verbose)
 	ok(fmin(lowest[0], lowest[1]) >= LEAST_COVERAGE,
 	   "%s: the lowest coverage is %.1f%% overall, and %.1f%% in a subgroup", name, 100 * lowest[0],
 	   100 * lowest[1]);
+	printf("# Wald's interval of %s would cover %.1f%%\n", records->measure.name,
+		   100.0 * records->wald_covered / records->given);
 	if (trial->is_planned)
 		ok(plan.low >= 1 - PLAN_TOLERANCE && plan.high <= 1 + PLAN_TOLERANCE,
 		   "%s: the plan's widths are %.2f to %.2f of the median ones", name, plan.low, plan.high);
@@ -318,6 +321,7 @@ simulate(const Trial *trial, int audits, bool verbose)
 			if (isnan(result.low))
 				continue;
 			record->widths[record->given++] = width_of(&result);
+			record->wald_covered += fabs(result.estimate - record->truth) <= 1.96 * result.se;
 			record->covered += result.low <= record->truth + 1e-9 &&
 							   record->truth - 1e-9 <= result.low + width_of(&result);
 		}

@@ -48,7 +48,7 @@ $$;
 -- The works of a release, or only those of a cohort.  It sets no search_path, so that it is inlined.
 CREATE OR REPLACE FUNCTION metacan_store.audit_frame(release smallint, cohort uuid, head_number integer,
                                                      for_teachers boolean)
-RETURNS TABLE (work_id text, prediction metacan.prediction, cell integer) LANGUAGE sql STABLE AS $$
+RETURNS TABLE (work_id text, prediction metacan.prediction, cell integer) LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT p.work_id, p.prediction, metacan_internal.audit_cell(p.prediction, head_number, for_teachers)
     FROM metacan_store.predictions AS p
     WHERE cohort IS NULL AND p.release_id = release

@@ -76,7 +76,7 @@ DECLARE
 BEGIN
     PERFORM metacan_store.check_budget(budget);
     audited := metacan_store.proposed_audit(head, metacan_internal.audit_aim(head, aim), cohort);
-    frame := metacan_store.frame_strata(audited);
+    SELECT * INTO frame FROM metacan_store.frame_strata(audited);
     samples := metacan_store.first_samples(audited, frame.strata, frame.sizes, budget);
 
     RETURN QUERY

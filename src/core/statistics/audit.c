@@ -8,6 +8,9 @@
 /* With fewer verdicts behind it, a subgroup's figure is little more than its interval. */
 #define THIN_SUBGROUP 30
 
+/* An interval this narrow is a single figure, from strata that were coded whole. */
+#define EXACT_WIDTH 1e-12
+
 /* A note names this many strata at most. */
 #define NAMED_STRATA 3
 
@@ -307,7 +310,7 @@ mc_audit_estimate(const McAudit *audit, const McMeasure *measure)
 		result.se = point.se;
 		result.low = interval.low;
 		result.high = interval.high;
-		if (measure->subgroup != MC_ALL_SUBGROUPS && result.low != result.high)
+		if (measure->subgroup != MC_ALL_SUBGROUPS && result.high - result.low > EXACT_WIDTH)
 			note_thinness(audit, measure, &result.note);
 		qualify_estimate(audit, measure, &tally, &result);
 		qualify_error(audit, measure, &result);

@@ -70,29 +70,38 @@ mc_tally_estimate(const McTally *tally)
 
 /*
  * Suppose a win for each teacher in each stratum of conflicts, and two in all at most, so that a
- * sample which one teacher swept still has a spread.  Returns the most unseen works that one stands
- * for.
+ * sample which one teacher swept still has a spread.
  */
-static double
-suppose_wins(McTally *tally, int scenario)
+static McTally
+suppose_wins(const McTally *tally, int scenario)
 {
-	double wins = fmin(1, 2.0 / samples_of(tally, scenario, MC_HIT).count);
-	double heaviest = 0;
+	double wins = fmin(1, 2 / fmax(samples_of(tally, scenario, MC_HIT).count, 1));
+	McTally supposed = *tally;
 
-	for (int h = 0; h < tally->n_strata; h++)
+	for (McStratumTally *stratum = supposed.strata; stratum < supposed.strata + tally->n_strata;
+		 stratum++)
 	{
-		McStratumTally *stratum = &tally->strata[h];
-		double answers = mc_answered(stratum, scenario);
-		double unseen = stratum->population - answers;
-
-		if (!stratum->can_hit || unseen <= 0)
-			continue;
-		heaviest = fmax(heaviest, unseen / answers);
 		/* Fewer as the stratum nears being seen whole, so that they always fit in it. */
-		stratum->works[scenario][MC_HIT] += wins * unseen / (stratum->population + 2);
-		stratum->works[scenario][MC_LOSS] += wins * unseen / (stratum->population + 2);
+		double added = wins * (stratum->population - mc_answered(stratum, scenario)) /
+					   (stratum->population + 2);
+
+		stratum->works[scenario][MC_HIT] += stratum->can_hit ? added : 0;
+		stratum->works[scenario][MC_LOSS] += stratum->can_hit ? added : 0;
 	}
-	return heaviest;
+	return supposed;
+}
+
+/* The most unseen works that one verdict stands for, in the strata that can have a side. */
+static double
+heaviest(const McTally *tally, int scenario, McSide side)
+{
+	Samples samples = samples_of(tally, scenario, side);
+	double most = 0;
+
+	for (int h = 0; h < samples.count; h++)
+		if (samples.strata[h].population > 0)
+			most = fmax(most, samples.strata[h].population / samples.strata[h].answers - 1);
+	return most;
 }
 
 /* The mean, over all the works, of a work's score less a supposed difference. */
@@ -107,13 +116,13 @@ excess_over(const McTally *tally, int scenario, double difference)
 /*
  * Fieller's interval: the differences d whose excess is within 1.96 standard errors of 0.  That is
  * Wald's where the number of works is known, and allows for a subgroup's being estimated too.  The
- * condition is a d^2 - 2 b d + c <= 0.  Each end then moves out by half the heaviest work.
+ * condition is a d^2 - 2 b d + c <= 0.  Each end then moves out by half of what one verdict can
+ * move it.
  */
 static McInterval
 difference_interval(const McTally *tally, int scenario)
 {
-	McTally supposed = *tally;
-	double heaviest = suppose_wins(&supposed, scenario);
+	McTally supposed = suppose_wins(tally, scenario);
 	double estimate = ratio_of(tally, scenario, scores, counted).estimate;
 	McRatio lead = excess_over(&supposed, scenario, 0);
 	McRatio share = ratio_of(&supposed, scenario, counted, every);
@@ -124,14 +133,17 @@ difference_interval(const McTally *tally, int scenario)
 	double a = share.estimate * share.estimate - z2 * share.se * share.se;
 	double b = share.estimate * lead.estimate - z2 * covariance;
 	double c = lead.estimate * lead.estimate - z2 * lead.se * lead.se;
+	double step = heaviest(tally, scenario, MC_HIT);
 	double margin;
 
-	if (isnan(a + b + c) || a <= 0)
+	if (isnan(a + b + c + estimate) || a <= 0)
 		return (McInterval){-1, 1};
-	if (heaviest == 0 && share.se == 0)
+	if (share.se > 0)
+		step = fmax(step, fabs(estimate) * heaviest(tally, scenario, MC_MISS));
+	else if (step == 0)
 		return (McInterval){estimate, estimate};
 	margin = sqrt(fmax(b * b - a * c, 0)) / a +
-			 heaviest / (2 * share.estimate * samples_of(tally, scenario, MC_MISS).population);
+			 step / (2 * share.estimate * samples_of(tally, scenario, MC_MISS).population);
 	return (McInterval){fmax(fmin(b / a - margin, estimate), -1),
 						fmin(fmax(b / a + margin, estimate), 1)};
 }

@@ -12,7 +12,7 @@ use MetacanTest qw(generate_works);
 use PostgreSQL::Test::Utils;
 
 our @EXPORT_OK = qw(new_database sql try_as run_in output_of restore_errors load hybrid_policy fill_store
-  code_audit digest_query view_digests schema_of documented run_documented);
+  code_audit audit_digests digest_query view_digests schema_of documented run_documented);
 
 # A database is [NODE, NAME]; a node alone means its database "postgres".
 sub database
@@ -153,6 +153,12 @@ sub fill_store
 		SELECT metacan.adjudicate('pilot', min(work_id), 'unresolved') FROM metacan.audit_history;
 		CALL metacan.refresh()});
 	return;
+}
+
+# audit_digests() is a query for the tables of audits that no view shows whole.
+sub audit_digests
+{
+	return join ';', map { digest_query("metacan_store.$_") } qw(audits audit_reserve audit_agreements audit_assignments);
 }
 
 # digest_query(RELATION [, COLUMNS]) is a query for the count and a digest of the rows.

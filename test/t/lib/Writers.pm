@@ -42,6 +42,21 @@ my $faults = q{
 	            WHERE category = 'sts' AND works > 0 ORDER BY 1)
 	   <> ARRAY(SELECT (year, field, count(*))::text FROM metacan.work_predictions GROUP BY year, field ORDER BY 1)
 	UNION
+	SELECT 'an audit''s strata, waves and works do not add up' FROM metacan_store.audits AS a
+	WHERE (SELECT count(*) FROM metacan_store.audit_works WHERE audit_id = a.audit_id) <> ANY (ARRAY[
+	    (SELECT sum(sampled) FROM metacan_store.audit_strata WHERE audit_id = a.audit_id),
+	    (SELECT sum(works) FROM metacan_store.audit_waves WHERE audit_id = a.audit_id)])
+	UNION
+	SELECT 'a pending work of an assigned audit has no coder'
+	FROM metacan_store.audits JOIN metacan_store.audit_outcomes USING (audit_id)
+	WHERE is_assigned AND status = 'pending'
+	  AND (audit_id, work_id) NOT IN (SELECT audit_id, work_id FROM metacan_store.audit_assignments
+	                                  WHERE NOT is_withdrawn)
+	UNION
+	SELECT 'a wave or an assignment belongs to no audit'
+	FROM (SELECT audit_id FROM metacan_store.audit_waves UNION SELECT audit_id FROM metacan_store.audit_assignments) AS t
+	WHERE audit_id NOT IN (SELECT audit_id FROM metacan_store.audits)
+	UNION
 	SELECT 'a verdict belongs to no audit' FROM metacan_store.audit_entries
 	WHERE audit_id NOT IN (SELECT audit_id FROM metacan_store.audits)};
 
@@ -95,6 +110,9 @@ my %writers = (
 	drop_release => [ 1, "release := $any_release; CALL metacan.drop_release(release)" ],
 	refresh => [ 1, 'CALL metacan.refresh()' ],
 	draw_audit => [ 2, q{PERFORM metacan.draw_audit(name, 'about_ca_topic', 3, 1)} ],
+	start_audit => [ 2, q{PERFORM metacan.start_audit(name, 'about_ca_topic', 14)} ],
+	extend_audit => [ 2, 'PERFORM metacan.extend_audit(name, 2)' ],
+	assign_audit => [ 2, q{PERFORM metacan.assign_audit(name, ARRAY[current_user::text, 'bo'], 0.5)} ],
 	record_verdict =>
 	  [ 2, q{PERFORM metacan.record_verdict(audit, work_id, 'yes') FROM (TABLE metacan.audit_queue LIMIT 1) AS next} ],
 	adjudicate =>
