@@ -23,6 +23,7 @@ class Page:
     def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
         self.requests, self.replies = requests, replies
         self.unread = b""
+        self.events: list[Any] = []
         self.session: dict[str, str] = {}
         target = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
@@ -31,7 +32,7 @@ class Page:
         message = {"id": 1, "method": method, "params": params, **self.session}
         self.requests.write(json.dumps(message).encode() + b"\0")
         while "id" not in (reply := self.receive()):
-            pass
+            self.events.append(reply)
         if "error" in reply:
             raise RuntimeError(f"{method}: {reply['error']}")
         return reply["result"]
