@@ -54,7 +54,7 @@ my $mine = sql(q{SELECT 'metacan_store.mine'::regclass::oid});
 
 my $log_size = -s $node->logfile;
 is((load($node, '-', \$works))[0], 0, 'a first load');
-like(slurp_file($node->logfile, $log_size), qr/building 9 indexes with 2 parallel workers/, 'builds in parallel');
+like(slurp_file($node->logfile, $log_size), qr/building 9 indexes with [12] parallel workers/, 'builds in parallel');
 is(indexes('pg_get_indexdef(indexrelid)'), $definitions, 'the indexes that the store had');
 is(sql(q{SELECT 'metacan_store.mine'::regclass::oid}), $mine, "and leaves a user's own alone");
 like(answers(0), qr/\A300\n[1-9]\d*\n[1-9]\d*\nW\d+\n\w+\n[1-9]\d*\z/, 'each question has answers');

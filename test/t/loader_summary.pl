@@ -50,6 +50,9 @@ like($stderr, qr/\A[^\n]*warning: \Q$bare\E: no record has a prediction\n[^\n]*h
 is("$status " . last_load('warnings'), "0 $bare: no record has a prediction", 'in the history too');
 (undef, undef, $stderr) = load($node, ($bare) x 12);
 like($stderr, qr/\A[^\n]*bare.json and 2 more: no record[^\n]*\n[^\n]*\n\z/, 'many such files get one warning');
+(undef, undef, $stderr) = load($node, save_file('none', envelope('"query_hash": "abc", "total": 0, "page": 1')));
+like($stderr, qr/warning: \S*none: there are no records/, 'as does a file without records');
+is(sql('SELECT count(*) FROM metacan.cohorts'), 0, 'which makes no cohort');
 
 # Unknown keys.
 (undef, $stdout) = load($node, '-', \qq({"id":"W1","year":1,"mine":1}\n{"id":"W2","year":1,"mine":2,"a\\nb":3}));
@@ -87,7 +90,11 @@ my @cases = (
 		[ envelope("$export: 2", 0, 1), envelope("$export: 3" =~ s/abc/def/r, 1 .. 3) ],
 		'', "q/abc|2|2|t\nq/def|3|3|t"
 	],
-	[ 'an empty answer', [ envelope('"total": 0, "page": 1') ], '', '' ]);
+	[
+		'a page that R wrote',
+		[ envelope('"query_hash": ["abc"], "total": [3], "page": [1]', 0, 1) ],
+		"the pages are incomplete: they hold 2 of the cohort's 3 works", 'q/abc|2|3|f'
+	]);
 my $cohorts = 'SELECT cohort, works, source_total, is_complete FROM metacan.cohorts ORDER BY 1';
 my $content = 'SELECT fingerprint, definition, model_version FROM metacan.cohorts ORDER BY cohort';
 

@@ -9,7 +9,7 @@ LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
 $$;
 
 -- Compares a number of distinct works with the promise.  There is no warning if they agree, or if
--- nothing was promised.  A count may come as a string, or boxed in an array as R writes it.
+-- nothing was promised.  A count may come as a string.
 CREATE OR REPLACE FUNCTION metacan_store.compare_with_meta(meta jsonb, held bigint, OUT promised bigint,
                                                            OUT is_short boolean, OUT warning text, OUT hint text)
 LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
@@ -53,6 +53,9 @@ DECLARE
     ids text[];
     held bigint := 0;
 BEGIN
+    -- R boxes each value in an array.
+    meta := meta || coalesce((SELECT jsonb_object_agg(key, value -> 0) FROM jsonb_each(meta)
+                              WHERE jsonb_typeof(value) = 'array' AND value -> 0 IS NOT NULL AND value -> 1 IS NULL), '{}');
     LOOP
         ids := '{}';
         WHILE cardinality(ids) < most_ids LOOP
@@ -60,11 +63,10 @@ BEGIN
             EXIT WHEN NOT FOUND;
             ids := array_append(ids, id);
         END LOOP;
-        EXIT WHEN ids = '{}' AND held > 0;
+        EXIT WHEN ids = '{}';
         held := held + cardinality(ids);
         SELECT site.cohort, site.works INTO cohort, cohort_works
         FROM metacan_store.add_to_site_cohort(meta, ids, release) AS site;
-        EXIT WHEN cardinality(ids) < most_ids;
     END LOOP;
     CLOSE members;
 

@@ -6,15 +6,19 @@
 #include "client/common/utf8.h"
 
 #define WARN_NO_PREDICTION MC_WARNINGS
+#define WARN_NO_RECORD (MC_WARNINGS + 1)
 
 /* A folder may have thousands of files with one fault, and a record may have any number of keys. */
 #define FILES_NAMED 10
 #define KEYS_NAMED 50
 
-static const McWarning no_prediction = {
-	"no record has a prediction",
-	"A works page, an older export and the rebuild's works and scores have none.  The views of "
-	"predictions show a work once another file gives it one."};
+static const McWarning own_warnings[] = {
+	[WARN_NO_PREDICTION - MC_WARNINGS] =
+		{"no record has a prediction",
+		 "A works page, an older export and the rebuild's works and scores have none.  The views "
+		 "of predictions show a work once another file gives it one."},
+	[WARN_NO_RECORD - MC_WARNINGS] = {"there are no records",
+									  "Check the query or the filter that made the file."}};
 
 /* Append the name of a file. */
 void
@@ -95,6 +99,8 @@ end_file(Findings *findings, const Source *source)
 {
 	if (findings->file_has_record && !findings->file_has_prediction)
 		findings->file_warnings |= MC_WARNING_BIT(WARN_NO_PREDICTION);
+	if (!findings->file_has_record && !findings->file_has_fault)
+		findings->file_warnings |= MC_WARNING_BIT(WARN_NO_RECORD);
 	for (int id = 0; id < FILE_WARNINGS; id++)
 	{
 		ShortList *files = &findings->warned_files[id];
@@ -106,6 +112,7 @@ end_file(Findings *findings, const Source *source)
 	}
 	findings->file_warnings = 0;
 	findings->file_has_record = false;
+	findings->file_has_fault = false;
 	findings->file_has_prediction = false;
 }
 
@@ -114,7 +121,9 @@ void
 findings_add(Findings *findings, const Item *item, const char *output)
 {
 	findings->file_warnings |= item->warnings;
-	if (item->frame.kind == FRAME_JSON || item->frame.kind == FRAME_CSV)
+	if (item->fault != NULL)
+		findings->file_has_fault = true;
+	else if (item->frame.kind == FRAME_JSON || item->frame.kind == FRAME_CSV)
 		add_record(findings, item, output);
 	else if (item->frame.kind == FRAME_END)
 		end_file(findings, item->source);
@@ -127,7 +136,8 @@ findings_finish(Findings *findings)
 	for (int id = 0; id < FILE_WARNINGS; id++)
 	{
 		ShortList *files = &findings->warned_files[id];
-		const McWarning *warning = id == WARN_NO_PREDICTION ? &no_prediction : &mc_warnings[id];
+		const McWarning *warning =
+			id < MC_WARNINGS ? &mc_warnings[id] : &own_warnings[id - MC_WARNINGS];
 
 		if (files->count > FILES_NAMED)
 			append_format(&files->text, " and %ld more", files->count - FILES_NAMED);

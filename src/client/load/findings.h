@@ -4,8 +4,8 @@
 
 #include "client/load/batch.h"
 
-/* Core's warnings, and one for a file without predictions. */
-#define FILE_WARNINGS (MC_WARNINGS + 1)
+/* Core's warnings, and those for a file without predictions or without records. */
+#define FILE_WARNINGS (MC_WARNINGS + 2)
 
 /* A list for people to read, which names only its first members. */
 typedef struct ShortList
@@ -30,6 +30,7 @@ typedef struct Findings
 	/* Of the file that is being read. */
 	unsigned file_warnings;
 	bool file_has_record;
+	bool file_has_fault;
 	bool file_has_prediction;
 } Findings;
 
@@ -46,7 +47,7 @@ typedef struct Mismatch
 /* A file's name, as messages and the history give it. */
 extern void append_source(McBuffer *text, const Source *source);
 
-/* Take any item but a fault.  Its parts lie in the output of its batch. */
+/* Take an item, whose parts lie in the output of its batch. */
 extern void findings_add(Findings *findings, const Item *item, const char *output);
 extern void findings_add_mismatch(Findings *findings, Mismatch mismatch);
 

@@ -272,13 +272,10 @@ load_batch(Load *load, const Batch *batch)
 		const Item *item = &batch_items(batch)[i];
 		FrameKind kind = item->frame.kind;
 
-		if (item->fault != NULL)
-		{
-			rejects_add(&load->rejects, item, output, ++load->read);
-			continue;
-		}
 		findings_add(&load->findings, item, output);
-		if (kind == FRAME_JSON || kind == FRAME_CSV)
+		if (item->fault != NULL)
+			rejects_add(&load->rejects, item, output, ++load->read);
+		else if (kind == FRAME_JSON || kind == FRAME_CSV)
 			take_record(load, item, output);
 		else if (kind == FRAME_TRUNCATED)
 			take_truncation(load, item);

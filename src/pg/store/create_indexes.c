@@ -8,6 +8,8 @@
  */
 #include "postgres.h"
 
+#include <unistd.h>
+
 #include "access/amapi.h"
 #include "access/genam.h"
 #include "access/htup_details.h"
@@ -232,6 +234,8 @@ metacan_create_indexes(PG_FUNCTION_ARGS)
 		workers = Max(workers, planned);
 	}
 
+	/* With more processes than cores, the longest build would lose time to the short ones. */
+	workers = Min(workers, Max(1, (int) sysconf(_SC_NPROCESSORS_ONLN) - 1));
 	if (unbuilt > 0)
 		fill_indexes(builds, unbuilt, Min(workers, unbuilt - 1));
 	for (int i = 0; i < unbuilt; i++)
