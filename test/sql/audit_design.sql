@@ -76,6 +76,11 @@ SELECT coder, count(*) AS gained FROM (TABLE holdings EXCEPT TABLE first_holding
 SELECT metacan_store.add_audit_entry('main', work_id, 'no', false, coder)
 FROM (TABLE first_holdings EXCEPT TABLE holdings ORDER BY 1 LIMIT 1) AS t;
 
+-- A note is no verdict: it makes no coder, and leaves nothing to adjudicate.
+SELECT metacan_store.add_audit_entry('whole', 'W1', NULL, false, 'Dee', 'Come back to this.', now());
+SELECT metacan.adjudicate('whole', 'W1', 'yes');
+SELECT coders, pending FROM metacan.audit_progress WHERE audit = 'whole';
+
 -- A second wave keeps the verdicts, comes after the first in the queue, and is divided as the first was.
 SET ROLE regress_ada;
 SELECT count(metacan.record_verdict(audit, work_id, 'no')) FROM metacan.audit_queue WHERE audit = 'main';
@@ -84,7 +89,7 @@ SELECT sum(sampled) FROM metacan.extend_audit('main', 40);
 SET ROLE regress_ada;
 SELECT count(*), min(queue_position) > 100 AS later FROM metacan.audit_queue WHERE audit = 'main';
 RESET ROLE;
-SELECT sampled, (SELECT count(*) FROM metacan.audit_history) AS verdicts, aim, waves,
+SELECT sampled, (SELECT count(verdict) FROM metacan.audit_history) AS verdicts, aim, waves,
        regexp_replace(wave_log, 'by \S+ on [-0-9]+', 'by ...', 'g') AS wave_log
 FROM metacan.audit_progress WHERE audit = 'main';
 
@@ -104,6 +109,12 @@ FROM (SELECT count(*) AS audits FROM metacan.audit_verdicts WHERE audit IN ('dra
 SELECT metacan.save_cohort('French', ARRAY(SELECT work_id FROM metacan.works WHERE lang = 'fr'));
 SELECT * FROM metacan.start_audit('french', 'genre', 30, cohort => 'French');
 SELECT lang, count(*) FROM metacan.audit_verdicts WHERE audit = 'french' GROUP BY 1;
+
+-- One coder has no overlap.  Works that have a verdict are not divided again.
+SELECT * FROM metacan.assign_audit('french', '{Dee}');
+SELECT count(metacan_store.add_audit_entry(audit, work_id, 'review', false, 'Dee'))
+FROM metacan.audit_verdicts WHERE audit = 'french';
+SELECT * FROM metacan.assign_audit('french', '{Dee, Zoé}');
 
 -- Bad requests.
 SELECT metacan.plan_audit('metaresarch', 100);

@@ -37,10 +37,11 @@ typedef struct Trial
 	double enough;	   /* the second wave is drawn only if the first measure is wider than this */
 } Trial;
 
-/* In the first three, 0.2% of "neither" is yes: where a score with an AUC of 0.9 would put it, ...
+/*
+ * In the first three, 0.2% of "neither" is yes: where a score with an AUC of 0.9 would put it, at
+ * any score alike, and all in the lowest half of the scores.
  */
 static const Rates documented = {{0.8, 0.4, 0.4}, {0.04, 0.01, 0.004, 0.001, 0.00018}};
-/* ... regardless of the score, and all in the lowest half of the scores. */
 static const Rates flat = {{0.8, 0.4, 0.4}, {0.002, 0.002, 0.002, 0.002, 0.002}};
 static const Rates hidden = {{0.8, 0.4, 0.4}, {0, 0, 0, 0, 0.004}};
 static const Rates many_hidden = {{0.8, 0.4, 0.4}, {0, 0, 0, 0, 0.036}};

@@ -69,7 +69,8 @@ BEGIN
 END
 $$;
 
--- How many works a draw sets aside beyond those that it needs.
+-- How many works a draw sets aside beyond those that it needs.  That is more than most teams go on to code,
+-- and few enough to copy in a moment.
 CREATE OR REPLACE FUNCTION metacan_store.spare_works() RETURNS integer
 LANGUAGE sql IMMUTABLE AS 'SELECT 5000';
 

@@ -118,7 +118,7 @@ BEGIN
             USING ERRCODE = 'string_data_right_truncation';
     ELSIF adjudication AND answer IS NOT NULL THEN
         -- An adjudicator may see the labels, and so must not be a work's only judge.
-        PERFORM FROM metacan_store.audit_entries WHERE audit_id = id AND work_id = work;
+        PERFORM FROM metacan_store.audit_outcomes WHERE audit_id = id AND work_id = work AND ratings IS NOT NULL;
         IF NOT FOUND THEN
             RAISE EXCEPTION 'work "%" has no verdict to adjudicate', work
                 USING ERRCODE = 'object_not_in_prerequisite_state',

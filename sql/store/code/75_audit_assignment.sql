@@ -71,7 +71,7 @@ BEGIN
 END
 $$;
 
-CREATE OR REPLACE FUNCTION metacan.assign_audit(name text, coders text[], overlap real DEFAULT 0.2)
+CREATE OR REPLACE FUNCTION metacan.assign_audit(name text, coders text[], overlap real DEFAULT NULL)
 RETURNS TABLE (coder text, works bigint, shared bigint)
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
@@ -84,6 +84,7 @@ BEGIN
         RAISE EXCEPTION 'an audit needs 1 to 1000 coders' USING ERRCODE = 'invalid_parameter_value';
     END IF;
     PERFORM metacan_store.check_coder(given) FROM unnest(names) AS given;
+    overlap := coalesce(overlap, CASE WHEN cardinality(names) > 1 THEN 0.2 ELSE 0 END);
     IF repeated IS NOT NULL THEN
         RAISE EXCEPTION 'coder "%" is named twice', repeated USING ERRCODE = 'invalid_parameter_value';
     ELSIF (overlap BETWEEN 0 AND 1) IS NOT TRUE THEN
@@ -98,6 +99,12 @@ BEGIN
     UPDATE metacan_store.audits AS a SET coders = names, overlap = assign_audit.overlap
     WHERE a.audit_id = audited.audit_id RETURNING * INTO audited;
     PERFORM metacan_store.divide_works(audited, first_wave => 1);
+    IF NOT EXISTS (SELECT FROM metacan_store.audit_outcomes AS o
+                   WHERE o.audit_id = audited.audit_id AND o.status = 'pending') THEN
+        RAISE NOTICE 'audit "%" has no pending work to divide', name
+            USING DETAIL = 'A work that has a verdict is not given to another coder.',
+                  HINT = 'These coders will share the works that metacan.extend_audit() adds.';
+    END IF;
 
     RETURN QUERY
     SELECT c.name, count(w.work_id),

@@ -85,9 +85,9 @@ CREATE OR REPLACE VIEW metacan.audit_progress AS
 SELECT a.audit, a.head, a.model_version, p.prediction_status, a.seed, a.drawn_by, a.drawn_at,
        p.sampled, p.decided, p.unresolved, p.split, p.pending, p.adjudicated,
        (SELECT count(DISTINCT e.coder) FROM metacan_store.audit_entries AS e
-        WHERE e.audit_id = a.audit_id AND NOT e.is_adjudication) AS coders,
+        WHERE e.audit_id = a.audit_id AND NOT e.is_adjudication AND e.verdict IS NOT NULL) AS coders,
        (p.reliability).*, a.aim, a.cohort, a.waves,
-       (SELECT string_agg(format('%s works by %s on %s', w.works, w.drawn_by,
+       (SELECT string_agg(format('%s drawn by %s on %s', w.works, w.drawn_by,
                                  to_char(w.drawn_at AT TIME ZONE 'UTC', 'YYYY-MM-DD')), '; ' ORDER BY w.wave)
         FROM metacan_store.audit_waves AS w WHERE w.audit_id = a.audit_id) AS wave_log
 FROM metacan_store.audits AS a,

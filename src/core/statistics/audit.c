@@ -8,9 +8,6 @@
 /* With fewer verdicts behind it, a subgroup's figure is little more than its interval. */
 #define THIN_SUBGROUP 30
 
-/* An interval this narrow is a single figure, from strata that were coded whole. */
-#define EXACT_WIDTH 1e-12
-
 /* A note names this many strata at most. */
 #define NAMED_STRATA 3
 
@@ -53,6 +50,13 @@ mc_audit_measures(const McDesign *design, McMeasure measures[MC_MAX_MEASURES])
 	return n;
 }
 
+/* Is the interval a single figure, but for its last bits? */
+static bool
+is_exact(const McEstimate *result)
+{
+	return result->high - result->low < 1e-12;
+}
+
 static bool
 judges_a_label(const McMeasure *measure)
 {
@@ -81,12 +85,13 @@ has_votes(const McAudit *audit, const McMeasure *measure, int teacher, McNote *n
 			return false;
 		}
 	}
-	if (abstains || (teacher == MC_CODEX && !audit->assessable))
-	{
+	if (teacher == MC_CODEX && !audit->assessable)
+		mc_note_add(note, "Codex abstains on this head in this release");
+	else if (abstains)
 		mc_note_add(note, "%s abstained on every sampled work", teachers[teacher]);
-		return false;
-	}
-	return true;
+	else
+		return true;
+	return false;
 }
 
 /* Does every stratum that the measure needs have a verdict?  If not, say which do not. */
@@ -218,7 +223,9 @@ qualify_estimate(const McAudit *audit, const McMeasure *measure, const McTally *
 		misses_are_unseen(audit, measure, 0))
 	{
 		result->estimate = result->se = result->high = NAN;
-		mc_note_add(&result->note, "only a lower bound, as stratum \"neither\" shows no yes");
+		mc_note_add(&result->note, "only a lower bound, as %s shows no yes",
+					audit->design.aim == MC_AIM_PREVALENCE ? "the sample outside the candidates"
+														   : "stratum \"neither\"");
 		if (is_overall)
 			note_works_needed(&audit->design, tally, result);
 	}
@@ -241,8 +248,8 @@ qualify_error(const McAudit *audit, const McMeasure *measure, McEstimate *result
 		return;
 	if (isnan(result->se))
 		mc_note_add(&result->note, "se needs two verdicts in each sampled stratum");
-	else if (measure->kind != MC_PRECISION && measure->kind != MC_ACCURACY_DIFFERENCE &&
-			 misses_are_unseen(audit, measure, last))
+	else if (!is_exact(result) && measure->kind != MC_PRECISION &&
+			 measure->kind != MC_ACCURACY_DIFFERENCE && misses_are_unseen(audit, measure, last))
 		mc_note_add(&result->note,
 					"se is too small, as stratum \"%s\" shows no yes: use the interval",
 					mc_stratum_name(audit->design.head, &audit->design.strata[last]).text);
@@ -256,8 +263,7 @@ note_thinness(const McAudit *audit, const McMeasure *measure, McNote *note)
 	McTally tally;
 	double verdicts = 0;
 
-	/* A total rests on the same verdicts as the prevalence, though it counts the others as misses.
-	 */
+	/* A total counts all other works as misses, but rests on the prevalence's verdicts. */
 	if (share.kind == MC_TOTAL)
 		share.kind = MC_PREVALENCE;
 	mc_tally(audit, &share, &tally);
@@ -310,7 +316,7 @@ mc_audit_estimate(const McAudit *audit, const McMeasure *measure)
 		result.se = point.se;
 		result.low = interval.low;
 		result.high = interval.high;
-		if (measure->subgroup != MC_ALL_SUBGROUPS && result.high - result.low > EXACT_WIDTH)
+		if (measure->subgroup != MC_ALL_SUBGROUPS && !is_exact(&result))
 			note_thinness(audit, measure, &result.note);
 		qualify_estimate(audit, measure, &tally, &result);
 		qualify_error(audit, measure, &result);

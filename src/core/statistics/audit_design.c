@@ -22,8 +22,7 @@ enum
 	CELL_AGREEMENT = CELL_NEITHER
 };
 
-/* A score's cell keeps the first 8 bits of its fraction, so the scores of a cell are within 0.4%.
- */
+/* A cell keeps the first 8 bits of a score's fraction, so its scores are within 0.4%. */
 #define IGNORED_SCORE_BITS 15
 #define BITS_OF_ONE 0x3F800000U
 

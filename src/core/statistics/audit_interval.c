@@ -5,8 +5,7 @@
 
 #define NORMAL_QUANTILE 1.959963984540054
 
-/* What a work on each side adds to a measure's numerator, to its denominator, and to all the works.
- */
+/* What a work on each side adds to a numerator, to a denominator, and to all the works. */
 static const double scores[MC_SIDES] = {[MC_HIT] = 1, [MC_LOSS] = -1};
 static const double counted[MC_SIDES] = {[MC_HIT] = 1, [MC_MISS] = 1, [MC_LOSS] = 1};
 static const double every[MC_SIDES] = {1, 1, 1, 1};

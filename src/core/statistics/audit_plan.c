@@ -18,6 +18,9 @@
 #define AGREED_RATE 0.85
 #define DISPUTED_RATE 0.4
 
+/* Nearly all works are agreed to have no domain, and that is wrong as seldom as "neither" is. */
+#define NO_DOMAIN_RATE 0.998
+
 /* A vote that no verdict equals. */
 #define WRONG_LABEL MC_LABELS
 
@@ -58,6 +61,9 @@ mc_assumed_rate(const McDesign *design, int stratum)
 
 	if (kind == MC_STRATUM_AGREEMENT)
 		return NAN;
+	if (design->head == MC_DOMAIN && kind == MC_STRATUM_LABEL_AGREED &&
+		design->strata[stratum].label == MC_NOT_METARESEARCH)
+		return NO_DOMAIN_RATE;
 	if (!mc_is_yes_no(design->head))
 		return kind == MC_STRATUM_LABEL_AGREED ? AGREED_RATE : DISPUTED_RATE;
 	return mc_is_neither(kind) ? missed_rate(design, kind) : candidate_rate(kind);
@@ -157,20 +163,29 @@ expect(const McDesign *design, bool assessable, const McMeasure *measure, bool t
 							 measure);
 }
 
+/* Sums of fractions leave a trace where they should cancel. */
+static double
+without_trace(double figure)
+{
+	return fabs(figure) < 1e-12 ? 0 : figure;
+}
+
 /* What to expect of one measure.  A lower bound alone counts as reaching 1. */
 McForecast
 mc_forecast(const McDesign *design, bool assessable, const McMeasure *measure)
 {
 	McEstimate typical = expect(design, assessable, measure, true);
-	McForecast forecast = {
-		expect(design, assessable, measure, false).estimate, typical.high - typical.low, {""}};
+	McForecast forecast = {without_trace(expect(design, assessable, measure, false).estimate),
+						   without_trace(typical.high - typical.low),
+						   {""}};
 
 	if (isnan(typical.low))
 		forecast.note = typical.note;
 	else if (isnan(typical.high))
 	{
 		forecast.width = 1 - typical.low;
-		mc_note_add(&forecast.note, "expect only a lower bound, as \"neither\" may show no yes");
+		mc_note_add(&forecast.note,
+					"expect only a lower bound, as no yes may be found outside the candidates");
 	}
 	return forecast;
 }
