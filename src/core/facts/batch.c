@@ -1,23 +1,42 @@
 #include "core/facts/batch.h"
 
+#include "core/facts/vectors.h"
+
 /* Append a digit to each key.  "limit" is the radix of that digit. */
-void
+MC_VECTORISED void
 mc_extend_keys(uint32_t *restrict keys, const uint32_t *restrict codes, uint32_t limit, int count)
 {
 	for (int i = 0; i < count; i++)
 		keys[i] = keys[i] * limit + codes[i];
 }
 
-/* Copy the verdict on each key.  Returns nonzero if any is MC_UNTESTED. */
-int
-mc_look_up_verdicts(const uint8_t *restrict known, const uint32_t *restrict keys, int count,
-					uint8_t *restrict verdicts)
+/* Copy the verdict on each key, which is below "limit".  Returns nonzero if any is MC_UNTESTED. */
+MC_VECTORISED int
+mc_look_up_verdicts(const uint8_t *restrict known, uint32_t limit, const uint32_t *restrict keys,
+					int count, uint8_t *restrict verdicts)
 {
 	uint8_t seen = 0;
 
+	/* A small table fits in the bits of two words, and unlike a load, a shift can be vectorised. */
+	if (limit <= 32)
+	{
+		uint32_t passes = 0;
+		uint32_t untested = 0;
+
+		for (uint32_t key = 0; key < limit; key++)
+		{
+			passes |= (uint32_t) (known[key] == 1) << key;
+			untested |= (uint32_t) (known[key] == MC_UNTESTED) << key;
+		}
+		for (int i = 0; i < count; i++)
+			verdicts[i] = (passes >> keys[i] & 1) | (untested >> keys[i] & 1) * MC_UNTESTED;
+	}
+	else
+	{
 #pragma GCC unroll 8
-	for (int i = 0; i < count; i++)
-		verdicts[i] = known[keys[i]];
+		for (int i = 0; i < count; i++)
+			verdicts[i] = known[keys[i]];
+	}
 	for (int i = 0; i < count; i++)
 		seen |= verdicts[i];
 	return seen & MC_UNTESTED;
@@ -68,7 +87,7 @@ mc_keep_passed(const uint8_t *verdicts, uint32_t first, const uint32_t *rows, in
 }
 
 /* The work of each of "rows" or, if that is NULL, of the rows from "first" on. */
-void
+MC_VECTORISED void
 mc_look_up_owners(const uint16_t *restrict owners, uint32_t first, const uint32_t *restrict rows,
 				  int count, uint32_t *restrict works)
 {
@@ -80,11 +99,19 @@ mc_look_up_owners(const uint16_t *restrict owners, uint32_t first, const uint32_
 			works[i] = owners[(size_t) first + i];
 }
 
+/* Deal the rows of each cell out to its lanes, which are MC_LANES neighbouring cells. */
+MC_VECTORISED void
+mc_deal_to_lanes(uint32_t *cells, int count)
+{
+	for (int i = 0; i < count; i++)
+		cells[i] = cells[i] * MC_LANES + (uint32_t) i % MC_LANES;
+}
+
 /* Count each row in its cell. */
 void
 mc_count_rows(uint32_t *restrict weights, const uint32_t *restrict cells, int count)
 {
-#pragma GCC unroll 4
+#pragma GCC unroll 8
 	for (int i = 0; i < count; i++)
 		weights[cells[i]]++;
 }
@@ -94,6 +121,7 @@ void
 mc_sum_scores(McScores *restrict scores, const uint32_t *restrict cells,
 			  const uint32_t *restrict codes, int count)
 {
+#pragma GCC unroll 4
 	for (int i = 0; i < count; i++)
 		if (codes[i] != 0)
 			scores[cells[i]].sum += mc_score_of_code(codes[i]);
@@ -118,10 +146,21 @@ mc_bound_scores(McScores *restrict scores, const uint32_t *restrict cells,
 }
 
 /* Pass the scores whose codes are below a threshold, or else those that are not.  NULL fails. */
-void
+MC_VECTORISED void
 mc_compare_scores(const uint32_t *restrict codes, int count, uint32_t threshold, bool passes_below,
 				  uint8_t *restrict verdicts)
 {
 	for (int i = 0; i < count; i++)
 		verdicts[i] = (codes[i] != 0) & ((codes[i] < threshold) == passes_below);
+}
+
+void
+mc_merge_scores(McScores *into, const McScores *from)
+{
+	into->sum += from->sum;
+	into->nulls += from->nulls;
+	if (from->highest > into->highest)
+		into->highest = from->highest;
+	if (from->lowest_negated > into->lowest_negated)
+		into->lowest_negated = from->lowest_negated;
 }

@@ -9,6 +9,9 @@
 /* Few enough that a batch's arrays stay in the processor's first cache. */
 #define MC_BATCH_ROWS 2048
 
+/* Adding to a cell waits for the last addition to it, so a busy cell is split into this many. */
+#define MC_LANES 4
+
 /* A verdict is 0 for a row that fails a filter, 1 for one that passes, or this. */
 #define MC_UNTESTED 2
 
@@ -42,17 +45,19 @@ typedef struct McScores
 } McScores;
 
 extern void mc_extend_keys(uint32_t *keys, const uint32_t *codes, uint32_t limit, int count);
-extern int mc_look_up_verdicts(const uint8_t *known, const uint32_t *keys, int count,
+extern int mc_look_up_verdicts(const uint8_t *known, uint32_t limit, const uint32_t *keys, int count,
 							   uint8_t *verdicts);
 extern void mc_compare_scores(const uint32_t *codes, int count, uint32_t threshold, bool passes_below, uint8_t *verdicts);
 extern int mc_keep_passed(const uint8_t *verdicts, uint32_t first, const uint32_t *rows, int count,
 						  uint32_t *kept);
 extern void mc_look_up_owners(const uint16_t *owners, uint32_t first, const uint32_t *rows,
 							  int count, uint32_t *works);
+extern void mc_deal_to_lanes(uint32_t *cells, int count);
 extern void mc_count_rows(uint32_t *weights, const uint32_t *cells, int count);
 extern void mc_sum_scores(McScores *scores, const uint32_t *cells, const uint32_t *codes,
 						  int count);
 extern void mc_bound_scores(McScores *scores, const uint32_t *cells, const uint32_t *codes,
 							int count);
+extern void mc_merge_scores(McScores *into, const McScores *from);
 
 #endif

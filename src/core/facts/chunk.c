@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/facts/vectors.h"
+
 #define ALWAYS_INLINE inline __attribute__((always_inline))
 
 /* The widths at which a code never straddles a byte that it shares with another. */
@@ -34,7 +36,7 @@ store(uint8_t *bytes, uint32_t value, int size)
 }
 
 /* The smallest chunk that holds these codes. */
-McChunk
+MC_VECTORISED McChunk
 mc_narrowest_chunk(const uint32_t *codes, uint32_t count)
 {
 	uint32_t low = count > 0 ? codes[0] : 0;
@@ -187,7 +189,7 @@ unpack(const uint8_t *restrict values, uint32_t base, size_t first, const uint32
  * Read the codes at these places or, if "places" is NULL, those from "first" on.  Each must be less
  * than "limit".  The chunk has passed mc_check_codes(), and the places are within it.
  */
-bool
+MC_VECTORISED bool
 mc_read_codes(const McChunk *chunk, uint32_t first, const uint32_t *places, int count,
 			  uint64_t limit, uint32_t *codes, McError *error)
 {

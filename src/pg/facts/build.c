@@ -233,18 +233,10 @@ code_of(Encoder *encoder, int column, Datum value)
 	}
 }
 
-static void
-end_list(Encoder *encoder, FactGrain grain, uint32 rows)
-{
-	add_code(&encoder->codes[fact_count_columns[grain]], rows);
-	encoder->longest_lists[grain] = Max(encoder->longest_lists[grain], rows);
-}
-
+/* Few works have a category, so each row names its work, where other lists count each work's rows. */
 static void
 add_categories(Encoder *encoder, const FactLabels *labels)
 {
-	uint32 rows = 0;
-
 	for (int head = 0; head < MC_CATEGORIES; head++)
 		if (labels->statuses[head] != 0)
 		{
@@ -252,15 +244,15 @@ add_categories(Encoder *encoder, const FactLabels *labels)
 			add_code(&encoder->codes[FACT_IS_SUBJECT],
 					 FACT_BOOLEAN_CODE(head != MC_INSUFFICIENT_PAYLOAD));
 			add_code(&encoder->codes[FACT_STATUS], labels->statuses[head]);
-			rows++;
+			add_code(&encoder->codes[FACT_CATEGORY_WORK], encoder->works);
 		}
-	end_list(encoder, GRAIN_CATEGORY, rows);
 }
 
 /* Add a row for each distinct name in a list, as list_items() splits it, or else a row of NULL. */
 static void
 add_names(Encoder *encoder, int column, TupleTableSlot *row)
 {
+	FactGrain grain = fact_column(column)->grain;
 	AttrNumber source = encoder->sources[column];
 	const char *name =
 		row->tts_isnull[source - 1] ? "" : TextDatumGetCString(row->tts_values[source - 1]);
@@ -286,7 +278,8 @@ add_names(Encoder *encoder, int column, TupleTableSlot *row)
 	}
 	if (codes->count == before)
 		add_code(codes, 0);
-	end_list(encoder, fact_column(column)->grain, codes->count - before);
+	add_code(&encoder->codes[FACT_COUNT_COLUMN(grain)], codes->count - before);
+	encoder->longest_lists[grain] = Max(encoder->longest_lists[grain], codes->count - before);
 }
 
 /* Copy a value that is never NULL, and return its size. */

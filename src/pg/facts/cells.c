@@ -15,6 +15,9 @@
 /* Clearing and searching more cells than this takes longer than hashing the keys of most queries. */
 #define MAX_DIRECT_CELLS (1 << 22)
 
+/* Beyond this many combinations, the lanes would not stay in the processor's first cache. */
+#define MAX_LANED_CELLS 2048
+
 typedef struct Entry
 {
 	uint64 key;
@@ -41,6 +44,7 @@ struct FactCells
 	bool bounds;
 	MemoryContext context;
 
+	uint32 lanes; /* of each cell */
 	uint32 count;
 	uint32 room;
 	uint32 *weights;
@@ -96,9 +100,11 @@ fact_cells_create(FactCursor *cursor, List *columns, bool sums, bool bounds)
 	*cells = (FactCells){.cursor = cursor, .columns = columns, .sums = sums, .bounds = bounds};
 	cells->context =
 		AllocSetContextCreate(CurrentMemoryContext, "metacan cells", ALLOCSET_SMALL_SIZES);
+	cells->lanes =
+		combinations <= Min(memory / cell_size / MC_LANES, MAX_LANED_CELLS) ? MC_LANES : 1;
 	if (combinations <= Min(memory / cell_size, MAX_DIRECT_CELLS) &&
-		combinations <= (uint64) cursor->reader->rows + MC_BATCH_ROWS)
-		make_room(cells, cells->count = (uint32) combinations);
+		combinations <= (uint64) cursor->reader->rows + MAX_LANED_CELLS)
+		make_room(cells, (uint32) combinations * cells->lanes);
 	else
 	{
 		/* The table has twice the entries that it fills, and its old half too while it grows. */
@@ -114,10 +120,8 @@ void
 fact_cells_clear(FactCells *cells)
 {
 	if (cells->table != NULL)
-	{
 		keys_reset(cells->table);
-		cells->count = 0;
-	}
+	cells->count = cells->table != NULL ? 0 : cells->room;
 	zero_cells(cells, 0);
 	cells->next = 0;
 	cells->least_weight = 1;
@@ -175,6 +179,8 @@ fact_cells_add_batch(FactCells *cells)
 		hash_batch(cells, numbers);
 	else
 		fact_cursor_keys(cursor, cells->columns, numbers);
+	if (cells->lanes > 1)
+		mc_deal_to_lanes(numbers, cursor->count);
 	mc_count_rows(cells->weights, numbers, cursor->count);
 
 	if (cells->scores != NULL)
@@ -183,6 +189,30 @@ fact_cells_add_batch(FactCells *cells)
 		mc_sum_scores(cells->scores, numbers, scores, cursor->count);
 	if (cells->bounds)
 		mc_bound_scores(cells->scores, numbers, scores, cursor->count);
+}
+
+/* End a round of counting, so that the cells can be read. */
+void
+fact_cells_finish(FactCells *cells)
+{
+	if (cells->lanes == 1)
+		return;
+	cells->count /= MC_LANES;
+	for (uint32 cell = 0; cell < cells->count; cell++)
+	{
+		uint32 weight = 0;
+		McScores scores = {0};
+
+		for (uint32 lane = cell * MC_LANES; lane < (cell + 1) * MC_LANES; lane++)
+		{
+			weight += cells->weights[lane];
+			if (cells->scores != NULL)
+				mc_merge_scores(&scores, &cells->scores[lane]);
+		}
+		cells->weights[cell] = weight;
+		if (cells->scores != NULL)
+			cells->scores[cell] = scores;
+	}
 }
 
 static int

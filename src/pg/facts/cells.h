@@ -17,6 +17,7 @@ extern FactCells *fact_cells_create(FactCursor *cursor, List *columns, bool sums
 extern void fact_cells_clear(FactCells *cells);
 extern bool fact_cells_are_full(const FactCells *cells);
 extern void fact_cells_add_batch(FactCells *cells);
+extern void fact_cells_finish(FactCells *cells);
 extern void fact_cells_keep_heaviest(FactCells *cells, int count);
 extern bool fact_cells_next(FactCells *cells, FactCell *cell);
 extern Size fact_cells_memory(const FactCells *cells);

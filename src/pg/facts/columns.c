@@ -12,8 +12,6 @@
 PG_FUNCTION_INFO_V1(metacan_fact_columns);
 
 const char *const fact_grain_names[FACT_GRAINS] = {"work", "category", "institution", "funder"};
-const int fact_count_columns[FACT_GRAINS] = {-1, FACT_CATEGORY_COUNT, FACT_INSTITUTION_COUNT,
-											 FACT_FUNDER_COUNT};
 
 /* The columns of the heads are filled in on first use. */
 static FactColumn columns[FACT_COLUMNS] = {
@@ -40,7 +38,7 @@ static FactColumn columns[FACT_COLUMNS] = {
 	[FACT_CATEGORY] = {"category", TEXTOID, CODING_DICTIONARY, GRAIN_CATEGORY},
 	[FACT_IS_SUBJECT] = {"is_subject", BOOLOID, CODING_BOOLEAN, GRAIN_CATEGORY},
 	[FACT_STATUS] = {"status", TEXTOID, CODING_DICTIONARY, GRAIN_CATEGORY},
-	[FACT_CATEGORY_COUNT] = {"category_count", InvalidOid, CODING_COUNT, GRAIN_CATEGORY},
+	[FACT_CATEGORY_WORK] = {"category_work", InvalidOid, CODING_PLACE, GRAIN_CATEGORY},
 	[FACT_INSTITUTION] = {"institution", TEXTOID, CODING_DICTIONARY, GRAIN_INSTITUTION},
 	[FACT_INSTITUTION_COUNT] = {"institution_count", FLOAT8OID, CODING_COUNT, GRAIN_INSTITUTION,
 								"share"},

@@ -16,13 +16,14 @@ typedef enum FactGrain
 	FACT_GRAINS
 } FactGrain;
 
-/* How a code stands for a value.  Code 0 is always NULL. */
+/* How a code stands for a value.  Code 0 is NULL. */
 typedef enum FactCoding
 {
 	CODING_DICTIONARY,
 	CODING_BOOLEAN, /* 1 is false, and 2 is true */
 	CODING_SCORE,	/* see mc_code_of_score() */
-	CODING_COUNT,	/* how many rows the work has in a list; shown as 1 over that */
+	CODING_COUNT,	/* how many names the work has; shown as 1 over that */
+	CODING_PLACE,	/* of the row's work in its stripe; not shown */
 	CODING_ID,		/* no code, but the text itself */
 	CODING_MEASURE	/* not stored, but computed for each cell */
 } FactCoding;
@@ -53,7 +54,7 @@ enum
 	FACT_CATEGORY = FACT_FIRST_HEAD + MC_HEADS * MC_DECIDERS,
 	FACT_IS_SUBJECT,
 	FACT_STATUS,
-	FACT_CATEGORY_COUNT,
+	FACT_CATEGORY_WORK,
 	FACT_INSTITUTION,
 	FACT_INSTITUTION_COUNT,
 	FACT_FUNDER,
@@ -70,6 +71,7 @@ enum
 };
 
 #define FACT_HEAD_COLUMN(head, whose) (FACT_FIRST_HEAD + MC_DECIDERS * (head) + (whose))
+#define FACT_COUNT_COLUMN(grain) ((grain) == GRAIN_FUNDER ? FACT_FUNDER_COUNT : FACT_INSTITUTION_COUNT)
 #define FACT_BOOLEAN_CODE(value) ((value) ? 2 : 1)
 
 typedef struct FactColumn
@@ -88,7 +90,6 @@ typedef struct FactColumn
 #define FACT_LAYOUT "layout"
 
 extern const char *const fact_grain_names[FACT_GRAINS];
-extern const int fact_count_columns[FACT_GRAINS];
 
 extern const FactColumn *fact_column(int column);
 extern FactGrain fact_grain_of_table(Oid table);

@@ -3,7 +3,6 @@
 #include "access/detoast.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
-#include "utils/memutils.h"
 
 #include "pg/facts/cursor.h"
 
@@ -17,8 +16,6 @@ fact_cursor_create(FactReader *reader)
 	FactCursor *cursor = palloc0(sizeof(FactCursor));
 
 	cursor->reader = reader;
-	cursor->stripe_context =
-		AllocSetContextCreate(CurrentMemoryContext, "metacan stripe", ALLOCSET_DEFAULT_SIZES);
 	return cursor;
 }
 
@@ -26,7 +23,6 @@ fact_cursor_create(FactReader *reader)
 void
 fact_cursor_seek(FactCursor *cursor, int stripe)
 {
-	MemoryContextReset(cursor->stripe_context);
 	memset(&cursor->stripe, 0, sizeof(cursor->stripe));
 	cursor->stripe_number = stripe;
 	cursor->end = 0;
@@ -86,6 +82,25 @@ damaged(const FactCursor *cursor, int column, const McError *error)
 	fact_damaged(fact_column(column)->name, cursor->stripe_number, error);
 }
 
+static void
+free_if_any(void *memory)
+{
+	if (memory != NULL)
+		pfree(memory);
+}
+
+static struct varlena *
+fetch(FactCursor *cursor, int column)
+{
+	MemoryContext caller = MemoryContextSwitchTo(cursor->reader->context);
+
+	free_if_any(cursor->data[column]);
+	cursor->data[column] = fact_fetch(cursor->reader, fact_column(column)->name,
+									  cursor->stripe_number, column != FACT_WORK_ID);
+	MemoryContextSwitchTo(caller);
+	return cursor->data[column];
+}
+
 static const McChunk *
 chunk_of(FactCursor *cursor, int column)
 {
@@ -95,40 +110,60 @@ chunk_of(FactCursor *cursor, int column)
 	{
 		const FactColumn *about = fact_column(column);
 		uint32 count = stripe_rows(cursor, fact_is_listed(about) ? about->grain : GRAIN_WORK);
-		MemoryContext caller = MemoryContextSwitchTo(cursor->stripe_context);
-		McChunk read = fact_read_chunk(cursor->reader, about->name, cursor->stripe_number);
+		McChunk read = fact_read_header(fetch(cursor, column), about->name, cursor->stripe_number);
 		McError error;
 
 		if (!mc_check_codes(&read, count, &error))
 			damaged(cursor, column, &error);
 		*chunk = read;
-		MemoryContextSwitchTo(caller);
 	}
 	return chunk;
+}
+
+static void
+read_codes(FactCursor *cursor, int column, const uint32 *places, uint64 limit, uint32 *codes)
+{
+	McError error;
+
+	if (!mc_read_codes(chunk_of(cursor, column), cursor->first, places, cursor->count, limit, codes,
+					   &error))
+		damaged(cursor, column, &error);
+}
+
+static const uint16 *
+owners_of_names(FactCursor *cursor)
+{
+	if (!cursor->stripe.has_owners)
+	{
+		int column = FACT_COUNT_COLUMN(cursor->reader->grain);
+		uint32 rows = stripe_rows(cursor, cursor->reader->grain);
+		McError error;
+
+		free_if_any(cursor->owners);
+		cursor->owners =
+			MemoryContextAlloc(cursor->reader->context, (rows + MC_OWNERS_SLACK) * sizeof(uint16));
+		if (!mc_find_owners(chunk_of(cursor, column), rows, cursor->owners, &error))
+			damaged(cursor, column, &error);
+		cursor->stripe.has_owners = true;
+	}
+	return cursor->owners;
 }
 
 /* The work of each row of the batch, or NULL if they are the works from "first" on. */
 static const uint32 *
 listed_works(FactCursor *cursor)
 {
-	FactGrain grain = cursor->reader->grain;
-
-	if (grain == GRAIN_WORK)
+	if (cursor->reader->grain == GRAIN_WORK)
 		return listed_rows(cursor);
-	if (cursor->stripe.owners == NULL)
-	{
-		uint32 rows = stripe_rows(cursor, grain);
-		uint16 *owners =
-			MemoryContextAlloc(cursor->stripe_context, (rows + MC_OWNERS_SLACK) * sizeof(uint16));
-		McError error;
+	if (cursor->has_works)
+		return cursor->works;
 
-		if (!mc_find_owners(chunk_of(cursor, fact_count_columns[grain]), rows, owners, &error))
-			damaged(cursor, fact_count_columns[grain], &error);
-		cursor->stripe.owners = owners;
-	}
-	if (!cursor->has_works)
-		mc_look_up_owners(cursor->stripe.owners, cursor->first, listed_rows(cursor), cursor->count,
-						  cursor->works);
+	if (cursor->reader->grain == GRAIN_CATEGORY)
+		read_codes(cursor, FACT_CATEGORY_WORK, listed_rows(cursor), stripe_rows(cursor, GRAIN_WORK),
+				   cursor->works);
+	else
+		mc_look_up_owners(owners_of_names(cursor), cursor->first, listed_rows(cursor),
+						  cursor->count, cursor->works);
 	cursor->has_works = true;
 	return cursor->works;
 }
@@ -137,13 +172,9 @@ listed_works(FactCursor *cursor)
 void
 fact_cursor_codes(FactCursor *cursor, int column, uint32 *codes)
 {
-	const uint32 *places =
-		fact_is_listed(fact_column(column)) ? listed_rows(cursor) : listed_works(cursor);
-	McError error;
-
-	if (!mc_read_codes(chunk_of(cursor, column), cursor->first, places, cursor->count,
-					   cursor->reader->limits[column], codes, &error))
-		damaged(cursor, column, &error);
+	read_codes(cursor, column,
+			   fact_is_listed(fact_column(column)) ? listed_rows(cursor) : listed_works(cursor),
+			   cursor->reader->limits[column], codes);
 }
 
 /* Make one number of each row's codes, as its digits.  All combinations must fit in 32 bits. */
@@ -170,8 +201,7 @@ fact_cursor_keys(FactCursor *cursor, const List *columns, uint32 *keys)
 static void
 open_ids(FactCursor *cursor)
 {
-	struct varlena *ids =
-		fact_fetch(cursor->reader, fact_column(FACT_WORK_ID)->name, cursor->stripe_number, false);
+	struct varlena *ids = fetch(cursor, FACT_WORK_ID);
 	McChunk *chunk = &cursor->stripe.chunks[FACT_WORK_ID];
 	McError error;
 
@@ -179,7 +209,6 @@ open_ids(FactCursor *cursor)
 						toast_raw_datum_size(PointerGetDatum(ids)) - VARHDRSZ, chunk, &error) ||
 		!mc_check_ids(chunk, stripe_rows(cursor, GRAIN_WORK), &error))
 		damaged(cursor, FACT_WORK_ID, &error);
-	cursor->stripe.ids = ids;
 }
 
 /*
@@ -189,22 +218,22 @@ open_ids(FactCursor *cursor)
 static void
 move_window(FactCursor *cursor, const uint32 *works, int row)
 {
-	MemoryContext caller = MemoryContextSwitchTo(cursor->stripe_context);
 	FactStripe *stripe = &cursor->stripe;
+	MemoryContext caller;
 	int last = row;
 	int width;
 
-	if (stripe->ids == NULL)
+	if (stripe->window_end == 0)
 		open_ids(cursor);
-	if (stripe->window != NULL)
-		pfree(stripe->window);
 	while (last + 1 < cursor->count && (works == NULL || works[last + 1] - works[last] < ID_GAP))
 		last++;
 	stripe->window_first = works != NULL ? works[row] : cursor->first + row;
 	stripe->window_end = (works != NULL ? works[last] : cursor->first + last) + 1;
 	width = stripe->chunks[FACT_WORK_ID].bits / 8;
-	stripe->window =
-		detoast_attr_slice(stripe->ids, (int32) (MC_CHUNK_HEADER + stripe->window_first * width),
+	free_if_any(cursor->window);
+	caller = MemoryContextSwitchTo(cursor->reader->context);
+	cursor->window =
+		detoast_attr_slice(cursor->data[FACT_WORK_ID], (int32) (MC_CHUNK_HEADER + stripe->window_first * width),
 						   (int32) (stripe->window_end - stripe->window_first) * width);
 	MemoryContextSwitchTo(caller);
 }
@@ -223,7 +252,7 @@ id_of(FactCursor *cursor, int row)
 	if (work < stripe->window_first || work >= stripe->window_end)
 		move_window(cursor, works, row);
 	bits = stripe->chunks[FACT_WORK_ID].bits;
-	if (!mc_read_id((const uint8 *) VARDATA(stripe->window) +
+	if (!mc_read_id((const uint8 *) VARDATA(cursor->window) +
 						(size_t) (work - stripe->window_first) * (bits / 8),
 					bits, &id, &error))
 		damaged(cursor, FACT_WORK_ID, &error);

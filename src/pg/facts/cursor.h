@@ -14,19 +14,24 @@
 typedef struct FactStripe
 {
 	McChunk chunks[FACT_STORED_COLUMNS];
-	uint16 *owners;			/* the work of each row of a list */
-	struct varlena *ids;	/* not detoasted */
-	struct varlena *window; /* the slice of the ids that was read last */
-	uint32 window_first;
+	bool has_owners;
+	uint32 window_first; /* the works whose ids are in the window */
 	uint32 window_end;
 } FactStripe;
 
 typedef struct FactCursor
 {
 	FactReader *reader;
-	MemoryContext stripe_context;
 	int stripe_number;
 	FactStripe stripe;
+
+	/*
+	 * Each of these is freed only as the next takes its place.  If a whole stripe were freed at once,
+	 * malloc() would give the memory back to the system, and fault it in again for the next.
+	 */
+	struct varlena *data[FACT_STORED_COLUMNS]; /* of the chunks; the ids are not detoasted */
+	struct varlena *window;					   /* a slice of the ids */
+	uint16 *owners;							   /* the work of each row of a list of names */
 
 	/* The batch: "count" rows of the stripe, those listed or else those from "first" on. */
 	int count;

@@ -206,7 +206,7 @@ judge_by_codes(FactFilter *filter, Condition *condition, const uint8 *wanted, ui
 	uint8 *untested = verdicts;
 
 	fact_cursor_keys(filter->cursor, condition->inputs.columns, keys);
-	if (!mc_look_up_verdicts(condition->known, keys, count, verdicts))
+	if (!mc_look_up_verdicts(condition->known, (uint32) condition->combinations, keys, count, verdicts))
 		return;
 	while ((untested = memchr(untested, MC_UNTESTED, verdicts + count - untested)) != NULL)
 	{

@@ -111,8 +111,9 @@ fact_fetch(FactReader *reader, const char *name, int number, bool whole)
 	return data;
 }
 
-static McChunk
-read_header(const struct varlena *data, const char *name, int number)
+/* The header of a whole chunk, whose size must agree with it. */
+McChunk
+fact_read_header(const struct varlena *data, const char *name, int number)
 {
 	McChunk chunk;
 	McError error;
@@ -120,13 +121,6 @@ read_header(const struct varlena *data, const char *name, int number)
 	if (!mc_read_header((const uint8 *) VARDATA(data), VARSIZE(data) - VARHDRSZ, &chunk, &error))
 		fact_damaged(name, number, &error);
 	return chunk;
-}
-
-/* A chunk whose size agrees with its header, in the current memory context. */
-McChunk
-fact_read_chunk(FactReader *reader, const char *name, int number)
-{
-	return read_header(fact_fetch(reader, name, number, true), name, number);
 }
 
 /* The numbers in the layout.  Without one the facts are empty, as if it listed no stripe. */
@@ -141,7 +135,7 @@ read_layout(FactReader *reader)
 	if (data == NULL)
 		return palloc0(FACT_STORED_COLUMNS * sizeof(uint32));
 
-	chunk = read_header(data, FACT_LAYOUT, 0);
+	chunk = fact_read_header(data, FACT_LAYOUT, 0);
 	if (chunk.count < FACT_STORED_COLUMNS || chunk.count > MC_MAX_STRIPE_ROWS)
 		fact_damaged(FACT_LAYOUT, 0, &(McError){.message = "it does not list the columns"});
 	reader->stripes = (int) (chunk.count - FACT_STORED_COLUMNS) / FACT_GRAINS;
@@ -187,9 +181,9 @@ fact_reader_open(Relation table, Snapshot snapshot)
 		const uint32 *rows = reader->stripe_rows[stripe];
 
 		reader->rows += rows[reader->grain];
-		if (rows[GRAIN_WORK] > MC_MAX_STRIPE_WORKS || rows[reader->grain] > MC_MAX_STRIPE_ROWS ||
+		if (rows[GRAIN_WORK] == 0 || rows[GRAIN_WORK] > MC_MAX_STRIPE_WORKS || rows[reader->grain] > MC_MAX_STRIPE_ROWS ||
 			reader->rows > PG_INT32_MAX)
-			fact_damaged(FACT_LAYOUT, 0, &(McError){.message = "it lists too many rows"});
+			fact_damaged(FACT_LAYOUT, 0, &(McError){.message = "it lists a stripe of an impossible size"});
 	}
 	return reader;
 }
@@ -206,7 +200,7 @@ read_page(FactReader *reader, int column, int number)
 	int count = (int) Min(MC_PAGE_VALUES, reader->limits[column] - 1 - number * MC_PAGE_VALUES);
 	char *name = fact_dictionary_name(column);
 	struct varlena *data = fact_fetch(reader, name, number, true);
-	McChunk chunk = read_header(data, name, number);
+	McChunk chunk = fact_read_header(data, name, number);
 	Datum *values = palloc(count * sizeof(Datum));
 	McSpan spans[MC_PAGE_VALUES];
 	McError error;

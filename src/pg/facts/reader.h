@@ -25,7 +25,7 @@ typedef struct FactReader
 extern FactReader *fact_reader_open(Relation table, Snapshot snapshot);
 extern void fact_reader_close(FactReader *reader);
 extern struct varlena *fact_fetch(FactReader *reader, const char *name, int number, bool whole);
-extern McChunk fact_read_chunk(FactReader *reader, const char *name, int number);
+extern McChunk fact_read_header(const struct varlena *data, const char *name, int number);
 extern Datum fact_value(FactReader *reader, int column, uint32 code);
 extern uint64 fact_combinations(const FactReader *reader, const List *columns);
 extern void fact_damaged(const char *name, int number, const McError *error)

@@ -74,6 +74,7 @@ next_cell(FactScan *scan, TupleTableSlot *slot, FactCell *cell)
 		fact_cells_clear(scan->cells);
 		while (!fact_cells_are_full(scan->cells) && next_batch(scan))
 			fact_cells_add_batch(scan->cells);
+		fact_cells_finish(scan->cells);
 
 		/* A cell's weight is that of its whole group only if one round has counted every row. */
 		if (scan->heaviest > 0 && !scan->has_begun && scan->has_ended)
