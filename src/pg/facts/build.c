@@ -14,6 +14,7 @@
 
 #include "core/facts/batch.h"
 #include "core/facts/chunk.h"
+#include "core/record/name_list.h"
 #include "pg/facts/dictionary.h"
 #include "pg/facts/labels.h"
 #include "pg/results.h"
@@ -248,33 +249,33 @@ add_categories(Encoder *encoder, const FactLabels *labels)
 		}
 }
 
-/* Add a row for each distinct name in a list, as list_items() splits it, or else a row of NULL. */
+/* Add a row for each distinct name in a list, or else a row of NULL. */
 static void
 add_names(Encoder *encoder, int column, TupleTableSlot *row)
 {
 	FactGrain grain = fact_column(column)->grain;
 	AttrNumber source = encoder->sources[column];
-	const char *name =
+	const char *list =
 		row->tts_isnull[source - 1] ? "" : TextDatumGetCString(row->tts_values[source - 1]);
+	size_t size = strlen(list);
 	uint32 work = (uint32) encoder->rows[GRAIN_WORK] + encoder->works + 1;
 	Codes *codes = &encoder->codes[column];
 	uint32 before = codes->count;
 
-	while (*name != '\0')
+	for (size_t at = 0; at < size; at += MC_NAME_SEPARATOR_LENGTH)
 	{
-		const char *separator = strstr(name, "; ");
-		int length = (int) (separator != NULL ? (size_t) (separator - name) : strlen(name));
+		int length = (int) mc_first_name_length(list + at, size - at);
 
 		CHECK_FOR_INTERRUPTS();
 		if (length > 0)
 		{
-			FactValue *value = fact_dictionary_add(&encoder->dictionaries[column], name, length);
+			FactValue *name = fact_dictionary_add(&encoder->dictionaries[column], list + at, length);
 
-			if (value->last_work != work)
-				add_code(codes, value->code);
-			value->last_work = work;
+			if (name->last_work != work)
+				add_code(codes, name->code);
+			name->last_work = work;
 		}
-		name += length + (separator != NULL ? 2 : 0);
+		at += length;
 	}
 	if (codes->count == before)
 		add_code(codes, 0);

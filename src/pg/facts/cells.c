@@ -5,7 +5,6 @@
  */
 #include "postgres.h"
 
-#include "lib/binaryheap.h"
 #include "miscadmin.h"
 #include "port/pg_bitutils.h"
 #include "utils/memutils.h"
@@ -215,31 +214,13 @@ fact_cells_finish(FactCells *cells)
 	}
 }
 
-static int
-lighter_first(Datum a, Datum b, void *unused)
-{
-	return (DatumGetUInt32(a) < DatumGetUInt32(b)) - (DatumGetUInt32(a) > DatumGetUInt32(b));
-}
-
-/* Return only this many of the heaviest cells, and any that tie with the last of them. */
+/* Return only the heaviest cells. */
 void
-fact_cells_keep_heaviest(FactCells *cells, int count)
+fact_cells_keep_leaders(FactCells *cells, FactLeaders *leaders)
 {
-	binaryheap *heaviest;
-
-	if ((uint32) count >= cells->count)
-		return;
-	heaviest = binaryheap_allocate(count, lighter_first, NULL);
-	for (int i = 0; i < count; i++)
-		binaryheap_add_unordered(heaviest, UInt32GetDatum(cells->least_weight));
-	binaryheap_build(heaviest);
-	for (uint32 i = 0; i < cells->count; i++)
-		if (cells->weights[i] > cells->least_weight)
-		{
-			binaryheap_replace_first(heaviest, UInt32GetDatum(cells->weights[i]));
-			cells->least_weight = DatumGetUInt32(binaryheap_first(heaviest));
-		}
-	binaryheap_free(heaviest);
+	for (uint32 cell = 0; cell < cells->count; cell++)
+		fact_leaders_add(leaders, cells->weights[cell]);
+	cells->least_weight = Max(leaders->least, 1);
 }
 
 /* Get the next cell that has rows, if there is one. */

@@ -2,7 +2,7 @@
 #ifndef METACAN_FACTS_CELLS_H
 #define METACAN_FACTS_CELLS_H
 
-#include "pg/facts/cursor.h"
+#include "pg/facts/leaders.h"
 
 typedef struct FactCell
 {
@@ -18,7 +18,7 @@ extern void fact_cells_clear(FactCells *cells);
 extern bool fact_cells_are_full(const FactCells *cells);
 extern void fact_cells_add_batch(FactCells *cells);
 extern void fact_cells_finish(FactCells *cells);
-extern void fact_cells_keep_heaviest(FactCells *cells, int count);
+extern void fact_cells_keep_leaders(FactCells *cells, FactLeaders *leaders);
 extern bool fact_cells_next(FactCells *cells, FactCell *cell);
 extern Size fact_cells_memory(const FactCells *cells);
 

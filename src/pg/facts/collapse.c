@@ -8,8 +8,7 @@
  * within work_mem.
  *
  * GetForeignUpperPaths would have us do all that ourselves.  So the rewrite is made earlier, in the
- * planner's own copy of the query, when the scan's size is asked for.  No path exists by then, and
- * the aggregates are only in the target list, in HAVING and in the classes of the sort keys.
+ * planner's own copy of the query, when the scan's size is asked for.  No path exists by then.
  */
 #include "postgres.h"
 
@@ -20,8 +19,6 @@
 #include "optimizer/optimizer.h"
 #include "optimizer/planmain.h"
 #include "optimizer/prep.h"
-#include "utils/fmgroids.h"
-#include "utils/lsyscache.h"
 #include "utils/rel.h"
 
 #include "pg/facts/collapse.h"
@@ -30,9 +27,6 @@
 #if PG_VERSION_NUM < 160000
 #define add_vars_to_targetlist(root, vars, where) add_vars_to_targetlist(root, vars, where, false)
 #endif
-
-/* No chart shows more groups than this, and the scan keeps a heap of that size. */
-#define MAX_HEAVIEST 10000
 
 /* A subplan is opaque, so one that runs for each row might be volatile. */
 static bool
@@ -56,6 +50,10 @@ may_collapse(PlannerInfo *root, RelOptInfo *rel)
 	if (query->commandType != CMD_SELECT || rel->reloptkind != RELOPT_BASEREL ||
 		root->simple_rte_array[rel->relid]->inh ||
 		!(groups || (query->distinctClause != NIL && !query->hasWindowFuncs)))
+		return false;
+
+	/* The planner has a path for min() and max() already, made for the aggregates as they are. */
+	if (root->upper_rels[UPPERREL_GROUP_AGG] != NIL)
 		return false;
 
 	/* Each row that is grouped must come from exactly one row of the facts. */
@@ -126,109 +124,7 @@ set_outputs(FactPlan *plan, Relation table, const Bitmapset *attributes)
 	}
 }
 
-/* The value of a LIMIT or an OFFSET, or else one that is too large to use. */
-static int64
-constant_bound(const Node *bound)
-{
-	const Const *constant = (const Const *) bound;
-
-	if (bound == NULL || !IsA(bound, Const) || constant->constisnull ||
-		(uint64) DatumGetInt64(constant->constvalue) > MAX_HEAVIEST)
-		return MAX_HEAVIEST + 1;
-	return DatumGetInt64(constant->constvalue);
-}
-
-/*
- * How many groups the query keeps, if each cell is a whole group and it keeps those with the highest
- * count(*); otherwise 0.  A ranking of venues is then spared the names of all the others.
- */
-static int
-heaviest_wanted(PlannerInfo *root, RelOptInfo *rel, const FactPlan *plan)
-{
-	Query *query = root->parse;
-	int64 wanted = constant_bound(query->limitCount) +
-				   (query->limitOffset != NULL ? constant_bound(query->limitOffset) : 0);
-	List *ungrouped = list_copy(plan->attributes);
-	SortGroupClause *order;
-	const Aggref *count;
-	ListCell *cell;
-
-	if (wanted > MAX_HEAVIEST || query->sortClause == NIL || query->groupingSets != NIL ||
-		query->havingQual != NULL || query->distinctClause != NIL || query->hasWindowFuncs ||
-		query->hasTargetSRFs || bms_membership(root->all_baserels) != BMS_SINGLETON ||
-		list_length(plan->pushed) != list_length(rel->baserestrictinfo))
-		return 0;
-
-	order = linitial(query->sortClause);
-	count = (const Aggref *) get_sortgroupclause_expr(order, root->processed_tlist);
-	if (!IsA(count, Aggref) || count->aggfnoid != F_COUNT_ || count->aggfilter != NULL ||
-		get_opcode(order->sortop) != F_INT8GT)
-		return 0;
-
-	foreach (cell, get_sortgrouplist_exprs(query->groupClause, root->processed_tlist))
-	{
-		const Var *key = lfirst(cell);
-
-		if (IsA(key, Var) &&
-			(!OidIsValid(key->varcollid) || get_collation_isdeterministic(key->varcollid)))
-			ungrouped = list_delete_int(ungrouped, key->varattno);
-	}
-
-	/* Only the measures may be left. */
-	return list_length(plan->attributes) - list_length(ungrouped) == list_length(plan->keys)
-			   ? (int) wanted
-			   : 0;
-}
-
-/* Rewrite the query's aggregates, and have the planner number them again. */
-static void
-weigh_query(PlannerInfo *root, FactWeigher *weigher)
-{
-	Query *query = root->parse;
-	List *rewritten;
-	ListCell *cell;
-	ListCell *member;
-
-	foreach (cell, root->processed_tlist)
-	{
-		TargetEntry *entry = lfirst(cell);
-
-		entry->expr = (Expr *) fact_weigh((Node *) entry->expr, weigher);
-	}
-	query->havingQual = fact_weigh(query->havingQual, weigher);
-	rewritten = list_make2(root->processed_tlist, query->havingQual);
-	foreach (cell, root->eq_classes)
-		foreach (member, lfirst_node(EquivalenceClass, cell)->ec_members)
-		{
-			EquivalenceMember *key = lfirst(member);
-
-			if (!contain_agg_clause((Node *) key->em_expr))
-				continue;
-			key->em_expr = (Expr *) fact_weigh((Node *) key->em_expr, weigher);
-			rewritten = lappend(rewritten, key->em_expr);
-		}
-
-	root->agginfos = root->aggtransinfos = NIL;
-	root->numOrderedAggs = 0;
-	preprocess_aggrefs(root, (Node *) rewritten);
-}
-
-/* Have the scan pass its measures up to the aggregates, through any joins. */
-static void
-add_measures(PlannerInfo *root, RelOptInfo *rel, Relation table, const FactPlan *plan)
-{
-	for (int column = FACT_STORED_COLUMNS; column < FACT_COLUMNS; column++)
-	{
-		AttrNumber attribute = fact_attribute_of_column(RelationGetDescr(table), column);
-		Var *measure =
-			makeVar((int) rel->relid, attribute, fact_column(column)->type, -1, InvalidOid, 0);
-
-		if (list_member_int(plan->attributes, attribute))
-			add_vars_to_targetlist(root, list_make1(measure), bms_make_singleton(0));
-	}
-}
-
-/* Choose what the scan returns.  If that is cells, this rewrites the query to suit. */
+/* Choose what the scan returns.  If that is cells, fact_weigh_query() must follow. */
 void
 fact_plan_outputs(PlannerInfo *root, RelOptInfo *rel, Relation table, FactPlan *plan)
 {
@@ -242,17 +138,73 @@ fact_plan_outputs(PlannerInfo *root, RelOptInfo *rel, Relation table, FactPlan *
 	if (list_length(plan->keys) != list_length(plan->attributes) || !may_collapse(root, rel))
 		return;
 
-	cells = *plan;
 	upper = (List *) fact_weigh((Node *) upper, &weigher);
 	if (weigher.failed)
 		return;
+	cells = *plan;
+	cells.collapses = true;
 	set_outputs(&cells, table, needed_attributes(rel, plan, upper));
-	if (list_member_int(cells.keys, FACT_WORK_ID))
-		return;
+	if (!list_member_int(cells.keys, FACT_WORK_ID))
+		*plan = cells;
+}
 
-	*plan = cells;
-	plan->collapses = true;
-	plan->heaviest = heaviest_wanted(root, rel, plan);
-	weigh_query(root, &weigher);
-	add_measures(root, rel, table, plan);
+/* The places, in the query and in the planner's notes on it, that may hold an aggregate. */
+static List *
+places_of_aggregates(PlannerInfo *root)
+{
+	List *places = list_make1(&root->parse->havingQual);
+	ListCell *cell;
+	ListCell *member;
+
+	foreach (cell, root->processed_tlist)
+		places = lappend(places, &lfirst_node(TargetEntry, cell)->expr);
+
+	/* The target list will get copies of these, but the planner has listed the originals. */
+	foreach (cell, pull_var_clause((Node *) root->processed_tlist, PVC_INCLUDE_AGGREGATES |
+																	   PVC_INCLUDE_WINDOWFUNCS |
+																	   PVC_INCLUDE_PLACEHOLDERS))
+		if (IsA(lfirst(cell), WindowFunc))
+		{
+			places = list_append_unique_ptr(places, &lfirst_node(WindowFunc, cell)->args);
+			places = list_append_unique_ptr(places, &lfirst_node(WindowFunc, cell)->aggfilter);
+		}
+
+	foreach (cell, root->eq_classes)
+		foreach (member, lfirst_node(EquivalenceClass, cell)->ec_members)
+			if (contain_agg_clause((Node *) lfirst_node(EquivalenceMember, member)->em_expr))
+				places = list_append_unique_ptr(places,
+												&lfirst_node(EquivalenceMember, member)->em_expr);
+	return places;
+}
+
+/* Rewrite the query's aggregates for a scan that returns cells. */
+void
+fact_weigh_query(PlannerInfo *root, RelOptInfo *rel, Relation table, const FactPlan *plan)
+{
+	FactWeigher weigher = {.relid = rel->relid, .table = RelationGetDescr(table)};
+	List *places = places_of_aggregates(root);
+	List *rewritten = NIL;
+	ListCell *place;
+
+	/* One place may lie within another, so none changes until all have been read. */
+	foreach (place, places)
+		rewritten = lappend(rewritten, fact_weigh(*(Node **) lfirst(place), &weigher));
+	foreach (place, places)
+		*(Node **) lfirst(place) = list_nth(rewritten, foreach_current_index(place));
+
+	/* The planner numbers the aggregates, so that equal ones are computed once. */
+	root->agginfos = root->aggtransinfos = NIL;
+	root->numOrderedAggs = 0;
+	preprocess_aggrefs(root, (Node *) rewritten);
+
+	/* The measures must reach the aggregates, through any joins. */
+	for (int column = FACT_STORED_COLUMNS; column < FACT_COLUMNS; column++)
+	{
+		AttrNumber attribute = fact_attribute_of_column(RelationGetDescr(table), column);
+		Var *measure =
+			makeVar((int) rel->relid, attribute, fact_column(column)->type, -1, InvalidOid, 0);
+
+		if (list_member_int(plan->attributes, attribute))
+			add_vars_to_targetlist(root, list_make1(measure), bms_make_singleton(0));
+	}
 }

@@ -3,17 +3,11 @@
 #define METACAN_FACTS_COLLAPSE_H
 
 #include "nodes/pathnodes.h"
-#include "utils/relcache.h"
 
-typedef struct FactPlan
-{
-	List *pushed; /* the RestrictInfos that the scan tests itself */
-	List *attributes;
-	List *keys; /* the stored columns among those attributes */
-	bool collapses;
-	int heaviest;
-} FactPlan;
+#include "pg/facts/plan.h"
 
 extern void fact_plan_outputs(PlannerInfo *root, RelOptInfo *rel, Relation table, FactPlan *plan);
+extern void fact_weigh_query(PlannerInfo *root, RelOptInfo *rel, Relation table,
+							 const FactPlan *plan);
 
 #endif

@@ -8,6 +8,7 @@
 #include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
 #include "optimizer/optimizer.h"
+#include "utils/selfuncs.h"
 
 #include "pg/facts/estimate.h"
 #include "pg/facts/filter.h"
@@ -84,6 +85,8 @@ fact_selectivity(PlannerInfo *root, RelOptInfo *rel, Relation table, FactReader 
 			guessed = lappend(guessed, restriction);
 	}
 	fix_opfuncids((Node *) sampled);
+
+	/* Without statistics a pattern is guessed to match next to nothing, which invites nested loops. */
 	return (sampled != NIL ? sample(sampled, table, reader) : 1) *
-		   clauselist_selectivity(root, guessed, 0, JOIN_INNER, NULL);
+		   Max(clauselist_selectivity(root, guessed, 0, JOIN_INNER, NULL), DEFAULT_EQ_SEL);
 }

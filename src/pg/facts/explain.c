@@ -10,6 +10,7 @@
 #include "utils/ruleutils.h"
 
 #include "pg/facts/explain.h"
+#include "pg/facts/plan.h"
 #include "pg/facts/scan.h"
 
 static void
@@ -24,15 +25,14 @@ explain_filter(ForeignScan *plan, ExplainState *explain)
 }
 
 static void
-explain_grouping(ForeignScan *plan, Relation table, ExplainState *explain)
+explain_grouping(const FactPlan *chosen, Relation table, ExplainState *explain)
 {
 	FactGrain grain = fact_grain_of_table(RelationGetRelid(table));
-	int heaviest = intVal(list_nth(plan->fdw_private, FACT_PLAN_HEAVIEST));
 	List *keys = NIL;
 	List *measures = NIL;
 	ListCell *cell;
 
-	foreach (cell, (List *) list_nth(plan->fdw_private, FACT_PLAN_ATTRIBUTES))
+	foreach (cell, chosen->attributes)
 	{
 		AttrNumber attribute = (AttrNumber) lfirst_int(cell);
 		char *name = NameStr(TupleDescAttr(RelationGetDescr(table), attribute - 1)->attname);
@@ -46,14 +46,13 @@ explain_grouping(ForeignScan *plan, Relation table, ExplainState *explain)
 	ExplainPropertyList("Pushed Group Key", keys != NIL ? keys : list_make1("()"), explain);
 	if (measures != NIL)
 		ExplainPropertyList("Pushed Aggregates", measures, explain);
-	if (heaviest > 0)
-		ExplainPropertyInteger("Pushed Limit", NULL, heaviest, explain);
 }
 
 void
 fact_scan_explain(ForeignScanState *node, ExplainState *explain)
 {
 	ForeignScan *plan = castNode(ForeignScan, node->ss.ps.plan);
+	FactPlan chosen = fact_plan_from_list(plan->fdw_private);
 	const FactScan *scan = node->fdw_state;
 	double loops = explain->analyze && scan != NULL ? node->ss.ps.instrument->nloops : 0;
 
@@ -67,9 +66,9 @@ fact_scan_explain(ForeignScanState *node, ExplainState *explain)
 			ExplainPropertyFloat("Rows Removed by Pushed Filter", NULL,
 								 (double) (scan->rows_read - scan->rows_passed) / loops, 0, explain);
 	}
-	if (boolVal(list_nth(plan->fdw_private, FACT_PLAN_COLLAPSES)))
+	if (chosen.collapses)
 	{
-		explain_grouping(plan, node->ss.ss_currentRelation, explain);
+		explain_grouping(&chosen, node->ss.ss_currentRelation, explain);
 		if (has_counts && scan->cells != NULL)
 		{
 			ExplainPropertyFloat("Rows Grouped", NULL, (double) scan->rows_passed / loops, 0,
@@ -80,4 +79,6 @@ fact_scan_explain(ForeignScanState *node, ExplainState *explain)
 								   (int64) (fact_cells_memory(scan->cells) + 1023) / 1024, explain);
 		}
 	}
+	if (chosen.ranking.limit > 0)
+		ExplainPropertyInteger("Pushed Limit", NULL, chosen.ranking.limit, explain);
 }

@@ -3,6 +3,7 @@
 #include "executor/executor.h"
 #include "utils/rel.h"
 
+#include "pg/facts/plan.h"
 #include "pg/facts/scan.h"
 
 #define MEASURE(scan, column) ((scan)->measures[(column) - FACT_STORED_COLUMNS])
@@ -11,6 +12,7 @@ void
 fact_scan_begin(ForeignScanState *node, int flags)
 {
 	const ForeignScan *plan = castNode(ForeignScan, node->ss.ps.plan);
+	FactPlan chosen = fact_plan_from_list(plan->fdw_private);
 	Relation table = node->ss.ss_currentRelation;
 	EState *state = node->ss.ps.state;
 	FactReader *reader;
@@ -27,7 +29,7 @@ fact_scan_begin(ForeignScanState *node, int flags)
 	scan->filter = fact_filter_create(plan->fdw_recheck_quals, table, scan->cursor,
 									  CreateExprContext(state), &node->ss.ps);
 
-	foreach (cell, (List *) list_nth(plan->fdw_private, FACT_PLAN_ATTRIBUTES))
+	foreach (cell, chosen.attributes)
 	{
 		AttrNumber attribute = (AttrNumber) lfirst_int(cell);
 		int column = fact_column_of_attribute(RelationGetDescr(table), attribute, reader->grain);
@@ -40,15 +42,16 @@ fact_scan_begin(ForeignScanState *node, int flags)
 	sums = MEASURE(scan, FACT_SCORE_COUNT) || MEASURE(scan, FACT_SCORE_SUM);
 	bounds = MEASURE(scan, FACT_SCORE_MIN) || MEASURE(scan, FACT_SCORE_MAX);
 	scan->needs_scores = sums || bounds;
-	if (boolVal(list_nth(plan->fdw_private, FACT_PLAN_COLLAPSES)))
+	if (chosen.collapses)
 		scan->cells = fact_cells_create(scan->cursor, scan->outputs.columns, sums, bounds);
-	scan->heaviest = intVal(list_nth(plan->fdw_private, FACT_PLAN_HEAVIEST));
+	if (chosen.ranking.limit > 0 && (scan->cells != NULL || !chosen.collapses))
+		scan->leaders = fact_leaders_create(chosen.ranking);
 
 	/* The attributes that nothing reads stay NULL. */
 	ExecStoreAllNullTuple(node->ss.ss_ScanTupleSlot);
 }
 
-/* Go to the next batch in which any row passes the filter. */
+/* Go to the next batch in which any row is left. */
 static bool
 next_batch(FactScan *scan)
 {
@@ -57,6 +60,8 @@ next_batch(FactScan *scan)
 		scan->rows_read += scan->cursor->count;
 		fact_filter_apply(scan->filter);
 		scan->rows_passed += scan->cursor->count;
+		if (scan->cursor->count > 0 && scan->leaders != NULL && scan->cells == NULL)
+			fact_leaders_narrow(scan->leaders, scan->cursor);
 		if (scan->cursor->count > 0)
 			return true;
 	}
@@ -77,8 +82,8 @@ next_cell(FactScan *scan, TupleTableSlot *slot, FactCell *cell)
 		fact_cells_finish(scan->cells);
 
 		/* A cell's weight is that of its whole group only if one round has counted every row. */
-		if (scan->heaviest > 0 && !scan->has_begun && scan->has_ended)
-			fact_cells_keep_heaviest(scan->cells, scan->heaviest);
+		if (scan->leaders != NULL && !scan->has_begun && scan->has_ended)
+			fact_cells_keep_leaders(scan->cells, scan->leaders);
 		scan->has_begun = true;
 		scan->rounds++;
 	}
@@ -154,6 +159,8 @@ fact_scan_restart(ForeignScanState *node)
 
 	fact_cursor_seek(scan->cursor, 0);
 	fact_filter_forget(scan->filter);
+	if (scan->leaders != NULL)
+		fact_leaders_clear(scan->leaders);
 	scan->has_begun = false;
 	scan->has_ended = false;
 }

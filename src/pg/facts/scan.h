@@ -1,4 +1,4 @@
-/* The foreign scan of the facts: what the planner hands it, and what EXPLAIN reads of it. */
+/* The foreign scan of the facts, whose state EXPLAIN reads too. */
 #ifndef METACAN_FACTS_SCAN_H
 #define METACAN_FACTS_SCAN_H
 
@@ -6,14 +6,6 @@
 
 #include "pg/facts/cells.h"
 #include "pg/facts/filter.h"
-
-/* The items of fdw_private.  The conditions that the scan tests are its fdw_recheck_quals. */
-enum
-{
-	FACT_PLAN_ATTRIBUTES, /* a list of those that it must return */
-	FACT_PLAN_COLLAPSES,  /* whether it may return a cell in place of its rows */
-	FACT_PLAN_HEAVIEST	  /* how many of the heaviest cells are enough; 0 if all are needed */
-};
 
 #define FACT_MEASURES (FACT_COLUMNS - FACT_STORED_COLUMNS)
 
@@ -25,7 +17,7 @@ typedef struct FactScan
 	AttrNumber measures[FACT_MEASURES]; /* 0 for one that is not wanted */
 	bool needs_scores;
 	FactCells *cells; /* NULL if it returns plain rows */
-	int heaviest;
+	FactLeaders *leaders; /* NULL if it returns them all */
 
 	bool has_begun;
 	bool has_ended;

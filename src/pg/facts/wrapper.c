@@ -1,6 +1,8 @@
 /* The foreign data wrapper of the facts, and its part in planning. */
 #include "postgres.h"
 
+#include <math.h>
+
 #include "access/table.h"
 #include "optimizer/cost.h"
 #include "optimizer/optimizer.h"
@@ -13,6 +15,7 @@
 #include "pg/facts/collapse.h"
 #include "pg/facts/estimate.h"
 #include "pg/facts/explain.h"
+#include "pg/facts/limit.h"
 #include "pg/facts/scan.h"
 
 PG_FUNCTION_INFO_V1(metacan_facts_handler);
@@ -32,13 +35,15 @@ estimate_rows(PlannerInfo *root, RelOptInfo *rel, Relation table, const FactPlan
 	double cells = plan->collapses ? (double) fact_combinations(reader, plan->keys) : reader->rows;
 
 	rel->tuples = reader->rows;
-	if (plan->heaviest > 0)
-		cells = Min(cells, plan->heaviest);
 
-	/* A filter can hardly change the plan of a query that has only a few cells. */
+	/* Of rows in no order, about this many are among the leaders at the time that they are read. */
+	if (plan->ranking.limit > 0)
+		cells = Min(cells, plan->ranking.limit * (plan->collapses ? 1 : log(rel->tuples + 1) + 1));
+
+	/* A filter can hardly change the plan of a query to which the scan returns so little. */
 	rel->rows = Min(cells, rel->tuples);
 	MemoryContextSwitchTo(caller);
-	if (!plan->collapses || rel->rows > MC_BATCH_ROWS)
+	if ((!plan->collapses && plan->ranking.limit == 0) || rel->rows > MC_BATCH_ROWS)
 		rel->rows = Min(cells, rel->tuples * fact_selectivity(root, rel, table, reader));
 	rel->rows = clamp_row_est(rel->rows);
 
@@ -63,6 +68,9 @@ get_size(PlannerInfo *root, RelOptInfo *rel, Oid table_id)
 			plan->pushed = lappend(plan->pushed, restriction);
 	}
 	fact_plan_outputs(root, rel, table, plan);
+	plan->ranking = fact_plan_ranking(root, rel, table, plan);
+	if (plan->collapses)
+		fact_weigh_query(root, rel, table, plan);
 	estimate_rows(root, rel, table, plan);
 	rel->fdw_private = plan;
 	table_close(table, NoLock);
@@ -107,7 +115,7 @@ get_plan(PlannerInfo *root, RelOptInfo *rel, Oid table_id, ForeignPath *path, Li
 
 	return make_foreignscan(
 		targets, extract_actual_clauses(local, false), rel->relid, NIL,
-		list_make3(plan->attributes, makeBoolean(plan->collapses), makeInteger(plan->heaviest)),
+		fact_plan_to_list(plan),
 		NIL, extract_actual_clauses(pushed, false), outer);
 }
 

@@ -106,7 +106,7 @@ sub compare_facts
 	load_works($node, '--no-refresh', generate_works(300, '--gaps', '--seed', $seed));
 	$sql->(
 		q{UPDATE metacan_store.works SET lang = 'FR', cited_by = NULL, has_abstract = NULL WHERE work_id LIKE '%11';
-		  UPDATE metacan_store.works SET ca_institutions = 'Twice; É; Twice', is_retracted = true WHERE work_id LIKE '%2';
+		  UPDATE metacan_store.works SET ca_institutions = 'Twice; É &amp; F; ; Twice', is_retracted = true WHERE work_id LIKE '%2';
 		  UPDATE metacan_store.predictions SET year = NULL, conflict_score = NULL WHERE work_id LIKE '%3'});
 	$copy->(77);
 	my $outcomes = $compare->('several stripes', 1550);

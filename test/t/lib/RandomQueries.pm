@@ -65,7 +65,7 @@ sub condition
 		"$boolean = " . boolean_column(),
 		"$text IS " . pick('NULL', 'NOT NULL', 'NOT NULL'),
 		"$text $comparison " . pick(@words, '$2') . ' COLLATE ' . pick(@collations),
-		"$text " . pick('IN', 'NOT IN') . ' (' . join(', ', several(1, 5, sub { pick(@words, 'NULL') })) . ')',
+		"$text " . pick('IN', 'NOT IN') . ' (' . join(', ', several(1, 5, sub { chance(0.05) ? 'NULL' : pick(@words) })) . ')',
 		"$text " . pick(q{LIKE '%a%'}, q{ILIKE 'J%'}, q{~ '[1e]$'}, q{= ANY (ARRAY[$2, 'en'])}),
 		"$text IS DISTINCT FROM " . text_column(),
 		"length($text) % 3 = 1",
@@ -131,6 +131,13 @@ sub aggregate
 		'array_agg(DISTINCT ' . text_column() . ")$filter");
 }
 
+sub window
+{
+	my $over = pick('', 'ORDER BY count(*) DESC', 'PARTITION BY count(*) % 2', 'PARTITION BY min(f.lang)');
+
+	return pick('sum(count(*))', 'rank()', 'max(avg(f.year))') . " OVER ($over)";
+}
+
 sub source
 {
 	my $facts = "${grain}_facts AS f";
@@ -163,12 +170,22 @@ sub grouped
 	my @values = several(1, 3, \&aggregate);
 	my $places = join ', ', 1 .. @keys;
 
-	push @values, pick('sum(count(*)) OVER ()', 'rank() OVER (ORDER BY count(*) DESC)') if chance(0.08);
+	push @values, several(1, 3, \&window) if chance(0.12);
 	my $query = 'SELECT ' . join(', ', @keys, @values) . " $from";
 	$query .= ' GROUP BY ' . (chance(0.12) && @keys < 4 ? pick(qw(ROLLUP CUBE)) . " ($places)" : $places) if @keys;
 	$query .= ' HAVING ' . pick('count(*) > 3', aggregate() . ' IS NOT NULL', 'avg(f.year) < 2014') if chance(0.15);
 	$query .= first_rows(pick(('count(*) DESC') x 3, 'count(*)', "$values[0] DESC"), @keys + @values) if chance(0.35);
 	return $query;
+}
+
+# A ranking by count, of the kind whose LIMIT is pushed down.
+sub ranked
+{
+	my ($from) = @_;
+	my @keys = several(1, 2, sub { pick(text_column(), integer_column(), share()) });
+
+	return 'SELECT ' . join(', ', @keys, 'count(*)', aggregate()) . " $from GROUP BY " . join(', ', 1 .. @keys)
+	  . first_rows('count(*) DESC', scalar @keys);
 }
 
 sub listed
@@ -194,7 +211,7 @@ sub random_query
 
 	push @conditions, pick('f.year >= o.year', 'f.lang = o.lang', 'f.conflict_score > o.year - 2003.5') if $rescans;
 	my $from = 'FROM ' . source() . (@conditions ? ' WHERE ' . join(' AND ', @conditions) : '');
-	my $query = chance(0.75) ? grouped($from) : listed($from);
+	my $query = pick((\&grouped) x 5, \&ranked, (\&listed) x 2)->($from);
 
 	return $query if !$rescans;
 	return "SELECT * FROM (VALUES (2003, 'fr'), (NULL, NULL), (2004, 'en')) AS o (year, lang) "
