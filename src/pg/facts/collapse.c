@@ -138,7 +138,7 @@ fact_plan_outputs(PlannerInfo *root, RelOptInfo *rel, Relation table, FactPlan *
 	if (list_length(plan->keys) != list_length(plan->attributes) || !may_collapse(root, rel))
 		return;
 
-	upper = (List *) fact_weigh((Node *) upper, &weigher);
+	upper = (List *) fact_weigh((Node *) copyObject(upper), &weigher);
 	if (weigher.failed)
 		return;
 	cells = *plan;
@@ -148,49 +148,35 @@ fact_plan_outputs(PlannerInfo *root, RelOptInfo *rel, Relation table, FactPlan *
 		*plan = cells;
 }
 
-/* The places, in the query and in the planner's notes on it, that may hold an aggregate. */
-static List *
-places_of_aggregates(PlannerInfo *root)
-{
-	List *places = list_make1(&root->parse->havingQual);
-	ListCell *cell;
-	ListCell *member;
-
-	foreach (cell, root->processed_tlist)
-		places = lappend(places, &lfirst_node(TargetEntry, cell)->expr);
-
-	/* The target list will get copies of these, but the planner has listed the originals. */
-	foreach (cell, pull_var_clause((Node *) root->processed_tlist, PVC_INCLUDE_AGGREGATES |
-																	   PVC_INCLUDE_WINDOWFUNCS |
-																	   PVC_INCLUDE_PLACEHOLDERS))
-		if (IsA(lfirst(cell), WindowFunc))
-		{
-			places = list_append_unique_ptr(places, &lfirst_node(WindowFunc, cell)->args);
-			places = list_append_unique_ptr(places, &lfirst_node(WindowFunc, cell)->aggfilter);
-		}
-
-	foreach (cell, root->eq_classes)
-		foreach (member, lfirst_node(EquivalenceClass, cell)->ec_members)
-			if (contain_agg_clause((Node *) lfirst_node(EquivalenceMember, member)->em_expr))
-				places = list_append_unique_ptr(places,
-												&lfirst_node(EquivalenceMember, member)->em_expr);
-	return places;
-}
-
 /* Rewrite the query's aggregates for a scan that returns cells. */
 void
 fact_weigh_query(PlannerInfo *root, RelOptInfo *rel, Relation table, const FactPlan *plan)
 {
 	FactWeigher weigher = {.relid = rel->relid, .table = RelationGetDescr(table)};
-	List *places = places_of_aggregates(root);
-	List *rewritten = NIL;
-	ListCell *place;
+	List *rewritten;
+	ListCell *cell;
+	ListCell *member;
 
-	/* One place may lie within another, so none changes until all have been read. */
-	foreach (place, places)
-		rewritten = lappend(rewritten, fact_weigh(*(Node **) lfirst(place), &weigher));
-	foreach (place, places)
-		*(Node **) lfirst(place) = list_nth(rewritten, foreach_current_index(place));
+	foreach (cell, root->processed_tlist)
+	{
+		TargetEntry *entry = lfirst(cell);
+
+		entry->expr = (Expr *) fact_weigh((Node *) entry->expr, &weigher);
+	}
+	root->parse->havingQual = fact_weigh(root->parse->havingQual, &weigher);
+	rewritten = list_make2(root->processed_tlist, root->parse->havingQual);
+
+	/* The classes of the sort keys have copies, which must stay equal to the target list's. */
+	foreach (cell, root->eq_classes)
+		foreach (member, lfirst_node(EquivalenceClass, cell)->ec_members)
+		{
+			EquivalenceMember *key = lfirst(member);
+
+			if (!contain_agg_clause((Node *) key->em_expr))
+				continue;
+			key->em_expr = (Expr *) fact_weigh((Node *) key->em_expr, &weigher);
+			rewritten = lappend(rewritten, key->em_expr);
+		}
 
 	/* The planner numbers the aggregates, so that equal ones are computed once. */
 	root->agginfos = root->aggtransinfos = NIL;

@@ -250,11 +250,24 @@ weigh_aggregate(FactWeigher *weigher, Aggref *aggregate)
 	}
 }
 
-/* A copy of an expression, whose aggregates give over cells what the old ones gave over rows. */
+/*
+ * A copy of an expression, whose aggregates give over cells what the old ones gave over rows.  Window
+ * functions are changed in place, since the planner has made a list of them.
+ */
 Node *
 fact_weigh(Node *expression, FactWeigher *weigher)
 {
+	WindowFunc *window = (WindowFunc *) expression;
+
 	if (expression != NULL && IsA(expression, Aggref))
 		return (Node *) weigh_aggregate(weigher, copyObject((Aggref *) expression));
-	return expression_tree_mutator(expression, fact_weigh, weigher);
+	if (expression == NULL || !IsA(expression, WindowFunc))
+		return expression_tree_mutator(expression, fact_weigh, weigher);
+
+	if (!list_member_ptr(weigher->windows, window))
+	{
+		weigher->windows = lappend(weigher->windows, window);
+		window->args = (List *) fact_weigh((Node *) window->args, weigher);
+	}
+	return expression;
 }
