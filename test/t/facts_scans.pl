@@ -50,6 +50,7 @@ is( sql($node, sprintf "SET work_mem = '256kB'; $groups", 'work_facts'),
 	'the rounds add up');
 
 # The condition asks for a cancel and passes no row, so only the scan itself can notice the request.
+# These aliases pass for STABLE, and ignore their second argument, so that the scan calls them for each value.
 sql(
 	$node, q{
 	CREATE FUNCTION cancel(integer, integer) RETURNS boolean STABLE LANGUAGE internal AS 'pg_cancel_backend';

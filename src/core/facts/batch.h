@@ -40,14 +40,15 @@ typedef struct McScores
 {
 	double sum;
 	uint32_t nulls;
-	uint32_t highest;	   /* code */
+	uint32_t highest;		 /* code */
 	uint32_t lowest_negated; /* code; negated, so that NULL loses here too */
 } McScores;
 
 extern void mc_extend_keys(uint32_t *keys, const uint32_t *codes, uint32_t limit, int count);
-extern int mc_look_up_verdicts(const uint8_t *known, uint32_t limit, const uint32_t *keys, int count,
-							   uint8_t *verdicts);
-extern void mc_compare_scores(const uint32_t *codes, int count, uint32_t threshold, bool passes_below, uint8_t *verdicts);
+extern int mc_look_up_verdicts(const uint8_t *known, uint32_t limit, const uint32_t *keys,
+							   int count, uint8_t *verdicts);
+extern void mc_compare_scores(const uint32_t *codes, int count, uint32_t threshold,
+							  bool passes_below, uint8_t *verdicts);
 extern int mc_keep_passed(const uint8_t *verdicts, uint32_t first, const uint32_t *rows, int count,
 						  uint32_t *kept);
 extern void mc_look_up_owners(const uint16_t *owners, uint32_t first, const uint32_t *rows,

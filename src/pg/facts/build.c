@@ -234,7 +234,8 @@ code_of(Encoder *encoder, int column, Datum value)
 	}
 }
 
-/* Few works have a category, so each row names its work, where other lists count each work's rows. */
+/* Few works have a category, so each row names its work, where other lists count each work's rows.
+ */
 static void
 add_categories(Encoder *encoder, const FactLabels *labels)
 {
@@ -269,7 +270,8 @@ add_names(Encoder *encoder, int column, TupleTableSlot *row)
 		CHECK_FOR_INTERRUPTS();
 		if (length > 0)
 		{
-			FactValue *name = fact_dictionary_add(&encoder->dictionaries[column], list + at, length);
+			FactValue *name =
+				fact_dictionary_add(&encoder->dictionaries[column], list + at, length);
 
 			if (name->last_work != work)
 				add_code(codes, name->code);
@@ -292,10 +294,11 @@ copy_required(TupleTableSlot *row, AttrNumber source, void *target, int least, i
 	int size = value != NULL ? (int) VARSIZE_ANY_EXHDR(value) : 0;
 
 	if (value == NULL || size < least || size > most)
-		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-						errmsg("column \"%s\" of the facts must have from %d to %d bytes",
-							   NameStr(TupleDescAttr(row->tts_tupleDescriptor, source - 1)->attname),
-							   least, most)));
+		ereport(ERROR,
+				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				 errmsg("column \"%s\" of the facts must have from %d to %d bytes",
+						NameStr(TupleDescAttr(row->tts_tupleDescriptor, source - 1)->attname),
+						least, most)));
 	memset(target, 0, most);
 	memcpy(target, VARDATA_ANY(value), size);
 	return size;
@@ -407,9 +410,9 @@ metacan_encode_facts(PG_FUNCTION_ARGS)
 	metacan_begin_rows(fcinfo);
 	SPI_connect();
 	encoder = new_encoder(fcinfo, stripe_works);
-	status = SPI_execute_extended(
-		query, &(SPIExecuteOptions){
-				   .read_only = true, .must_return_tuples = true, .dest = &encoder->receiver});
+	status = SPI_execute_extended(query, &(SPIExecuteOptions){.read_only = true,
+															  .must_return_tuples = true,
+															  .dest = &encoder->receiver});
 	if (status < 0)
 		elog(ERROR, "could not run the query of the facts: %s", SPI_result_code_string(status));
 

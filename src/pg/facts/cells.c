@@ -1,7 +1,7 @@
 /*
  * If all combinations fit in work_mem, a cell's number is its key.  Otherwise a hash table numbers
- * the keys that occur.  When that is full, the scan returns its cells and starts again with none, so
- * a key may come more than once.  The aggregate above adds those up, and can spill to disk.
+ * the keys that occur.  When that is full, the scan returns its cells and starts again with none,
+ * so a key may come more than once.  The aggregate above adds those up, and can spill to disk.
  */
 #include "postgres.h"
 
@@ -11,7 +11,8 @@
 
 #include "pg/facts/cells.h"
 
-/* Clearing and searching more cells than this takes longer than hashing the keys of most queries. */
+/* Clearing and searching more cells than this takes longer than hashing the keys of most queries.
+ */
 #define MAX_DIRECT_CELLS (1 << 22)
 
 /* Beyond this many combinations, the lanes would not stay in the processor's first cache. */
@@ -28,7 +29,8 @@ typedef struct Entry
 #define SH_ELEMENT_TYPE Entry
 #define SH_KEY_TYPE uint64
 #define SH_KEY key
-#define SH_HASH_KEY(table, key) ((uint32) (((key) ^ (key) >> 29) * UINT64CONST(0x9E3779B97F4A7C15) >> 32))
+#define SH_HASH_KEY(table, key)                                                                    \
+	((uint32) (((key) ^ (key) >> 29) * UINT64CONST(0x9E3779B97F4A7C15) >> 32))
 #define SH_EQUAL(table, a, b) ((a) == (b))
 #define SH_SCOPE static inline
 #define SH_DECLARE

@@ -1,11 +1,11 @@
 /*
  * Aggregate pushdown.
  *
- * Rows that agree on every column that a query reads are alike to it.  If the query groups, the scan
- * can return one cell for them all, with their number as its weight, provided that the aggregates
- * are rewritten to heed the weight.  PostgreSQL then plans and runs the rest as it would over rows:
- * expressions, joins, grouping sets, DISTINCT, HAVING, windows and sorts, with their collations and
- * within work_mem.
+ * Rows that agree on every column that a query reads are alike to it.  If the query groups, the
+ * scan can return one cell for them all, with their number as its weight, provided that the
+ * aggregates are rewritten to heed the weight.  PostgreSQL then plans and runs the rest as it would
+ * over rows: expressions, joins, grouping sets, DISTINCT, HAVING, windows and sorts, with their
+ * collations and within work_mem.
  *
  * GetForeignUpperPaths would have us do all that ourselves.  So the rewrite is made earlier, in the
  * planner's own copy of the query, when the scan's size is asked for.  No path exists by then.
@@ -75,7 +75,8 @@ may_collapse(PlannerInfo *root, RelOptInfo *rel)
 
 	return !contain_volatile_functions((Node *) query) &&
 		   !has_correlated_subplan(
-			   (Node *) list_make3(root->processed_tlist, query->havingQual, query->jointree), NULL);
+			   (Node *) list_make3(root->processed_tlist, query->havingQual, query->jointree),
+			   NULL);
 }
 
 /* The attributes that the scan must return, if the query's upper levels evaluate "upper". */

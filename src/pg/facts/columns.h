@@ -71,7 +71,8 @@ enum
 };
 
 #define FACT_HEAD_COLUMN(head, whose) (FACT_FIRST_HEAD + MC_DECIDERS * (head) + (whose))
-#define FACT_COUNT_COLUMN(grain) ((grain) == GRAIN_FUNDER ? FACT_FUNDER_COUNT : FACT_INSTITUTION_COUNT)
+#define FACT_COUNT_COLUMN(grain)                                                                   \
+	((grain) == GRAIN_FUNDER ? FACT_FUNDER_COUNT : FACT_INSTITUTION_COUNT)
 #define FACT_BOOLEAN_CODE(value) ((value) ? 2 : 1)
 
 typedef struct FactColumn
@@ -84,8 +85,8 @@ typedef struct FactColumn
 } FactColumn;
 
 /*
- * The chunk that describes the others.  It lists the highest code of each stored column, and then how
- * many rows each stripe has at each grain.
+ * The chunk that describes the others.  It lists the highest code of each stored column, and then
+ * how many rows each stripe has at each grain.
  */
 #define FACT_LAYOUT "layout"
 

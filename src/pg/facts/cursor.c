@@ -212,8 +212,8 @@ open_ids(FactCursor *cursor)
 }
 
 /*
- * Read the id of a row of the batch, and those of later rows while they lie close together.  The ids
- * are by far the largest column, and a query that lists works often wants only a few.
+ * Read the id of a row of the batch, and those of later rows while they lie close together.  The
+ * ids are by far the largest column, and a query that lists works often wants only a few.
  */
 static void
 move_window(FactCursor *cursor, const uint32 *works, int row)
@@ -232,9 +232,9 @@ move_window(FactCursor *cursor, const uint32 *works, int row)
 	width = stripe->chunks[FACT_WORK_ID].bits / 8;
 	free_if_any(cursor->window);
 	caller = MemoryContextSwitchTo(cursor->reader->context);
-	cursor->window =
-		detoast_attr_slice(cursor->data[FACT_WORK_ID], (int32) (MC_CHUNK_HEADER + stripe->window_first * width),
-						   (int32) (stripe->window_end - stripe->window_first) * width);
+	cursor->window = detoast_attr_slice(
+		cursor->data[FACT_WORK_ID], (int32) (MC_CHUNK_HEADER + stripe->window_first * width),
+		(int32) (stripe->window_end - stripe->window_first) * width);
 	MemoryContextSwitchTo(caller);
 }
 

@@ -1,6 +1,6 @@
 /*
- * Walks the facts in batches of rows.  Filters narrow a batch, and a column is read only for the rows
- * that are left, so a chunk that none of them needs is never fetched.
+ * Walks the facts in batches of rows.  Filters narrow a batch, and a column is read only for the
+ * rows that are left, so a chunk that none of them needs is never fetched.
  */
 #ifndef METACAN_FACTS_CURSOR_H
 #define METACAN_FACTS_CURSOR_H
@@ -26,8 +26,8 @@ typedef struct FactCursor
 	FactStripe stripe;
 
 	/*
-	 * Each of these is freed only as the next takes its place.  If a whole stripe were freed at once,
-	 * malloc() would give the memory back to the system, and fault it in again for the next.
+	 * Each of these is freed only as the next takes its place.  If a whole stripe were freed at
+	 * once, malloc() would give the memory back to the system, and fault it in again for the next.
 	 */
 	struct varlena *data[FACT_STORED_COLUMNS]; /* of the chunks; the ids are not detoasted */
 	struct varlena *window;					   /* a slice of the ids */

@@ -26,8 +26,8 @@ is_unknown_yet(Node *node, void *unused)
 }
 
 /*
- * Planning comes before the check of privileges.  So the rows are shown only to leakproof functions,
- * which also cannot fail on one that an earlier condition would have kept from them.
+ * Planning comes before the check of privileges.  So the rows are shown only to leakproof
+ * functions, which also cannot fail on one that an earlier condition would have kept from them.
  */
 static bool
 may_sample(Node *condition, RelOptInfo *rel, Relation table)
@@ -86,7 +86,8 @@ fact_selectivity(PlannerInfo *root, RelOptInfo *rel, Relation table, FactReader 
 	}
 	fix_opfuncids((Node *) sampled);
 
-	/* Without statistics a pattern is guessed to match next to nothing, which invites nested loops. */
+	/* Without statistics a pattern is guessed to match next to nothing, which invites nested loops.
+	 */
 	return (sampled != NIL ? sample(sampled, table, reader) : 1) *
 		   Max(clauselist_selectivity(root, guessed, 0, JOIN_INNER, NULL), DEFAULT_EQ_SEL);
 }

@@ -79,7 +79,8 @@ fact_filter_accepts(Expr *condition, Index relid, Relation table)
 	return true;
 }
 
-/* Whether a condition is <, <=, >= or > between conflict_score and something that is not a column. */
+/* Whether a condition is <, <=, >= or > between conflict_score and something that is not a column.
+ */
 static bool
 compares_score(const Condition *condition)
 {
@@ -155,8 +156,8 @@ fact_filter_create(List *conditions, Relation table, FactCursor *cursor, ExprCon
 	filter->context = context;
 	filter->parent = parent;
 	filter->memory_left = (uint64) work_mem * 1024;
-	filter->slot = MakeSingleTupleTableSlot(CreateTupleDescCopy(RelationGetDescr(table)),
-											&TTSOpsVirtual);
+	filter->slot =
+		MakeSingleTupleTableSlot(CreateTupleDescCopy(RelationGetDescr(table)), &TTSOpsVirtual);
 	context->ecxt_scantuple = ExecStoreAllNullTuple(filter->slot);
 	foreach (cell, conditions)
 		filter->conditions = lappend(filter->conditions, new_condition(filter, lfirst(cell)));
@@ -206,7 +207,8 @@ judge_by_codes(FactFilter *filter, Condition *condition, const uint8 *wanted, ui
 	uint8 *untested = verdicts;
 
 	fact_cursor_keys(filter->cursor, condition->inputs.columns, keys);
-	if (!mc_look_up_verdicts(condition->known, (uint32) condition->combinations, keys, count, verdicts))
+	if (!mc_look_up_verdicts(condition->known, (uint32) condition->combinations, keys, count,
+							 verdicts))
 		return;
 	while ((untested = memchr(untested, MC_UNTESTED, verdicts + count - untested)) != NULL)
 	{
@@ -289,7 +291,8 @@ judge_by_arms(FactFilter *filter, Condition *condition, const uint8 *wanted, uin
 		verdicts[row] = undecided[row] ^ decisive;
 }
 
-/* Give each row of the batch a verdict of 0 or 1.  That of a row which is not wanted may be wrong. */
+/* Give each row of the batch a verdict of 0 or 1.  That of a row which is not wanted may be wrong.
+ */
 static void
 judge(FactFilter *filter, Condition *condition, const uint8 *wanted, uint8 *verdicts)
 {

@@ -9,8 +9,10 @@ PG_FUNCTION_INFO_V1(metacan_fact_labels);
 
 /* A candidate's status follows from the outcome, and in a conflict from Codex's vote. */
 static const McVotes status_votes[] = {
-	{.outcome = MC_AGREE},			{.outcome = MC_CONFLICT, .codex = MC_NO},
-	{.outcome = MC_NOT_ASSESSABLE}, {.outcome = MC_UNKNOWN_OUTCOME},
+	{.outcome = MC_AGREE},
+	{.outcome = MC_CONFLICT, .codex = MC_NO},
+	{.outcome = MC_NOT_ASSESSABLE},
+	{.outcome = MC_UNKNOWN_OUTCOME},
 	{.outcome = MC_CONFLICT, .codex = MC_YES},
 };
 

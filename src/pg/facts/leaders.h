@@ -1,6 +1,6 @@
 /*
- * Under ORDER BY with LIMIT, a scan need not return what enough others are known to beat.  It returns
- * all ties, and in no order, so the sort above it still decides.
+ * Under ORDER BY with LIMIT, a scan need not return what enough others are known to beat.  It
+ * returns all ties, and in no order, so the sort above it still decides.
  */
 #ifndef METACAN_FACTS_LEADERS_H
 #define METACAN_FACTS_LEADERS_H

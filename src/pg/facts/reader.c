@@ -30,10 +30,10 @@ enum
 void
 fact_damaged(const char *name, int number, const McError *error)
 {
-	ereport(ERROR, (errcode(ERRCODE_DATA_CORRUPTED),
-					errmsg("chunk %d of \"%s\" in the facts is damaged: %s", number, name,
-						   error->message),
-					errhint("CALL metacan.refresh(force => true) builds the facts again.")));
+	ereport(ERROR,
+			(errcode(ERRCODE_DATA_CORRUPTED),
+			 errmsg("chunk %d of \"%s\" in the facts is damaged: %s", number, name, error->message),
+			 errhint("CALL metacan.refresh(force => true) builds the facts again.")));
 }
 
 /*
@@ -62,10 +62,11 @@ open_chunks(Relation table)
 	for (int i = 0; fits && i < lengthof(types); i++)
 		fits = TupleDescAttr(RelationGetDescr(chunks), i)->atttypid == types[i];
 	if (!fits)
-		ereport(ERROR,
-				(errcode(ERRCODE_WRONG_OBJECT_TYPE),
-				 errmsg("\"%s.%s\" is not a table of chunks", schema, CHUNK_TABLE),
-				 errdetail("That is a plain table of text, integer and bytea, without row security.")));
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_WRONG_OBJECT_TYPE),
+			 errmsg("\"%s.%s\" is not a table of chunks", schema, CHUNK_TABLE),
+			 errdetail("That is a plain table of text, integer and bytea, without row security.")));
 	return chunks;
 }
 
@@ -100,7 +101,8 @@ find_chunk(FactReader *reader, const char *name, int number, bool whole)
 	return data;
 }
 
-/* A chunk that must exist, in the current memory context.  Unless whole, it may still be toasted. */
+/* A chunk that must exist, in the current memory context.  Unless whole, it may still be toasted.
+ */
 struct varlena *
 fact_fetch(FactReader *reader, const char *name, int number, bool whole)
 {
@@ -181,9 +183,10 @@ fact_reader_open(Relation table, Snapshot snapshot)
 		const uint32 *rows = reader->stripe_rows[stripe];
 
 		reader->rows += rows[reader->grain];
-		if (rows[GRAIN_WORK] == 0 || rows[GRAIN_WORK] > MC_MAX_STRIPE_WORKS || rows[reader->grain] > MC_MAX_STRIPE_ROWS ||
-			reader->rows > PG_INT32_MAX)
-			fact_damaged(FACT_LAYOUT, 0, &(McError){.message = "it lists a stripe of an impossible size"});
+		if (rows[GRAIN_WORK] == 0 || rows[GRAIN_WORK] > MC_MAX_STRIPE_WORKS ||
+			rows[reader->grain] > MC_MAX_STRIPE_ROWS || reader->rows > PG_INT32_MAX)
+			fact_damaged(FACT_LAYOUT, 0,
+						 &(McError){.message = "it lists a stripe of an impossible size"});
 	}
 	return reader;
 }

@@ -6,7 +6,7 @@
 #include "pg/facts/plan.h"
 #include "pg/facts/scan.h"
 
-#define MEASURE(scan, column) ((scan)->measures[(column) - FACT_STORED_COLUMNS])
+#define MEASURE(scan, column) ((scan)->measures[(column) -FACT_STORED_COLUMNS])
 
 void
 fact_scan_begin(ForeignScanState *node, int flags)

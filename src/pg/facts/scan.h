@@ -16,7 +16,7 @@ typedef struct FactScan
 	FactProjection outputs;
 	AttrNumber measures[FACT_MEASURES]; /* 0 for one that is not wanted */
 	bool needs_scores;
-	FactCells *cells; /* NULL if it returns plain rows */
+	FactCells *cells;	  /* NULL if it returns plain rows */
 	FactLeaders *leaders; /* NULL if it returns them all */
 
 	bool has_begun;

@@ -251,8 +251,8 @@ weigh_aggregate(FactWeigher *weigher, Aggref *aggregate)
 }
 
 /*
- * A copy of an expression, whose aggregates give over cells what the old ones gave over rows.  Window
- * functions are changed in place, since the planner has made a list of them.
+ * A copy of an expression, whose aggregates give over cells what the old ones gave over rows.
+ * Window functions are changed in place, since the planner has made a list of them.
  */
 Node *
 fact_weigh(Node *expression, FactWeigher *weigher)

@@ -11,7 +11,7 @@ typedef struct FactWeigher
 	Index relid; /* of the facts */
 	TupleDesc table;
 	List *windows; /* those that have been rewritten */
-	bool failed; /* set on meeting an aggregate that needs every row */
+	bool failed;   /* set on meeting an aggregate that needs every row */
 } FactWeigher;
 
 extern Node *fact_weigh(Node *expression, FactWeigher *weigher);

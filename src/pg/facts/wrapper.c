@@ -113,10 +113,9 @@ get_plan(PlannerInfo *root, RelOptInfo *rel, Oid table_id, ForeignPath *path, Li
 		else
 			local = lappend(local, lfirst(cell));
 
-	return make_foreignscan(
-		targets, extract_actual_clauses(local, false), rel->relid, NIL,
-		fact_plan_to_list(plan),
-		NIL, extract_actual_clauses(pushed, false), outer);
+	return make_foreignscan(targets, extract_actual_clauses(local, false), rel->relid, NIL,
+							fact_plan_to_list(plan), NIL, extract_actual_clauses(pushed, false),
+							outer);
 }
 
 /* A worker can run a whole scan, as one branch of a UNION ALL or on the inner side of a join. */

@@ -1,6 +1,6 @@
 /*
- * A chunk of the facts, read as each kind of chunk: nothing outside it is touched, the ways of reading
- * codes agree, and what is accepted comes back when it is written again.
+ * A chunk of the facts, read as each kind of chunk: nothing outside it is touched, the ways of
+ * reading codes agree, and what is accepted comes back when it is written again.
  */
 #include <stdlib.h>
 
