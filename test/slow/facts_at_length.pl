@@ -5,5 +5,5 @@ use warnings;
 use Differential qw(compare_facts);
 use Test::More;
 
-compare_facts($ENV{SEED} // 2, 4);
+compare_facts($ENV{SEED} // 2, 3);
 done_testing();

@@ -210,7 +210,8 @@ mc_read_codes(const McChunk *chunk, uint32_t first, const uint32_t *places, int 
 		UNPACK(8);
 		UNPACK(16);
 		UNPACK(24);
-		UNPACK(32);
+		default:
+			unpack(chunk->values, chunk->base, first, places, count, codes, 32);
 	}
 	if (chunk->base + (UINT64_C(1) << chunk->bits) <= limit)
 		return true;
@@ -260,7 +261,7 @@ bool
 mc_find_owners(const McChunk *counts, uint32_t rows, uint16_t *owners, McError *error)
 {
 	typedef uint16_t Run __attribute__((vector_size(MC_OWNERS_SLACK * sizeof(uint16_t))));
-	uint32_t batch[1024];
+	uint32_t batch[1024] = {0};
 	size_t row = 0;
 	Run work = {0};
 

@@ -17,6 +17,7 @@
 #include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
 #include "optimizer/optimizer.h"
+#include "optimizer/placeholder.h"
 #include "optimizer/planmain.h"
 #include "optimizer/prep.h"
 #include "utils/rel.h"
@@ -26,6 +27,7 @@
 
 #if PG_VERSION_NUM < 160000
 #define add_vars_to_targetlist(root, vars, where) add_vars_to_targetlist(root, vars, where, false)
+#define find_placeholder_info(root, placeholder) find_placeholder_info(root, placeholder, false)
 #endif
 
 /* A subplan is opaque, so one that runs for each row might be volatile. */
@@ -79,23 +81,29 @@ may_collapse(PlannerInfo *root, RelOptInfo *rel)
 			   NULL);
 }
 
-/* The attributes that the scan must return, if the query's upper levels evaluate "upper". */
+static bool
+is_needed_by_join(PlannerInfo *root, RelOptInfo *rel, Node *target)
+{
+	Relids needed = IsA(target, Var)
+						? rel->attr_needed[((Var *) target)->varattno - rel->min_attr]
+						: find_placeholder_info(root, castNode(PlaceHolderVar, target))->ph_needed;
+
+	/* Member 0 stands for the upper levels of the query. */
+	return bms_next_member(needed, 0) >= 0;
+}
+
+/* The attributes that the scan must return.  "upper", unless NIL, replaces the query's upper
+ * levels. */
 static Bitmapset *
-needed_attributes(RelOptInfo *rel, const FactPlan *plan, List *upper)
+needed_attributes(PlannerInfo *root, RelOptInfo *rel, const FactPlan *plan, List *upper)
 {
 	Bitmapset *attributes = NULL;
 	ListCell *cell;
 
 	pull_varattnos((Node *) upper, rel->relid, &attributes);
 	foreach (cell, rel->reltarget->exprs)
-	{
-		Var *var = lfirst(cell);
-
-		/* Member 0 of attr_needed stands for the upper levels, and any other for a join. */
-		if (!IsA(var, Var) || upper == NIL ||
-			bms_next_member(rel->attr_needed[var->varattno - rel->min_attr], 0) >= 0)
-			pull_varattnos((Node *) var, rel->relid, &attributes);
-	}
+		if (upper == NIL || is_needed_by_join(root, rel, lfirst(cell)))
+			pull_varattnos(lfirst(cell), rel->relid, &attributes);
 	foreach (cell, rel->baserestrictinfo)
 		if (!list_member_ptr(plan->pushed, lfirst(cell)))
 			pull_varattnos((Node *) lfirst_node(RestrictInfo, cell)->clause, rel->relid,
@@ -133,7 +141,7 @@ fact_plan_outputs(PlannerInfo *root, RelOptInfo *rel, Relation table, FactPlan *
 	List *upper = list_make2(root->processed_tlist, root->parse->havingQual);
 	FactPlan cells;
 
-	set_outputs(plan, table, needed_attributes(rel, plan, NIL));
+	set_outputs(plan, table, needed_attributes(root, rel, plan, NIL));
 
 	/* A query that reads a measure itself, which no view shows, must see that of each row. */
 	if (list_length(plan->keys) != list_length(plan->attributes) || !may_collapse(root, rel))
@@ -144,7 +152,7 @@ fact_plan_outputs(PlannerInfo *root, RelOptInfo *rel, Relation table, FactPlan *
 		return;
 	cells = *plan;
 	cells.collapses = true;
-	set_outputs(&cells, table, needed_attributes(rel, plan, upper));
+	set_outputs(&cells, table, needed_attributes(root, rel, plan, upper));
 	if (!list_member_int(cells.keys, FACT_WORK_ID))
 		*plan = cells;
 }

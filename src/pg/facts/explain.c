@@ -54,10 +54,10 @@ fact_scan_explain(ForeignScanState *node, ExplainState *explain)
 	ForeignScan *plan = castNode(ForeignScan, node->ss.ps.plan);
 	FactPlan chosen = fact_plan_from_list(plan->fdw_private);
 	const FactScan *scan = node->fdw_state;
-	double loops = explain->analyze && scan != NULL ? node->ss.ps.instrument->nloops : 0;
+	double loops = explain->analyze ? node->ss.ps.instrument->nloops : 0;
 
 	/* Parallel workers add to the loops, but keep their own counts. */
-	bool has_counts = loops > 0 && node->ss.ps.worker_instrument == NULL;
+	bool has_counts = scan != NULL && loops > 0 && node->ss.ps.worker_instrument == NULL;
 
 	if (plan->fdw_recheck_quals != NIL)
 	{

@@ -16,6 +16,7 @@
 #include "miscadmin.h"
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
+#include "nodes/pathnodes.h"
 #include "parser/parse_coerce.h"
 #include "parser/parse_oper.h"
 #include "utils/fmgroids.h"
@@ -45,8 +46,12 @@ column_var(FactWeigher *weigher, int column)
 static bool
 is_column(const FactWeigher *weigher, const Expr *expression, int column)
 {
-	const Var *var = (const Var *) expression;
+	const Var *var;
 
+	/* Under grouping sets, the planner may have wrapped each column of a view. */
+	while (IsA(expression, PlaceHolderVar))
+		expression = ((const PlaceHolderVar *) expression)->phexpr;
+	var = (const Var *) expression;
 	return IsA(var, Var) && (Index) var->varno == weigher->relid && var->varattno > 0 &&
 		   var->varattno == fact_attribute_of_column(weigher->table, column);
 }
