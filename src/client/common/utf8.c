@@ -10,10 +10,10 @@
 static const char *
 skip_ascii(const char *at, const char *end)
 {
-	for (uint64_t word; end - at >= (ptrdiff_t) sizeof(word); at += sizeof(word))
+	for (uint64_t words[4]; end - at >= (ptrdiff_t) sizeof(words); at += sizeof(words))
 	{
-		memcpy(&word, at, sizeof(word));
-		if ((word & UINT64_C(0x8080808080808080)) != 0)
+		memcpy(words, at, sizeof(words));
+		if (((words[0] | words[1] | words[2] | words[3]) & UINT64_C(0x8080808080808080)) != 0)
 			break;
 	}
 	while (at < end && (*at & 0x80) == 0)

@@ -28,7 +28,11 @@ copy_fault(const McError *fault)
 Batch *
 batch_new(void)
 {
-	return must_have(calloc(1, sizeof(Batch)));
+	Batch *batch = must_have(calloc(1, sizeof(Batch)));
+
+	/* Growing by steps would copy most of the input once more. */
+	mc_buffer_reserve(&batch->input, BATCH_SIZE);
+	return batch;
 }
 
 static void

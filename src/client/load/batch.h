@@ -6,6 +6,9 @@
 #include "core/record/work.h"
 #include "client/load/input.h"
 
+/* A batch is full once it holds this much. */
+#define BATCH_SIZE ((size_t) 512 * 1024)
+
 /* Bytes within a buffer, which may still move. */
 typedef struct Span
 {

@@ -419,12 +419,48 @@ find(const char *at, const char *end, const bool *wanted)
 	return at;
 }
 
+/* Pass over eight bytes at a time while all lie from '#' to 'Z', as those of a list of scores do.
+ */
+static const char *
+skip_numbers(const char *at, const char *end)
+{
+	const uint64_t ones = UINT64_C(0x0101010101010101);
+
+	for (uint64_t word; end - at >= (ptrdiff_t) sizeof(word); at += sizeof(word))
+	{
+		memcpy(&word, at, sizeof(word));
+		if ((((word - ones * '#') | (word + ones * (0x7F - 'Z')) | word) & ones * 0x80) != 0)
+			break;
+	}
+	return at;
+}
+
+/* The next bracket or line break, or a string that has an escape or does not end in this chunk. */
+static const char *
+find_in_value(const char *at, const char *end)
+{
+	static const bool wanted[256] = {
+		['"'] = 1, ['\n'] = 1, ['{'] = 1, ['}'] = 1, ['['] = 1, [']'] = 1};
+
+	at = skip_numbers(at, end);
+	for (;;)
+	{
+		const char *closing;
+
+		at = find(at, end, wanted);
+		if (at == end || *at != '"')
+			return at;
+		closing = mc_json_skip_plain(at + 1, end);
+		if (closing == end || *closing != '"')
+			return at;
+		at = closing + 1;
+	}
+}
+
 /* Take the next bytes, which may be cut anywhere. */
 void
 json_framer_feed(JsonFramer *framer, const char *bytes, size_t length)
 {
-	static const bool in_value[256] = {
-		['"'] = 1, ['\n'] = 1, ['{'] = 1, ['}'] = 1, ['['] = 1, [']'] = 1};
 	static const bool in_string[256] = {['"'] = 1, ['\n'] = 1, ['\\'] = 1};
 	static const bool after_line[256] = {['\n'] = 1};
 	static const bool after_element[256] = {[','] = 1, [']'] = 1, ['\n'] = 1};
@@ -440,7 +476,7 @@ json_framer_feed(JsonFramer *framer, const char *bytes, size_t length)
 				at = step_between(framer, at);
 				break;
 			case IN_VALUE:
-				at = find(at, end, in_value);
+				at = find_in_value(at, end);
 				if (at < end)
 					at = step_in_value(framer, at);
 				break;

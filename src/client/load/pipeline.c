@@ -6,8 +6,6 @@
 
 #include "client/common/report.h"
 
-#define BATCH_SIZE ((size_t) 512 * 1024)
-
 /* The queue holds at most this much, or else one batch, whatever the number of threads. */
 #define QUEUE_SIZE ((size_t) 24 * 1024 * 1024)
 

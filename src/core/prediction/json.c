@@ -49,9 +49,9 @@ run_tokener(const char *text, size_t length, json_object **tree, McError *error)
 				   json_tokener_error_desc(fault));
 }
 
-/* The blob may be NULL, and nothing is then packed. */
+/* Parse text that holds exactly one JSON value, with marks in place of some of its parts. */
 bool
-mc_json_parse_record(const char *text, size_t length, McPlainBlob *blob, json_object **tree,
+mc_json_parse_marked(const char *text, size_t length, McShortcuts shortcuts, json_object **tree,
 					 McError *error)
 {
 	McBuffer rewritten = {0};
@@ -59,7 +59,7 @@ mc_json_parse_record(const char *text, size_t length, McPlainBlob *blob, json_ob
 
 	*tree = NULL;
 	good = mc_check_record_size(length, error) &&
-		   mc_json_screen(text, length, blob, &rewritten, error);
+		   mc_json_screen(text, length, shortcuts, &rewritten, error);
 	if (good && rewritten.length == 0)
 		good = run_tokener(text, length, tree, error);
 	else if (good && !run_tokener(rewritten.data, rewritten.length, tree, error))
@@ -78,12 +78,12 @@ mc_json_parse_record(const char *text, size_t length, McPlainBlob *blob, json_ob
 bool
 mc_json_parse(const char *text, size_t length, json_object **tree, McError *error)
 {
-	return mc_json_parse_record(text, length, NULL, tree, error);
+	return mc_json_parse_marked(text, length, (McShortcuts){0}, tree, error);
 }
 
-/* Whether a node stands for the blob that mc_json_parse_record() packed. */
-bool
-mc_json_is_packed(json_object *node)
+/* Whether a node stands for the blob that mc_json_parse_marked() packed. */
+static bool
+is_packed(json_object *node)
 {
 	return json_object_is_type(node, json_type_string) &&
 		   json_object_get_string(node)[0] == MC_PACKED_MARK[0];
@@ -208,11 +208,11 @@ mc_prediction_from_json(const char *text, size_t length, McPredictionSpace *spac
 	after = mc_pack_plain_blob(text, end, &plain);
 	if (after != NULL && mc_json_skip_spaces(after, end) == end && length <= MC_MAX_BLOB_SIZE)
 		*space = plain.space;
-	else if (!mc_json_parse_record(text, length, &plain, &tree, error))
+	else if (!mc_json_parse_marked(text, length, (McShortcuts){.blob = &plain}, &tree, error))
 		return false;
 	else if (!json_object_object_get_ex(tree, "prediction", &blob))
 		good = mc_check_blob_size(length, error) && mc_prediction_from_tree(tree, space, error);
-	else if (mc_json_is_packed(blob))
+	else if (is_packed(blob))
 		*space = plain.space;
 	else
 		good = check_inner_blob_size(blob, length, error) &&

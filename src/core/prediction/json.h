@@ -27,8 +27,13 @@
 	"Save the data as JSON Lines: to_json(orient=\"records\", lines=True, double_precision=15) in " \
 	"pandas, COPY ... (FORMAT json) in DuckDB, stream_out(digits = I(17)) in R."
 
-/* The string that stands in a parsed record for a blob that was packed.  It is not UTF-8. */
+/*
+ * The screen puts short strings in place of what json-c need not read.  They start with a byte that
+ * UTF-8 never has.  One stands for the packed blob.  The other stands for a long string without
+ * escapes, and goes on with the offset of its first byte in the text, in decimal.
+ */
 #define MC_PACKED_MARK "\xFF"
+#define MC_PLAIN_STRING_MARK "\xFE"
 
 /* A blob that was packed without json-c. */
 typedef struct McPlainBlob
@@ -37,6 +42,13 @@ typedef struct McPlainBlob
 	McValue id; /* a string within the text, or null */
 	int values; /* as they count towards MC_MAX_JSON_VALUES */
 } McPlainBlob;
+
+/* What the screen may replace with marks.  Whoever sets these must look for the marks. */
+typedef struct McShortcuts
+{
+	McPlainBlob *blob; /* for a plain blob under the key "prediction", or NULL */
+	bool long_strings;
+} McShortcuts;
 
 struct json_object;
 
@@ -79,17 +91,14 @@ mc_json_skip_plain(const char *at, const char *end)
 
 extern bool mc_check_record_size(size_t size, McError *error);
 extern const char *mc_pack_plain_blob(const char *at, const char *end, McPlainBlob *blob);
-extern bool mc_json_screen(const char *text, size_t length, McPlainBlob *blob, McBuffer *rewritten,
-						   McError *error);
+extern bool mc_json_screen(const char *text, size_t length, McShortcuts shortcuts,
+						   McBuffer *rewritten, McError *error);
 
 /* The caller releases the tree with json_object_put.  JSON's null is a NULL tree. */
 extern bool mc_json_parse(const char *text, size_t length, struct json_object **tree,
 						  McError *error);
-
-/* The same, but a plain blob under the key "prediction" is packed, and becomes MC_PACKED_MARK. */
-extern bool mc_json_parse_record(const char *text, size_t length, McPlainBlob *blob,
+extern bool mc_json_parse_marked(const char *text, size_t length, McShortcuts shortcuts,
 								 struct json_object **tree, McError *error);
-extern bool mc_json_is_packed(struct json_object *node);
 
 extern McValueKind mc_json_kind(struct json_object *node);
 extern bool mc_json_expect(struct json_object *node, McValueKind kind, const char *name,

@@ -4,8 +4,9 @@
  *
  * Even in strict mode json-c accepts NaN, single quotes and "1.", cuts a key at \u0000 and replaces
  * half a surrogate pair.  Such tokens are refused.  It also clamps long integers, and version 0.16
- * mangles some whole surrogate pairs.  Those are rewritten in a form that it reads rightly.  The
- * pass packs a record's blob as well, and rewrites that as a mark.
+ * mangles some whole surrogate pairs.  Those are rewritten in a form that it reads rightly.
+ *
+ * The pass can also spare json-c what it has already walked itself: see McShortcuts.
  */
 #include "core/prediction/json.h"
 
@@ -17,6 +18,9 @@
 #define MAX_LENGTH_WITH_EXPONENT 400
 #define MAX_EXPONENT_DIGITS 3
 
+/* A shorter string costs json-c less than its mark would cost us. */
+#define LONG_STRING 20
+
 typedef struct Screen
 {
 	const char *start;
@@ -26,7 +30,7 @@ typedef struct Screen
 	size_t key_length;
 	int depth;
 	int values;
-	McPlainBlob *blob; /* NULL once it has been filled */
+	McShortcuts shortcuts; /* its blob is NULL once that has been filled */
 	McBuffer *rewritten;
 	const char *copied; /* the text before this is in the rewritten one */
 	McError *error;
@@ -105,13 +109,30 @@ pack_blob(Screen *screen)
 
 	if (colon == screen->end || *colon != ':')
 		return;
-	after = mc_pack_plain_blob(colon + 1, screen->end, screen->blob);
+	after = mc_pack_plain_blob(colon + 1, screen->end, screen->shortcuts.blob);
 	if (after == NULL)
 		return;
 	screen->at = after;
-	screen->values += screen->blob->values;
-	screen->blob = NULL;
+	screen->values += screen->shortcuts.blob->values;
+	screen->shortcuts.blob = NULL;
 	rewrite(screen, colon + 1, mark, sizeof(mark) - 1);
+}
+
+/* Just after a string without escapes, which stays as it is if it is a key. */
+static void
+mark_string(Screen *screen, const char *first)
+{
+	const char *next = mc_json_skip_spaces(screen->at, screen->end);
+	char mark[16];
+	char *at = mark + sizeof(mark);
+
+	if (next < screen->end && *next == ':')
+		return;
+	*--at = '"';
+	for (size_t offset = first - screen->start; offset > 0; offset /= 10)
+		*--at = (char) ('0' + offset % 10);
+	*--at = MC_PLAIN_STRING_MARK[0];
+	rewrite(screen, first, at, mark + sizeof(mark) - at);
 }
 
 static bool
@@ -119,6 +140,7 @@ screen_string(Screen *screen)
 {
 	static const char blob_key[] = "prediction\"";
 	const char *first = ++screen->at;
+	bool is_plain = true;
 
 	for (;;)
 	{
@@ -131,6 +153,7 @@ screen_string(Screen *screen)
 			break;
 		if (*at != '\\')
 			return refuse(screen, "a line break or control character inside a string");
+		is_plain = false;
 		if (!screen_escape(screen))
 			return false;
 	}
@@ -139,8 +162,10 @@ screen_string(Screen *screen)
 		screen->key = first;
 		screen->key_length = screen->at - 1 - first;
 	}
-	if (screen->at - first == sizeof(blob_key) - 1 && screen->depth == 1 && screen->blob != NULL &&
-		memcmp(first, blob_key, sizeof(blob_key) - 1) == 0)
+	if (screen->shortcuts.long_strings && is_plain && screen->at - first > LONG_STRING)
+		mark_string(screen, first);
+	else if (screen->at - first == sizeof(blob_key) - 1 && screen->depth == 1 &&
+			 screen->shortcuts.blob != NULL && memcmp(first, blob_key, sizeof(blob_key) - 1) == 0)
 		pack_blob(screen);
 	return true;
 }
@@ -275,16 +300,16 @@ screen_token(Screen *screen)
 
 /*
  * Check each token.  How they nest is left to json-c, which must read the rewritten text if that is
- * not empty.  The blob may be NULL.
+ * not empty.
  */
 bool
-mc_json_screen(const char *text, size_t length, McPlainBlob *blob, McBuffer *rewritten,
+mc_json_screen(const char *text, size_t length, McShortcuts shortcuts, McBuffer *rewritten,
 			   McError *error)
 {
 	Screen screen = {.start = text,
 					 .at = text,
 					 .end = text + length,
-					 .blob = blob,
+					 .shortcuts = shortcuts,
 					 .rewritten = rewritten,
 					 .copied = text,
 					 .error = error};

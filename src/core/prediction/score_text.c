@@ -63,12 +63,14 @@ mc_scan_score(const char *at, const char *end, float *score)
 	{
 		const char *fraction = ++at;
 		const char *significant;
+		const char *stop = end - at > MAX_LENGTH ? at + MAX_LENGTH : end;
 
-		while (mantissa == 0 && at < end && *at == '0')
+		while (mantissa == 0 && at < stop && *at == '0')
 			at++;
-		for (significant = at; is_digit(at, end); at++)
-			mantissa = mantissa * 10 + (*at - '0');
-		if (at == fraction || at - significant >= MAX_DIGITS || at - fraction > MAX_LENGTH)
+		significant = at;
+		for (unsigned digit; at < stop && (digit = (unsigned char) *at - '0') <= 9; at++)
+			mantissa = mantissa * 10 + digit;
+		if (at == fraction || at - significant >= MAX_DIGITS || at - fraction == MAX_LENGTH)
 			return NULL;
 		decimals = (int) (at - fraction);
 	}

@@ -47,7 +47,7 @@ extern void mc_node_append(McNode *container, McNode *node);
 extern void mc_node_become(McNode *node, const McNode *other);
 extern McNode *mc_node_member(const McNode *object, const char *key);
 
-/* Blobs are packed only in text that is a record or a blob, since a packed one cannot be kept. */
+/* Only text that is a record or a blob may be packed, since a packed blob cannot be written. */
 extern McNode *mc_node_from_json(McArena *arena, const char *text, size_t length, bool packs,
 								 McError *error);
 extern void mc_node_to_json(const McNode *node, McBuffer *json);

@@ -6,6 +6,8 @@
 typedef struct Conversion
 {
 	McArena *arena;
+	const char *text;
+	const char *end;
 	const McPlainBlob *blob;
 	McError *error;
 } Conversion;
@@ -82,6 +84,18 @@ convert_number(const Conversion *conversion, json_object *number, McNode *node)
 	return mc_node_copy_text(conversion->arena, node, digits, strlen(digits), conversion->error);
 }
 
+/* A string that the screen has marked is used where it lies in the text. */
+static void
+find_plain_string(const Conversion *conversion, const char *offset, McNode *node)
+{
+	size_t first = 0;
+
+	for (; *offset != '\0'; offset++)
+		first = first * 10 + (*offset - '0');
+	node->text = conversion->text + first;
+	node->length = mc_json_skip_plain(node->text, conversion->end) - node->text;
+}
+
 /* json-c has limited the depth. */
 static McNode *
 convert(const Conversion *conversion, json_object *value)
@@ -106,8 +120,11 @@ convert(const Conversion *conversion, json_object *value)
 			string = json_object_get_string(value);
 			if (conversion->blob != NULL && string[0] == MC_PACKED_MARK[0])
 				return packed_node(conversion);
-			good = mc_node_copy_text(conversion->arena, node, string,
-									 json_object_get_string_len(value), conversion->error);
+			if (conversion->blob != NULL && string[0] == MC_PLAIN_STRING_MARK[0])
+				find_plain_string(conversion, string + 1, node);
+			else
+				good = mc_node_copy_text(conversion->arena, node, string,
+										 json_object_get_string_len(value), conversion->error);
 			break;
 		case MC_ARRAY:
 			good = convert_elements(conversion, value, node);
@@ -124,8 +141,8 @@ McNode *
 mc_node_from_json(McArena *arena, const char *text, size_t length, bool packs, McError *error)
 {
 	McPlainBlob *blob = packs ? mc_arena_allocate(arena, sizeof(McPlainBlob), error) : NULL;
-	Conversion conversion = {arena, blob, error};
 	const char *end = text + length;
+	Conversion conversion = {arena, text, end, blob, error};
 	json_object *tree;
 	McNode *node;
 
@@ -139,7 +156,8 @@ mc_node_from_json(McArena *arena, const char *text, size_t length, bool packs, M
 		if (after != NULL && mc_json_skip_spaces(after, end) == end)
 			return packed_node(&conversion);
 	}
-	if (!mc_json_parse_record(text, length, blob, &tree, error))
+	if (!mc_json_parse_marked(text, length, (McShortcuts){blob, .long_strings = packs}, &tree,
+							  error))
 		return NULL;
 	node = convert(&conversion, tree);
 	json_object_put(tree);

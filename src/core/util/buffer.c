@@ -1,18 +1,15 @@
 #include "core/util/buffer.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* Make room for more bytes; false if memory has run out. */
+/* What mc_buffer_reserve() does if the room is not there yet. */
 bool
-mc_buffer_reserve(McBuffer *buffer, size_t more)
+mc_buffer_grow(McBuffer *buffer, size_t more)
 {
 	size_t needed = buffer->length + more;
 	size_t capacity = buffer->capacity > 0 ? buffer->capacity : 1024;
 	char *data;
 
-	if (buffer->data != NULL && needed <= buffer->capacity)
-		return true;
 	while (capacity < needed)
 		capacity *= 2;
 	data = realloc(buffer->data, capacity);
@@ -24,28 +21,6 @@ mc_buffer_reserve(McBuffer *buffer, size_t more)
 	buffer->data = data;
 	buffer->capacity = capacity;
 	return true;
-}
-
-/* Append bytes as they are. */
-void
-mc_buffer_append(McBuffer *buffer, const void *bytes, size_t length)
-{
-	if (length > 0 && mc_buffer_reserve(buffer, length))
-	{
-		memcpy(buffer->data + buffer->length, bytes, length);
-		buffer->length += length;
-	}
-}
-
-/* Append an integer of the given width, in network order. */
-void
-mc_buffer_append_integer(McBuffer *buffer, uint64_t value, int width)
-{
-	unsigned char bytes[sizeof(value)];
-
-	for (int i = 0; i < width; i++)
-		bytes[i] = (unsigned char) (value >> (8 * (width - 1 - i)));
-	mc_buffer_append(buffer, bytes, width);
 }
 
 /* Free the bytes, and leave an empty buffer. */

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct McBuffer
 {
@@ -17,10 +18,38 @@ typedef struct McBuffer
 	bool broken;
 } McBuffer;
 
-extern bool mc_buffer_reserve(McBuffer *buffer, size_t more);
-extern void mc_buffer_append(McBuffer *buffer, const void *bytes, size_t length);
-extern void mc_buffer_append_integer(McBuffer *buffer, uint64_t value, int width);
+extern bool mc_buffer_grow(McBuffer *buffer, size_t more);
 extern void mc_buffer_free(McBuffer *buffer);
+
+/* Make room for more bytes; false if memory has run out. */
+static inline bool
+mc_buffer_reserve(McBuffer *buffer, size_t more)
+{
+	return (buffer->data != NULL && more <= buffer->capacity - buffer->length) ||
+		   mc_buffer_grow(buffer, more);
+}
+
+/* Append bytes as they are. */
+static inline void
+mc_buffer_append(McBuffer *buffer, const void *bytes, size_t length)
+{
+	if (length > 0 && mc_buffer_reserve(buffer, length))
+	{
+		memcpy(buffer->data + buffer->length, bytes, length);
+		buffer->length += length;
+	}
+}
+
+/* Append an integer of the given width, in network order. */
+static inline void
+mc_buffer_append_integer(McBuffer *buffer, uint64_t value, int width)
+{
+	unsigned char bytes[sizeof(value)];
+
+	for (int i = 0; i < width; i++)
+		bytes[i] = (unsigned char) (value >> (8 * (width - 1 - i)));
+	mc_buffer_append(buffer, bytes, width);
+}
 
 /* Fields of a row, as binary COPY takes them. */
 extern void mc_buffer_null_field(McBuffer *buffer);
