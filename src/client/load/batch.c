@@ -103,7 +103,8 @@ guess_id(const char *text, size_t length, char *id)
 	const char *opening = key != NULL ? memchr(key + 4, '"', end - key - 4) : NULL;
 	const char *closing = opening != NULL ? memchr(opening + 1, '"', end - opening - 1) : NULL;
 
-	if (closing != NULL)
+	/* After a nested bracket it may be the id of something else. */
+	if (closing != NULL && memchr(text + 1, '{', key > text ? key - text - 1 : 0) == NULL)
 		mc_normal_work_id(opening + 1, closing - opening - 1, id);
 }
 
@@ -184,7 +185,12 @@ is_heavy(const Frame *frame)
 	if (frame->length > LIGHT_SIZE || frame->length < (size_t) 2 * LIGHT_VALUES)
 		return frame->length > LIGHT_SIZE;
 	for (size_t i = 0; i < frame->length; i++)
-		values += frame->text[i] == ',' || frame->text[i] == '{' || frame->text[i] == '[';
+	{
+		unsigned char c = frame->text[i];
+
+		/* A control character in a cell takes six bytes as JSON. */
+		values += c == ',' || c == '{' || c == '[' || c < ' ';
+	}
 	return values > LIGHT_VALUES;
 }
 

@@ -6,6 +6,7 @@
 #include "core/record/envelope.h"
 #include "client/common/report.h"
 #include "client/common/utf8.h"
+#include "client/load/json_search.h"
 
 typedef enum Place
 {
@@ -54,6 +55,15 @@ static bool
 in_list(const JsonFramer *framer)
 {
 	return framer->in_results || framer->in_array;
+}
+
+/* Empty a buffer, and give back its memory if an unusually large record made it grow. */
+static void
+empty(McBuffer *buffer)
+{
+	if (buffer->capacity > MC_MAX_RECORD_SIZE / 16)
+		mc_buffer_free(buffer);
+	buffer->length = 0;
 }
 
 static void
@@ -174,6 +184,8 @@ emit_whole_object(JsonFramer *framer, size_t opening)
 	append(text, framer->held.data, framer->held.length - 1);
 	append(text, framer->value.data, framer->value.length);
 	framer->is_holding = false;
+	mc_buffer_free(&framer->held);
+	empty(&framer->value);
 	emit(framer, &(Frame){.kind = FRAME_JSON,
 						  .text = text->data,
 						  .length = text->length,
@@ -195,16 +207,19 @@ close_envelope(JsonFramer *framer)
 	append(text, framer->value.data, framer->value.length);
 	object = parse_outline(&arena, text, &signs, &error);
 	if (signs.has_id)
-		emit_whole_object(framer, opening);
-	release(framer);
-	if (object == NULL)
 	{
-		emit_fault(framer, text, framer->line, 0, &error);
-		emit_meta(framer, NULL, signs);
+		mc_arena_free(&arena);
+		emit_whole_object(framer, opening);
 	}
-	else if (!signs.has_id)
-		emit_meta(framer, mc_node_member(object, MC_META_KEY), signs);
+	else
+	{
+		release(framer);
+		if (object == NULL)
+			emit_fault(framer, text, framer->line, 0, &error);
+		emit_meta(framer, object != NULL ? mc_node_member(object, MC_META_KEY) : NULL, signs);
+	}
 	mc_arena_free(&arena);
+	empty(text);
 }
 
 static void
@@ -213,7 +228,7 @@ begin_value(JsonFramer *framer, const char *at, Place place)
 	framer->place = place;
 	framer->start = at;
 	framer->first_line = framer->line;
-	framer->value.length = 0;
+	empty(&framer->value);
 	framer->depth = 0;
 	framer->too_large = false;
 	framer->is_record = false;
@@ -244,14 +259,6 @@ end_value(JsonFramer *framer, const char *end)
 			frame.length--;
 		emit(framer, &frame);
 	}
-}
-
-static const char *
-before_spaces(const char *start, const char *end)
-{
-	while (end > start && (end[-1] == ' ' || end[-1] == '\t' || end[-1] == '\r' || end[-1] == '\n'))
-		end--;
-	return end;
 }
 
 static bool
@@ -409,52 +416,6 @@ json_framer_new(FrameSink sink)
 	framer->sink = sink;
 	framer->line = 1;
 	return framer;
-}
-
-static const char *
-find(const char *at, const char *end, const bool *wanted)
-{
-	while (at < end && !wanted[(unsigned char) *at])
-		at++;
-	return at;
-}
-
-/* Pass over eight bytes at a time while all lie from '#' to 'Z', as those of a list of scores do.
- */
-static const char *
-skip_numbers(const char *at, const char *end)
-{
-	const uint64_t ones = UINT64_C(0x0101010101010101);
-
-	for (uint64_t word; end - at >= (ptrdiff_t) sizeof(word); at += sizeof(word))
-	{
-		memcpy(&word, at, sizeof(word));
-		if ((((word - ones * '#') | (word + ones * (0x7F - 'Z')) | word) & ones * 0x80) != 0)
-			break;
-	}
-	return at;
-}
-
-/* The next bracket or line break, or a string that has an escape or does not end in this chunk. */
-static const char *
-find_in_value(const char *at, const char *end)
-{
-	static const bool wanted[256] = {
-		['"'] = 1, ['\n'] = 1, ['{'] = 1, ['}'] = 1, ['['] = 1, [']'] = 1};
-
-	at = skip_numbers(at, end);
-	for (;;)
-	{
-		const char *closing;
-
-		at = find(at, end, wanted);
-		if (at == end || *at != '"')
-			return at;
-		closing = mc_json_skip_plain(at + 1, end);
-		if (closing == end || *closing != '"')
-			return at;
-		at = closing + 1;
-	}
 }
 
 /* Take the next bytes, which may be cut anywhere. */

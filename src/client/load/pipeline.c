@@ -13,13 +13,19 @@
  */
 #define WAITING_PER_JOB 2
 
+/* One reader and one server cannot keep more decoders busy, and each holds on to some memory. */
+#define MOST_DECODERS 8
+
+/* Decoding a record, and writing it, each take several times its size. */
+#define HUGE_RECORD ((size_t) 2 * 1024 * 1024)
+
 struct Pipeline
 {
 	const Sources *sources;
 	const char *encoding;
 	const Policies *policies;
 	int jobs;
-	pthread_t threads[MAX_JOBS + 1];
+	pthread_t threads[MOST_DECODERS + 1];
 
 	/* The reader's own. */
 	Batch *filling;
@@ -34,6 +40,7 @@ struct Pipeline
 	int waiting;	  /* how many those are */
 	size_t size;
 	bool all_read;
+	bool is_writing; /* the latest batch that pipeline_next() gave out */
 };
 
 static void
@@ -64,10 +71,21 @@ enqueue(Pipeline *pipeline)
 }
 
 static void
+wait_until_all_written(Pipeline *pipeline)
+{
+	pthread_mutex_lock(&pipeline->lock);
+	while (pipeline->first != NULL || pipeline->is_writing)
+		pthread_cond_wait(&pipeline->changed, &pipeline->lock);
+	pthread_mutex_unlock(&pipeline->lock);
+}
+
+static void
 take_frame(void *argument, const Frame *frame)
 {
 	Pipeline *pipeline = argument;
 
+	if (frame->length >= HUGE_RECORD)
+		wait_until_all_written(pipeline);
 	if (pipeline->filling == NULL)
 		pipeline->filling = batch_new();
 	batch_add(pipeline->filling, pipeline->source, frame, pipeline->policies);
@@ -141,6 +159,7 @@ pipeline_start(const Sources *sources, const char *encoding, const Policies *pol
 {
 	Pipeline *pipeline = must_have(malloc(sizeof(*pipeline)));
 
+	jobs = jobs < MOST_DECODERS ? jobs : MOST_DECODERS;
 	*pipeline =
 		(Pipeline){.sources = sources, .encoding = encoding, .policies = policies, .jobs = jobs};
 	pthread_mutex_init(&pipeline->lock, NULL);
@@ -163,11 +182,14 @@ pipeline_next(Pipeline *pipeline)
 	Batch *batch;
 
 	pthread_mutex_lock(&pipeline->lock);
+	pipeline->is_writing = false;
+	pthread_cond_broadcast(&pipeline->changed);
 	while (pipeline->first != NULL ? !pipeline->first->is_decoded : !pipeline->all_read)
 		pthread_cond_wait(&pipeline->changed, &pipeline->lock);
 	batch = pipeline->first;
 	if (batch != NULL)
 	{
+		pipeline->is_writing = true;
 		pipeline->first = batch->next;
 		pipeline->size -= batch_size(batch);
 	}

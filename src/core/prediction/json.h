@@ -38,9 +38,9 @@
 /* A blob that was packed without json-c. */
 typedef struct McPlainBlob
 {
-	McPredictionSpace space;
 	McValue id; /* a string within the text, or null */
 	int values; /* as they count towards MC_MAX_JSON_VALUES */
+	McPredictionSpace space;
 } McPlainBlob;
 
 /* What the screen may replace with marks.  Whoever sets these must look for the marks. */

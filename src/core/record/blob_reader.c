@@ -1,6 +1,7 @@
 #include "core/record/blob_reader.h"
 
 #include "core/prediction/score_text.h"
+#include "core/record/cell.h"
 #include "core/record/convert.h"
 #include "core/util/spelling.h"
 
@@ -31,6 +32,8 @@ scalar_of(McNode *node, McKeyKind kind)
 		mc_scan_score(node->text, node->text + node->length, &score.number) ==
 			node->text + node->length)
 		return score;
+	if (node->is_cell)
+		node->length = mc_cell_trim(&node->text, node->length);
 	if (kind == MC_KEY_LABEL && mc_is_blank(node))
 		mc_set_null(node);
 	mc_convert_scalar(node, kinds[kind], &ignored);

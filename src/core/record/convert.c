@@ -65,8 +65,13 @@ mc_set_null(McNode *node)
 static bool
 refuse_kind(const McNode *node, McValueKind kind, McError *error)
 {
-	return MC_FAIL(error, MC_INVALID, "\"%s\" is %s, expected %s", mc_node_key(node).text,
-				   mc_value_kind_name(node->kind), mc_value_kind_name(kind));
+	mc_set_error(error, MC_INVALID, "\"%s\" is %s, expected %s", mc_node_key(node).text,
+				 mc_value_kind_name(node->kind), mc_value_kind_name(kind));
+	if (kind == MC_STRING && node->kind == MC_NUMBER)
+		mc_set_hint(
+			error,
+			"A tool that takes text for a number may change it; have it read the column as text.");
+	return false;
 }
 
 static bool

@@ -8,6 +8,8 @@
 /* Longer than any name of ours. */
 #define MAX_NAME 80
 
+#define PLACES_TRIED 8
+
 const McGroup mc_groups[MC_GROUPS] = {
 	[MC_GROUP_RECORD] = {""},
 	[MC_GROUP_ROUTES] = {"routes"},
@@ -211,4 +213,40 @@ mc_meaning_of(McGroupId group, const char *name, size_t length)
 		meaning.if_screened = meaning.role != MC_ROLE_UNKNOWN && meaning.role != MC_ROLE_LEAF;
 	}
 	return meaning;
+}
+
+static bool
+holds(const McCachedName *place, McGroupId group, const McNode *member)
+{
+	return place->length == member->key_length && place->group == group &&
+		   memcmp(place->name, member->key, member->key_length) == 0;
+}
+
+/* The same for a member's key, from the cache if it is there. */
+McMeaning
+mc_meaning_of_member(McNameCache *cache, McGroupId group, const McNode *member)
+{
+	const unsigned char *key = (const unsigned char *) member->key;
+	size_t length = member->key_length;
+	McCachedName *place;
+	size_t hash;
+
+	if (length == 0 || length > sizeof(place->name))
+		return mc_meaning_of(group, member->key, length);
+	hash = (((length * 31 + key[0]) * 31 + key[length / 2]) * 31 + key[length - 1]) * 31 + group;
+
+	/* Names with one hash take the places that follow, and after those evict each other. */
+	for (size_t i = 0; i < PLACES_TRIED; i++)
+	{
+		place = &cache->places[(hash + i) % MC_LENGTHOF(cache->places)];
+		if (holds(place, group, member))
+			return place->meaning;
+		if (place->length == 0)
+			break;
+	}
+	memcpy(place->name, key, length);
+	place->length = length;
+	place->group = group;
+	place->meaning = mc_meaning_of(group, member->key, length);
+	return place->meaning;
 }

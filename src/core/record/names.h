@@ -63,10 +63,26 @@ typedef struct McMeaning
 	bool if_screened; /* only beside "n_in", since a user's own column may be "weight" too */
 } McMeaning;
 
+typedef struct McCachedName
+{
+	char name[47];
+	uint8_t length; /* 0 while the place is free */
+	McGroupId group;
+	McMeaning meaning;
+} McCachedName;
+
+/* Records repeat their names, and finding out what one means takes a search.  It starts as zeros.
+ */
+typedef struct McNameCache
+{
+	McCachedName places[512];
+} McNameCache;
+
 extern const McGroup mc_groups[MC_GROUPS];
 
 extern const McDetail *mc_details_of(McGroupId group);
 extern bool mc_leaf_is_in(const McLeaf *leaf, McGroupId group);
 extern McMeaning mc_meaning_of(McGroupId group, const char *name, size_t length);
+extern McMeaning mc_meaning_of_member(McNameCache *cache, McGroupId group, const McNode *member);
 
 #endif

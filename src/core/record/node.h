@@ -53,10 +53,11 @@ extern McNode *mc_node_from_json(McArena *arena, const char *text, size_t length
 extern void mc_node_to_json(const McNode *node, McBuffer *json);
 extern size_t mc_node_json_size(const McNode *node);
 
+/* The key, for a message.  An element of an array has none. */
 static inline McExcerpt
 mc_node_key(const McNode *node)
 {
-	return mc_excerpt(node->key, node->key_length);
+	return mc_excerpt(node->key != NULL ? node->key : "", node->key_length);
 }
 
 static inline void

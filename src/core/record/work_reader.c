@@ -10,6 +10,7 @@
 
 #include "core/record/blob_reader.h"
 #include "core/record/convert.h"
+#include "core/record/not_a_work.h"
 #include "core/record/rounded.h"
 #include "core/record/warning.h"
 #include "core/util/spelling.h"
@@ -32,36 +33,6 @@ typedef struct Reading
 } Reading;
 
 static bool read_members(Reading *reading, McGroupId group, const McNode *object);
-
-static McMeaning
-meaning_of(McWorkReader *reader, McGroupId group, const McNode *member)
-{
-	const unsigned char *key = (const unsigned char *) member->key;
-	size_t length = member->key_length;
-	McRememberedName *known;
-	size_t hash;
-
-	if (length == 0 || length > sizeof(known->name))
-		return mc_meaning_of(group, member->key, length);
-	hash = (((length * 31 + key[0]) * 31 + key[length / 2]) * 31 + key[length - 1]) * 31 + group;
-	known = &reader->names[hash % MC_LENGTHOF(reader->names)];
-
-	/* A second place keeps two names of one hash from evicting each other in every record. */
-	for (int tries = 0; tries < 2; tries++)
-	{
-		if (known->length == length && known->group == group &&
-			memcmp(known->name, key, length) == 0)
-			return known->meaning;
-		if (known->length == 0 || tries == 1)
-			break;
-		known = &reader->names[(hash + 1) % MC_LENGTHOF(reader->names)];
-	}
-	memcpy(known->name, key, length);
-	known->length = length;
-	known->group = group;
-	known->meaning = mc_meaning_of(group, member->key, length);
-	return known->meaning;
-}
 
 static bool
 refuse_twice(const Reading *reading, const McNode *one, const McNode *other)
@@ -277,7 +248,7 @@ read_group(Reading *reading, McGroupId within, McGroupId group, McNode *member)
 static bool
 read_member(Reading *reading, McGroupId group, McNode *member)
 {
-	McMeaning meaning = meaning_of(reading->reader, group, member);
+	McMeaning meaning = mc_meaning_of_member(&reading->reader->names, group, member);
 	char id[MC_WORK_ID_SIZE];
 
 	switch (meaning.if_screened && !reading->is_screened ? MC_ROLE_UNKNOWN : meaning.role)
@@ -415,55 +386,18 @@ store_details(Reading *reading)
 	return true;
 }
 
-/* Say what a record is instead of a work, given its id if it has one. */
-static bool
-refuse_record(const McNode *record, const McNode *id, McError *error)
-{
-	const McNode *fault = mc_node_member(record, "error");
-	bool is_table = id != NULL ? id->kind == MC_OBJECT || id->kind == MC_ARRAY
-							   : mc_node_member(record, "data") != NULL;
-
-	if (is_table)
-	{
-		mc_set_error(error, MC_INVALID, "this is a whole table as one object, not a record");
-		return MC_HINT(error, MC_HINT_JSON_LINES);
-	}
-	if (id != NULL)
-	{
-		if (id->text != NULL)
-			mc_set_error(error, MC_INVALID, "\"%s\" is \"%s\", which is not a work id",
-						 mc_node_key(id).text, mc_excerpt(id->text, id->length).text);
-		else
-			mc_set_error(error, MC_INVALID, "\"%s\" is %s, which is not a work id",
-						 mc_node_key(id).text, mc_value_kind_name(id->kind));
-		return MC_HINT(error, "A work id is W and up to 19 digits, or its OpenAlex URL.");
-	}
-	if (record->packed != NULL || mc_node_member(record, "category_scores_codex") != NULL)
-	{
-		mc_set_error(error, MC_INVALID, "this is a prediction blob without its work");
-		return MC_HINT(error, "Wrap it as {\"id\": \"W...\", \"prediction\": {...}}.");
-	}
-	if (fault == NULL)
-		return MC_FAIL(error, MC_INVALID, "key \"id\" is missing");
-	if (fault->kind == MC_OBJECT && mc_node_member(fault, "message") != NULL)
-		fault = mc_node_member(fault, "message");
-	mc_set_error(error, MC_INVALID, "this is an error from the API, not data: \"%s\"",
-				 fault->text != NULL ? mc_excerpt(fault->text, fault->length).text : "");
-	return MC_HINT(error, "The download failed; correct the request and download again.");
-}
-
 /* Find what must be known before the members are read: the id, and whether this was screened. */
 static bool
 identify(Reading *reading, const McNode *record)
 {
 	const McNode *found = NULL;
+	const McNode *empty = NULL;
 
 	if (record->kind != MC_OBJECT)
-		return MC_FAIL(reading->error, MC_INVALID, "the record is %s, expected an object",
-					   mc_value_kind_name(record->kind));
+		return mc_refuse_record(record, NULL, reading->error);
 	for (const McNode *member = record->first; member != NULL; member = member->next)
 	{
-		McMeaning meaning = meaning_of(reading->reader, MC_GROUP_RECORD, member);
+		McMeaning meaning = mc_meaning_of_member(&reading->reader->names, MC_GROUP_RECORD, member);
 		char id[MC_WORK_ID_SIZE];
 
 		if (meaning.role == MC_ROLE_UNKNOWN &&
@@ -474,16 +408,18 @@ identify(Reading *reading, const McNode *record)
 		}
 		if (meaning.role == MC_ROLE_LEAF && meaning.index == MC_LEAF_SCREEN_N_IN)
 			reading->is_screened |= mc_word_equals(member->key, member->key_length, "n_in");
-		if (meaning.role != MC_ROLE_ID)
+		if (meaning.role == MC_ROLE_ID && member->kind == MC_NULL)
+			empty = member;
+		if (meaning.role != MC_ROLE_ID || member == empty)
 			continue;
 		if (!work_id_of(member, id))
-			return refuse_record(record, member, reading->error);
+			return mc_refuse_record(record, member, reading->error);
 		if (found != NULL && strcmp(id, reading->work->id) != 0)
 			return refuse_twice(reading, found, member);
 		memcpy(reading->work->id, id, sizeof(id));
 		found = member;
 	}
-	return found != NULL || refuse_record(record, NULL, reading->error);
+	return found != NULL || mc_refuse_record(record, empty, reading->error);
 }
 
 bool

@@ -9,21 +9,12 @@
 
 #include "core/record/names.h"
 
-/* Records repeat their names, and finding out what one means takes a search. */
-typedef struct McRememberedName
-{
-	char name[47];
-	uint8_t length;
-	McGroupId group;
-	McMeaning meaning;
-} McRememberedName;
-
 /* It starts as zeros.  Reset the arena before building each record in it. */
 typedef struct McWorkReader
 {
 	McArena arena;
 	McBuffer unknown_keys; /* of the latest record, shortened, and each ending in a NUL */
-	McRememberedName names[512];
+	McNameCache names;
 } McWorkReader;
 
 /* Takes the record apart.  The work lasts until the arena is reset. */

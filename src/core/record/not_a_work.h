@@ -1,0 +1,10 @@
+/* Says what a value is, when it is not a record with a work id. */
+#ifndef MC_NOT_A_WORK_H
+#define MC_NOT_A_WORK_H
+
+#include "core/record/node.h"
+
+/* The id is the member that should have been one, or NULL.  Returns false. */
+extern bool mc_refuse_record(const McNode *record, const McNode *id, McError *error);
+
+#endif
