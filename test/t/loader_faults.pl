@@ -2,6 +2,7 @@
 use strict;
 use warnings;
 
+use Archive::Tar;
 use IO::Compress::Gzip qw(gzip);
 use LoaderTest qw(save_file generated_text empty_store load);
 use MetacanTest qw(start_node run_loader);
@@ -31,6 +32,9 @@ sub is_refused
 
 my $good = save_file('good.jsonl', join "\n", @lines);
 gzip($good, \my $zipped);
+my $archive = Archive::Tar->new;
+$archive->add_data('works.jsonl', $lines[0]);
+gzip(\$archive->write, \my $zipped_tar);
 my %refusals = (
 	'a bad line' => [
 		"$lines[0]\n\n$bad\n",
@@ -51,6 +55,17 @@ my %refusals = (
 	'a cut-off array' => [ "[$lines[0],$lines[1]", qr/ends inside its array of records/ ],
 	'a cut-off envelope' => [ qq({"results":[$lines[0]],"meta":{), qr/bad JSON/ ],
 	'cut-off gzip' => [ substr($zipped, 0, -20), qr/gzip data is cut off or damaged/ ],
+	'text after gzip' => [ "$zipped$lines[0]\n", qr/other bytes follow the gzip data/ ],
+	'a damaged second member' => [ $zipped . "\x1F" . substr($zipped, 2), qr/gzip data is cut off or damaged/ ],
+	'xz' => [ "\xFD7zXZ\0\0\4", qr/this is xz data.*\n.*xz -dc FILE [|] metacan-load -/ ],
+	'zstd' => [ "\x28\xB5\x2F\xFD\4", qr/this is zstd data.*\n.*zstd -dc/ ],
+	'bzip2' => [ 'BZh91AY&SY', qr/this is bzip2 data.*\n.*bzip2 -dc/ ],
+	'Parquet' => [ "PAR1\x15\0", qr/this is a Parquet file.*\n.*duckdb/ ],
+	'a gzipped tar' => [ $zipped_tar, qr/this is a tar archive.*\n.*tar -xf/ ],
+	'a bad record in an array of pages' =>
+	  [ qq([{"results":[$lines[0]]},\n{"results":[$lines[1],$bad]}]), qr/line 2, element 2, work $ids[2]/ ],
+	'an id after too many results' =>
+	  [ '{"results":[' . ' ' x 17_000_000 . '{"id":"W2"}],"id":"W1"}', qr/over the limit of 16 MB/ ],
 	'a huge record' => [ '{"id":"W1","title":"' . 'x' x 17_000_000, qr/over the limit of 16 MB/ ],
 	'a huge cell' => [ qq(id,title\nW1,") . 'x' x 17_000_000, qr/over the limit of 16 MB/ ],
 	'deep nesting' => [ '{"id":"W1","x":' . '[' x 100 . ']' x 100 . '}', qr/limit of 64 levels/ ]);
@@ -79,6 +94,10 @@ is(sql('SELECT record, works_new FROM metacan.rejects JOIN metacan.loads USING (
 	'W1;"a;b";soon|1', 'a bad row is kept as CSV');
 is((load($node, '--skip-bad', \'{"id":1}', '-'))[0], 1, 'nothing is loaded if all is rejected');
 is((load($node, \'{"meta":{},"results":[]}', '-'))[0], 0, 'an empty cohort is no fault');
+
+like((load($node, save_file('members', "$zipped$zipped\0\0")))[1], qr/^12 read/, 'every gzip member is read');
+like((load($node, save_file('long', qq({"results":[$lines[0],) . "\n" x 17_000_000 . "$lines[1]]}")))[1],
+	qr/^2 read/, 'an envelope may be larger than a record');
 
 # A database that is not ready, and a role that may not load.
 sql('CREATE DATABASE bare; CREATE ROLE visitor LOGIN');

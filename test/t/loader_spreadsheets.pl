@@ -102,7 +102,7 @@ my $windows = "id,title\nW1,Qu\xE9bec\x92s\n";
 like(result_of($windows), qr/line 2: the text is not UTF-8.*--encoding/, 'so does Windows-1252');
 result_of($windows, undef, '--encoding', 'windows-1252');
 is($node->safe_psql('postgres', q{SELECT title = U&'Qu\00E9bec\2019s' FROM metacan.works}), 't', 'which loads with it');
-like(result_of($windows, undef, '--encoding', 'ASCII'), qr/not ASCII, which --encoding names/, 'a wrong encoding is refused');
+like(result_of($windows, undef, '--encoding', 'ASCII'), qr/line 2: the text is not ASCII, which --encoding names/, 'a wrong encoding is refused');
 
 # What is ambiguous or damaged is refused.
 my %refused = (

@@ -1,0 +1,84 @@
+/* The quick reader of scores gives what strtof() gives, or declines. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/prediction/score_text.h"
+#include "core/util/error.h"
+#include "tap.h"
+
+#define SAMPLES 20000
+
+static int declined;
+static int wrong;
+
+static void
+compare(const char *text)
+{
+	const char *end = text + strlen(text);
+	float expected = strtof(text, NULL);
+	float score;
+	const char *after = mc_scan_score(text, end, &score);
+
+	declined += after == NULL;
+	wrong += after != NULL && (after != end || score != expected);
+	wrong += mc_nearest_float(strtod(text, NULL), text) != expected;
+}
+
+/* Scores from 1e-12 to 1, as the given format prints them or the point halfway to the next float.
+ */
+static void
+compare_many(const char *format, int digits, bool halfway)
+{
+	unsigned short seed[3] = {1, 2, 3};
+
+	declined = wrong = 0;
+	for (int i = 0; i < SAMPLES; i++)
+	{
+		float score = (float) pow(10, -12 * erand48(seed));
+		double number = halfway ? ((double) score + nextafterf(score, 2)) / 2 : score;
+		char text[64];
+
+		(void) snprintf(text, sizeof(text), format[0] == 'f' ? "%.*f" : "%.*g", digits, number);
+		compare(text);
+	}
+}
+
+int
+main(void)
+{
+	static const char *const unusual[] = {"",
+										  "-0.5",
+										  "01",
+										  "1.",
+										  ".5",
+										  "1e",
+										  "1e+2",
+										  "1e-",
+										  "1e-100",
+										  "1e-45",
+										  "0.12345678901234567890"};
+	static const int digits[] = {7, 9, 17};
+
+	for (int i = 0; i < MC_LENGTHOF(digits); i++)
+	{
+		compare_many("g", digits[i], false);
+		ok(wrong == 0 && declined < SAMPLES / 1000, "reads scores of %d digits", digits[i]);
+	}
+	compare_many("f", 15, false);
+	ok(wrong == 0 && declined < SAMPLES / 1000, "reads scores without an exponent");
+	for (int precision = 14; precision <= 18; precision++)
+	{
+		compare_many("g", precision, true);
+		ok(wrong == 0, "is not misled by %d digits of a tie between two floats", precision);
+	}
+
+	for (int i = 0; i < MC_LENGTHOF(unusual); i++)
+	{
+		float score;
+
+		ok(mc_scan_score(unusual[i], unusual[i] + strlen(unusual[i]), &score) == NULL,
+		   "declines \"%s\"", unusual[i]);
+	}
+	return done_testing();
+}
