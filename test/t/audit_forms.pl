@@ -77,8 +77,8 @@ is_deeply(form_contents($node, qw(meta --coder ada)), $ada, 'one coder\'s verdic
 run_audit($node, 'import', saved_file($ada, 10, $split => [ 'yes', 'On peer review.' ], $agreed => 'yes'));
 is_deeply(
 	[ map { $_->{answer} // () } @{ form_contents($node, qw(meta --coder ada))->{works} } ],
-	[ { verdict => 'yes', note => 'On peer review.', time => 1_790_000_010_000 },
-		{ verdict => 'yes', note => q{}, time => 1_790_000_010_000 } ],
+	[ { verdict => 'yes', note => 'On peer review.', time => 1_700_000_010_000 },
+		{ verdict => 'yes', note => q{}, time => 1_700_000_010_000 } ],
 	'a new form has its own coder\'s answers');
 
 my $third = form_contents($node, qw(meta --adjudicate --coder cy));
@@ -102,7 +102,7 @@ chdir $folder or BAIL_OUT("could not enter $folder: $!");
 is((run_audit($node, qw(form meta --coder ada)))[1],
 	"meta-ada.html: ${\ scalar ids($ada)} works, 2 with a verdict\n", 'a form is named after its coder');
 run_audit($node, qw(form ../design --coder a/b));
-ok(-s '___design-a_b.html', 'a name cannot lead out of the folder');
+ok(-s '_._design-a_b.html', 'a name cannot lead out of the folder');
 
 my $before = slurp_file('meta-ada.html');
 refused([qw(form meta --coder Ada -o meta-ada.html)], 1, 'These coders have some: ada, ben.');

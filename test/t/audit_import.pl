@@ -62,7 +62,7 @@ is( sql($node, <<~"SQL"),
 	SELECT coder, recorded_by, verdict, note, extract(epoch FROM decided_at)::bigint
 	FROM metacan.audit_history WHERE work_id = '$shared[0]' ORDER BY coder
 	SQL
-	encode_utf8("ada|lead|yes|$note|1790000010\nben|lead|no||1790000020"),
+	encode_utf8("ada|lead|yes|$note|1700000010\nben|lead|no||1700000020"),
 	'the coder, who imported, the note and the time are recorded');
 is(outcome($shared[0]), 'split|', 'two coders who differ stay apart, though one role imported both');
 is(outcome($bens[0]), 'coded|yes', '"oui" is yes');
@@ -90,6 +90,11 @@ sql($node, "SET ROLE ada; SELECT metacan.record_verdict('meta', '$adas[2]', 'yes
 imported(saved_file($ada, 60, %later));
 is(outcome($adas[2]), 'coded|yes', 'a correction made in SQL outlasts the next file');
 
+my $a_century = 100 * 365 * 86_400;
+imported(saved_file($ada, $a_century, $adas[4] => 'no'));
+like(imported(saved_file($ada, $a_century / 2, $adas[5] => 'no')), qr/1[ ]recorded/x,
+	'a device whose clock is far ahead does not lock out the coder\'s other one');
+
 my $third = form_contents($node, qw(meta --adjudicate --coder cy));
 is(imported(saved_file($third, 70, $shared[0] => [ 'yes', 'Ada is right.' ])),
 	'audit "meta", adjudicator "cy": 1 recorded; 0 left', 'an adjudicator\'s file');
@@ -111,7 +116,7 @@ for my $case (
 	[ $good =~ s/"coder"/"name"/rx, 'its "coder" is missing or malformed' ],
 	[ $good =~ s/"verdict"/"answer"/rx, 'its verdict number 1 needs' ],
 	[ $good =~ s/"$bens[3]"/"$bens[2]"/rx, qq{it has work "$bens[2]" twice} ],
-	[ $good =~ s/2026-09/2026-13/rx, 'out of range' ],
+	[ $good =~ s/2023-11/2023-13/rx, 'out of range' ],
 	[ $good =~ s/(.)/$1\0/grsx, 'the file is not UTF-8 text' ],
 	[ '[' x 100_000, 'this is not a file of verdicts' ])
 {
@@ -121,7 +126,7 @@ refused(['missing.json'], 'No such file', 'a missing file');
 like((run_audit($node, qw(import -U ada), $later))[2], qr/needs[ ]the[ ]level[ ]"loader"/x, 'a coder cannot import');
 like(imported(q{-}, \("\xef\xbb\xbf" . $good =~ s/\n/\r\n/grx)), qr/2[ ]recorded/x,
 	'a file may come on standard input, and as Windows saves it');
-like(imported(save_file('zone.json', $good =~ s/T14:(\S+)Z/T09:$1-05:00/grx)), qr/0[ ]recorded,[ ]2[ ]unchanged/x,
+like(imported(save_file('zone.json', $good =~ s/T22:(\S+)Z/T17:$1-05:00/grx)), qr/0[ ]recorded,[ ]2[ ]unchanged/x,
 	'the same times in another zone are the same');
 
 sql($node, <<~'SQL');

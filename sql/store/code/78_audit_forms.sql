@@ -57,8 +57,7 @@ BEGIN
     PERFORM metacan_store.check_version();
     coder_name := coalesce(coder_name, metacan_internal.acting_role());
     PERFORM metacan_store.check_coder(coder_name);
-    PERFORM metacan_store.audit_id(name);
-    SELECT * INTO audited FROM metacan_store.audits AS a WHERE a.audit = name;
+    audited := metacan_store.named_audit(name);
 
     SELECT count(*), count(e.verdict),
            json_agg(json_build_object(

@@ -109,8 +109,10 @@ BEGIN
                   HINT = 'Its form was made from another database, or from an audit that has been dropped.';
     END IF;
 
-    SELECT max(e.decided_at) INTO latest FROM metacan_store.audit_entries AS e
-    WHERE e.audit_id = audited.audit_id AND e.coder = coder_name AND e.is_adjudication = adjudication;
+    -- No verdict is later than its import, so a device whose clock is fast cannot lock the coder's others out.
+    SELECT max(least(e.decided_at, e.recorded_at)) INTO latest FROM metacan_store.audit_entries AS e
+    WHERE e.audit_id = audited.audit_id AND e.coder = coder_name AND e.is_adjudication = adjudication
+      AND e.decided_at IS NOT NULL;
     IF newest < latest THEN
         RAISE EXCEPTION '%: a newer file from % has already been imported', file_name, saved -> 'coder'
             USING ERRCODE = 'object_not_in_prerequisite_state',
@@ -133,7 +135,8 @@ BEGIN
     IF 'outdated' = ANY (outcomes) THEN
         RAISE WARNING '%: a later verdict stands on %, so this file''s was not recorded', file_name,
               (SELECT string_agg(saved -> 'verdicts' -> (place - 1) ->> 'work_id', ', ')
-               FROM unnest(array_positions(outcomes, 'outdated')) AS place);
+               FROM unnest(array_positions(outcomes, 'outdated')) AS place)
+            USING HINT = 'A new form has the verdicts that stand, and a change made in it is always later.';
     END IF;
     RETURN format('%s: audit "%s", %s "%s": %s; %s left', file_name, audited.audit,
                   CASE WHEN adjudication THEN 'adjudicator' ELSE 'coder' END, coder_name,

@@ -1,5 +1,4 @@
 /* Writes a form: the page that the build embeds, with one coder's works filled in. */
-#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -59,14 +58,16 @@ put_page(const PGresult *form, FILE *file)
 	}
 }
 
-/* Names may hold any character, but must not lead out of the current folder. */
+/* Names may hold any character, but the file must be in this folder, and fit to send to Windows. */
 static void
 append_default_path(McBuffer *path, const FormRequest *request)
 {
-	append_format(path, "%s-%s", request->audit,
-				  request->is_adjudication ? "adjudication" : request->coder);
+	append_format(path, "%s%s", request->audit, request->is_adjudication ? "-adjudication" : "");
+	if (request->coder != NULL)
+		append_format(path, "-%s", request->coder);
 	for (char *at = path->data; *at != '\0'; at++)
-		if ((*at & 0x80) == 0 && !isalnum((unsigned char) *at) && (*at != '-' || at == path->data))
+		if ((unsigned char) *at < ' ' || strchr("/\\:*?\"<>|", *at) != NULL ||
+			(at == path->data && (*at == '-' || *at == '.')))
 			*at = '_';
 	append_format(path, ".html");
 }

@@ -32,7 +32,7 @@ static const char help[] = PROGRAM
 	"      --adjudicate      show the split works, with the coders' verdicts and notes\n"
 	"      --lang=en|fr      the language in which the form first opens (default: en)\n"
 	"  -o, --output=FILE     where to write the form, or - for standard output\n"
-	"                        (default: AUDIT-NAME.html, or AUDIT-adjudication.html)\n";
+	"                        (default: AUDIT-NAME.html, or AUDIT-adjudication-NAME.html)\n";
 
 static const struct option long_options[] = {
 	{"coder", required_argument, NULL, OPTION_CODER},

@@ -69,7 +69,7 @@ sub form_contents
 sub iso_time
 {
 	my ($seconds) = @_;
-	return strftime('%Y-%m-%dT%H:%M:%S.000Z', gmtime(1_790_000_000 + $seconds));
+	return strftime('%Y-%m-%dT%H:%M:%S.000Z', gmtime(1_700_000_000 + $seconds));
 }
 
 # saved_text(CONTENTS, SECONDS, WORK => VERDICT or [VERDICT, NOTE, SECONDS], ...)
