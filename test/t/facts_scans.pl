@@ -36,7 +36,9 @@ my $in_parallel = q{
 	SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0; SET min_parallel_table_scan_size = 0;
 	SET parallel_leader_participation = off};
 my $branches = "$count.work_facts UNION ALL $count.work_facts";
-sql($node, "$in_parallel; SELECT metacan_store.build_facts()");
+my $show_plans = 'SET client_min_messages = log; SET debug_print_plan = on';
+like(($node->psql('postgres', "$in_parallel; $show_plans; SELECT metacan_store.build_facts()"))[2],
+	qr/[{]GATHER.*[{]HASHJOIN/sx, 'a build joins the tables in workers');
 like(sql($node, "$in_parallel; EXPLAIN ANALYZE $branches"), qr/Workers[ ]Launched:[ ][1-9].*Pushed/sx, 'workers can scan');
 is(sql($node, "$in_parallel; $branches"), "$after\n$after", 'and give the same answer');
 

@@ -2,22 +2,24 @@
 
 -- Replaces the facts.  Readers go on seeing the old chunks until the caller commits.
 --
--- OFFSET 0 has each prediction reduced to its labels before the join, which spills to disk.  Works are
--- joined on the left, as in the live views.
+-- OFFSET 0 has each prediction reduced to its labels before the join, which spills to disk.  The release
+-- is a constant, since a subquery for it there would rule out parallel workers.  Works are joined on the
+-- left, as in the live views.
 CREATE OR REPLACE FUNCTION metacan_store.build_facts(stripe_works integer DEFAULT 65536) RETURNS void
 LANGUAGE sql SET search_path = pg_catalog, pg_temp SET jit = off AS $function$
     DELETE FROM metacan_store.fact_chunks WHERE true; -- The condition is for servers that load safeupdate.
     INSERT INTO metacan_store.fact_chunks
-    SELECT * FROM metacan_internal.encode_facts($$
+    SELECT chunk.* FROM metacan_store.releases, metacan_internal.encode_facts(format($$
         SELECT p.*, w.lang, w.type, w.venue, w.topic, w.cited_by, w.is_retracted, w.has_abstract,
                w.route_ca_aff, w.route_ca_fund, w.route_ca_venue, w.route_about_ca,
-               w.ca_institutions AS institution, w.funders AS funder,
-               (SELECT model_version FROM metacan_store.releases WHERE is_current) AS model_version
-        FROM (SELECT work_id, year, field, conflicts::integer, conflict_score, prediction_status,
+               w.ca_institutions AS institution, w.funders AS funder, text %L AS model_version
+        FROM (SELECT work_id, year, field, conflicts::integer, conflict_score,
+                     metacan.field(prediction, 'prediction_status') AS prediction_status,
                      metacan_internal.fact_labels(prediction) AS labels
-              FROM metacan_store.current_predictions OFFSET 0) AS p
+              FROM metacan_store.predictions WHERE release_id = %s OFFSET 0) AS p
         LEFT JOIN metacan.works AS w USING (work_id)
-    $$, stripe_works);
+    $$, model_version, release_id), stripe_works) AS chunk
+    WHERE is_current;
 $function$;
 
 -- A view leaves out the measures that its foreign table has for pushdown.  Its condition is always true,
