@@ -125,35 +125,20 @@ CALL metacan_store.materialize('head_agreement', 'head', metacan_internal.teache
     JOIN metacan_store.summary_heads USING (head)
 )$$));
 
--- The facts choose the works of each list.  Sorting them all would be most of the cost, so they are first
--- counted to find a floor that 1,000 reach.  Every ranked work has a top head, and so the heads' lists
--- hold the overall one.
---
--- The tables give what the facts lack.  LIMIT 1 has each work looked up, where a join would read both
--- tables whole.  Titles are cut far above any real length.
+-- The facts choose the works of each list.  Every ranked work has a top head, and so the heads' lists hold
+-- the overall one.  The tables give what the facts lack: LIMIT 1 has each work looked up, where a join
+-- would read both tables whole.  Titles are cut far above any real length.
 CALL metacan_store.materialize('top_works', 'scope, list, rank', $$
-    WITH lists AS (
-        SELECT scope, list, max(floor) AS floor
-        FROM unnest('{0, 0.5, 1, 1.5}'::real[]) AS floor,
-        LATERAL (SELECT 'field' AS scope, field AS list, count(*) AS works
-                 FROM metacan.work_facts WHERE conflict_score >= floor GROUP BY field
-                 UNION ALL
-                 SELECT 'head' AS scope, top_head AS list, count(*) AS works
-                 FROM metacan.work_facts WHERE conflict_score >= floor GROUP BY top_head) AS counts
-        WHERE list IS NOT NULL AND (works >= 1000 OR floor = 0)
-        GROUP BY scope, list
-    ), by_field AS (
-        SELECT scope, list, top.*
-        FROM lists, LATERAL (SELECT work_id, conflict_score FROM metacan.work_facts
-                             WHERE field = list AND conflict_score >= floor AND conflicts > 0
-                             ORDER BY conflict_score DESC, work_id LIMIT 1000) AS top
-        WHERE scope = 'field'
+    WITH by_field AS (
+        SELECT 'field' AS scope, list, top.*
+        FROM (SELECT DISTINCT field FROM metacan.work_facts) AS lists (list),
+        LATERAL (SELECT work_id, conflict_score FROM metacan.work_facts WHERE field = list AND conflicts > 0
+                 ORDER BY conflict_score DESC, work_id LIMIT 1000) AS top
     ), by_head AS (
-        SELECT scope, list, top.*
-        FROM lists, LATERAL (SELECT work_id, conflict_score FROM metacan.work_facts
-                             WHERE top_head = list AND conflict_score >= floor
-                             ORDER BY conflict_score DESC, work_id LIMIT 1000) AS top
-        WHERE scope = 'head'
+        SELECT 'head' AS scope, list, top.*
+        FROM (SELECT DISTINCT top_head FROM metacan.work_facts) AS lists (list),
+        LATERAL (SELECT work_id, conflict_score FROM metacan.work_facts WHERE top_head = list
+                 ORDER BY conflict_score DESC, work_id LIMIT 1000) AS top
     ), listed AS (
         TABLE by_field UNION ALL TABLE by_head UNION ALL
         (SELECT 'overall' AS scope, '' AS list, work_id, conflict_score FROM by_head
