@@ -2,11 +2,12 @@
 
 -- Replaces the facts.  Readers go on seeing the old chunks until the caller commits.
 --
--- OFFSET 0 has each prediction reduced to its labels before the join, which spills to disk.  The release
--- is a constant, since a subquery for it there would rule out parallel workers.  Works are joined on the
--- left, as in the live views.
+-- Parallel workers join the tables while the leader encodes.  The planner knows nothing of the leader's
+-- part, and so is told that passing it a row is cheap.  The OFFSET has each prediction reduced to its labels
+-- before the join, which spills to disk.  It and the release are plain constants, since a cast or a subquery
+-- there would rule the workers out.  Works are joined on the left, as in the live views.
 CREATE OR REPLACE FUNCTION metacan_store.build_facts(stripe_works integer DEFAULT 65536) RETURNS void
-LANGUAGE sql SET search_path = pg_catalog, pg_temp SET jit = off AS $function$
+LANGUAGE sql SET search_path = pg_catalog, pg_temp SET jit = off SET parallel_tuple_cost = 0.001 AS $function$
     DELETE FROM metacan_store.fact_chunks WHERE true; -- The condition is for servers that load safeupdate.
     INSERT INTO metacan_store.fact_chunks
     SELECT chunk.* FROM metacan_store.releases, metacan_internal.encode_facts(format($$
@@ -16,7 +17,7 @@ LANGUAGE sql SET search_path = pg_catalog, pg_temp SET jit = off AS $function$
         FROM (SELECT work_id, year, field, conflicts::integer, conflict_score,
                      metacan.field(prediction, 'prediction_status') AS prediction_status,
                      metacan_internal.fact_labels(prediction) AS labels
-              FROM metacan_store.predictions WHERE release_id = %s OFFSET 0) AS p
+              FROM metacan_store.predictions WHERE release_id = %s OFFSET bigint '0') AS p
         LEFT JOIN metacan.works AS w USING (work_id)
     $$, model_version, release_id), stripe_works) AS chunk
     WHERE is_current;
