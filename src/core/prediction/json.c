@@ -207,10 +207,14 @@ mc_prediction_from_json(const char *text, size_t length, McPredictionSpace *spac
 
 	after = mc_pack_plain_blob(text, end, &plain);
 	if (after != NULL && mc_json_skip_spaces(after, end) == end && length <= MC_MAX_BLOB_SIZE)
+	{
 		*space = plain.space;
-	else if (!mc_json_parse_marked(text, length, (McShortcuts){.blob = &plain}, &tree, error))
+		return true;
+	}
+	if (!mc_json_parse_marked(text, length, (McShortcuts){.blob = &plain}, &tree, error))
 		return false;
-	else if (!json_object_object_get_ex(tree, "prediction", &blob))
+
+	if (!json_object_object_get_ex(tree, "prediction", &blob))
 		good = mc_check_blob_size(length, error) && mc_prediction_from_tree(tree, space, error);
 	else if (is_packed(blob))
 		*space = plain.space;

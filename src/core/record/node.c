@@ -111,14 +111,14 @@ mc_node_copy_text(McArena *arena, McNode *node, const char *text, size_t length,
 	return true;
 }
 
-/* The node leaves the container that it was in, which can then no longer be walked past it. */
+/* The member leaves the object or array that it was in, which can then not be walked past it. */
 void
-mc_node_append(McNode *container, McNode *node)
+mc_node_append(McNode *node, McNode *member)
 {
-	*(container->first == NULL ? &container->first : &container->last->next) = node;
-	container->last = node;
-	container->length++;
-	node->next = NULL;
+	*(node->first == NULL ? &node->first : &node->last->next) = member;
+	node->last = member;
+	node->length++;
+	member->next = NULL;
 }
 
 /* Take another node's value, and keep the key and the place. */

@@ -43,7 +43,7 @@ extern void mc_arena_free(McArena *arena);
 extern McNode *mc_node_new(McArena *arena, McValueKind kind, McError *error);
 extern bool mc_node_copy_text(McArena *arena, McNode *node, const char *text, size_t length,
 							  McError *error);
-extern void mc_node_append(McNode *container, McNode *node);
+extern void mc_node_append(McNode *node, McNode *member);
 extern void mc_node_become(McNode *node, const McNode *other);
 extern McNode *mc_node_member(const McNode *object, const char *key);
 
