@@ -76,7 +76,7 @@ fill_record(McArena *arena, McNode *record, const CsvHeader *header, const char 
 
 	for (const char *cell = cells; cell < cells + length; cell += size + 1, count++)
 	{
-		McNode *node;
+		McNode *member;
 
 		size = strlen(cell);
 		if (size == 0 && (count >= header->count || !header->columns[count].is_named))
@@ -87,16 +87,16 @@ fill_record(McArena *arena, McNode *record, const CsvHeader *header, const char 
 		/* The id is noted now, so that any error can name the work. */
 		if (header->columns[count].is_id)
 			mc_normal_work_id(cell, size, work->id);
-		node = cell_node(arena, &header->columns[count], cell, size, error);
-		if (node == NULL)
+		member = cell_node(arena, &header->columns[count], cell, size, error);
+		if (member == NULL)
 			return false;
 		if (size == 2 && strcmp(cell, "NA") == 0)
 		{
 			if (untouched_by_r < 0)
 				untouched_by_r = is_untouched_by_r(header, cells, length);
-			node->is_cell = !untouched_by_r;
+			member->is_cell = !untouched_by_r;
 		}
-		mc_node_append(record, node);
+		mc_node_append(record, member);
 	}
 	return count >= header->required || refuse_width(header, cells, length, error);
 }
