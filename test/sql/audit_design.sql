@@ -110,6 +110,11 @@ SELECT metacan.save_cohort('French', ARRAY(SELECT work_id FROM metacan.works WHE
 SELECT * FROM metacan.start_audit('french', 'genre', 30, cohort => 'French');
 SELECT lang, count(*) FROM metacan.audit_verdicts WHERE audit = 'french' GROUP BY 1;
 
+-- Where nine works in ten are candidates, most of the budget goes to them, and not 80% to "neither".
+SELECT metacan.save_cohort('Likely', ARRAY(SELECT 'W' || i FROM made_up WHERE i % 5 = 0 OR i % 50 = 1));
+SELECT name, stratum_size, sampled FROM metacan.plan_audit('metaresearch', 40, cohort => 'Likely') WHERE part = 'stratum';
+SELECT metacan.drop_cohort('Likely');
+
 -- One coder has no overlap.  Works that have a verdict are not divided again.
 SELECT * FROM metacan.assign_audit('french', '{Dee}');
 SELECT count(metacan_store.add_audit_entry(audit, work_id, 'review', false, 'Dee'))

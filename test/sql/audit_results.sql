@@ -98,11 +98,21 @@ SELECT count(estimate) > 500 AS many,
 FROM metacan.audit_progress, unnest('{NULL, period}'::text[]) AS group_by, metacan.audit_results(audit, group_by) AS r
 WHERE audit ^@ 'tiny';
 
+-- In a release that is not known, nobody can tell which teacher said yes, but the rest is measured as before.
+SET client_min_messages = error;
+SELECT metacan.ingest(jsonb_agg(jsonb_set(work, '{prediction,model_version}', '"unheard-of"'))) FROM made_up;
+CALL metacan.use_release('unheard-of');
+RESET client_min_messages;
+SELECT * FROM metacan.start_audit('unknown', 'metaresearch', 400);
+SELECT pg_temp.code('unknown');
+SELECT measure, estimate, note FROM metacan.audit_results('unknown') WHERE measure LIKE '%precision';
+
 -- Bad requests, and a coder's.
 \set VERBOSITY terse
 SELECT metacan.audit_results('nothing');
 SELECT metacan.audit_results('meta', 'venue');
 SELECT metacan.audit_estimates('genre');
+SELECT metacan.plan_audit('sts', 100, 'teachers');
 SELECT metacan.record_verdict('genre', 'W1', 'yes');
 CREATE ROLE regress_coder;
 CALL metacan.grant_access('regress_coder', 'coder');

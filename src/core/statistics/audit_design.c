@@ -36,9 +36,11 @@ enum
 #define HIGH_SCORES_SHARE 0.08
 
 /*
- * In the whole frame the lowest scores are 85% of the works and get 56% of the budget.  No stratum
- * is sampled more thinly than that, as a cohort's candidates otherwise could be.
+ * Those shares suit a frame in which most works are of "neither".  Where fewer are, as in a cohort
+ * of candidates, its shares shrink in proportion.  And no stratum's share is a smaller part of its
+ * size than that of the lowest scores usually is.
  */
+#define USUAL_NEITHER 0.8
 #define THINNEST_SAMPLING (0.56 / 0.85)
 
 const char *const mc_aim_names[MC_NO_AIM] = {"prevalence", "precision", "labels", "teachers"};
@@ -200,13 +202,16 @@ static void
 find_prevalence_shares(const McDesign *design, double *shares)
 {
 	double all = 0;
+	double neither = 0;
 	double roots = 0;
 	double left = 1;
 
 	for (int h = 0; h < design->n_strata; h++)
 	{
 		all += (double) design->strata[h].population;
-		if (has_one_yes(design->strata[h].kind))
+		if (mc_is_neither(design->strata[h].kind))
+			neither += (double) design->strata[h].population;
+		else if (has_one_yes(design->strata[h].kind))
 			roots += sqrt((double) design->strata[h].population);
 	}
 	for (int h = 0; h < design->n_strata; h++)
@@ -222,6 +227,8 @@ find_prevalence_shares(const McDesign *design, double *shares)
 		else if (kind == MC_STRATUM_NEITHER_REST)
 			share = left;
 		left -= share;
+		if (mc_is_neither(kind))
+			share *= fmin(neither / all / USUAL_NEITHER, 1);
 		shares[h] = fmax(share, THINNEST_SAMPLING * population / all);
 	}
 }
