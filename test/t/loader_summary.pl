@@ -82,13 +82,22 @@ my @cases = (
 	],
 	[
 		'pages without a hash',
-		[ envelope('"total": 4, "page": 1', 0, 1), envelope('"total": 4, "page": 2', 0, 2) ],
+		[ envelope('"total": 4, "page": 1, "sync": "a"', 0, 1), envelope('"total": 4, "page": 2, "sync": "b"', 0, 2) ],
 		"the pages are incomplete: they hold 3 of the cohort's 4 works", ''
 	],
 	[
 		'two queries that share a work',
 		[ envelope("$export: 2", 0, 1), envelope("$export: 3" =~ s/abc/def/r, 1 .. 3) ],
 		'', "q/abc|2|2|t\nq/def|3|3|t"
+	],
+	[
+		'pages whose total fell meanwhile',
+		[ envelope("$page: 1", 0, 1), envelope("$page: 2" =~ s/4/3/r, 2) ],
+		"the pages are incomplete: they hold 3 of the cohort's 4 works", 'q/abc|3|4|f'
+	],
+	[
+		'a hash that is none', [ envelope('"query_hash": "a b"', 0) ],
+		'no cohort was saved, since "query_hash" is not a hash', ''
 	],
 	[
 		'a page that R wrote',
@@ -120,11 +129,15 @@ load($node, save_file('page', envelope("$page: 1", 0, 1)));
 is(last_load('is_truncated, cohort_total'), 't|4', 'a first page is not the whole cohort');
 (undef, $stdout, $stderr) = load($node, save_file('page', envelope("$page: 2", 2, 3)));
 like("$stderr$stdout", qr/\A2 read.*^Cohort q\/abc has 4 works\.$/ms, 'a later load completes it');
+(undef, undef, $stderr) = load($node, save_file('export', envelope("$export: 3", 0, 1, 4)));
+like($stderr, qr/the export has 3 of the 5 works that are now in cohort q\/abc/, 'a later export may differ');
 (undef, undef, $stderr) =
   load($node, '--skip-bad', save_file('page', envelope('"cohort_total": 2', 0, 1) =~ s/"year":\d+/"year":"x"/r));
 like($stderr, qr/it holds 1 of the cohort's 2 works/, 'a rejected record is a missing work');
 
 # Another release.
+start_over();
+load($node, '-', \generated_text(4));
 my $other = generated_text(4, '--release', 'v1');
 (undef, $stdout) = load($node, '-', \$other);
 like($stdout, qr/4 changed.*do not show its predictions\.\nTo switch[^\n]*\n\z/s,

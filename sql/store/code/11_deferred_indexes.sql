@@ -12,8 +12,9 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     -- A scan of so few rows is quick enough for any reader.
     few_rows CONSTANT bigint := least(most_rows, 10000);
+    -- The store's own indexes are those that a script of setup() names right after CREATE INDEX.
     own_names CONSTANT text[] := ARRAY(
-        SELECT words[1] FROM metacan_internal.store_scripts(), regexp_matches(script, 'CREATE INDEX (?:IF NOT EXISTS )?(\w+)', 'g') AS words);
+        SELECT words[1] FROM metacan_internal.store_scripts(), regexp_matches(script, 'CREATE INDEX\s+(?:IF NOT EXISTS\s+)?(\w+)', 'g') AS words);
     deferred jsonb := '[]';
     target regclass;
     is_small boolean;

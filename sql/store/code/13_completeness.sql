@@ -4,12 +4,22 @@
 CREATE OR REPLACE FUNCTION metacan_store.query_of(meta jsonb, envelope bigint) RETURNS text
 LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
     SELECT CASE WHEN meta ->> 'query_hash' <> '' THEN 'q/' || left(meta ->> 'query_hash', 200)
-                WHEN meta ? 'page' THEN encode(sha256(jsonb_send(meta - '{page, per_page}'::text[])), 'hex')
+                WHEN meta ? 'page' THEN encode(sha256(jsonb_send(
+                    jsonb_build_array(meta -> 'filters', meta -> 'layer', meta -> 'total'))), 'hex')
                 ELSE envelope::text END;
 $$;
 
+-- How many works are promised, or NULL.  A count may come as a string, or boxed in an array.
+CREATE OR REPLACE FUNCTION metacan_store.promise_of(meta jsonb) RETURNS bigint
+LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT jsonb_path_query_first(
+        jsonb_build_array(meta -> 'cohort_total', meta -> 'total',
+                          CASE WHEN NOT meta @? '$.truncated ? (@ == true)' THEN meta -> 'exported' END),
+        '$[*] ? (@.double() >= 0 && @.double() < 1e15).double()')::numeric;
+$$;
+
 -- Compares a number of distinct works with the promise.  There is no warning if they agree, or if
--- nothing was promised.  A count may come as a string.
+-- nothing was promised.
 CREATE OR REPLACE FUNCTION metacan_store.compare_with_meta(meta jsonb, held bigint, OUT promised bigint,
                                                            OUT is_short boolean, OUT warning text, OUT hint text)
 LANGUAGE plpgsql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
@@ -18,9 +28,7 @@ DECLARE
     is_capped CONSTANT boolean := meta @? '$.total_is_capped ? (@ == true)';
     total text;
 BEGIN
-    promised := jsonb_path_query_first(
-        jsonb_build_array(meta -> 'cohort_total', meta -> 'total', CASE WHEN NOT is_cut THEN meta -> 'exported' END),
-        '$[*] ? (@.double() >= 0 && @.double() < 1e15).double()')::numeric;
+    promised := metacan_store.promise_of(meta);
     is_short := coalesce(held < promised OR held = promised AND is_capped, is_cut);
     total := coalesce(promised || CASE WHEN is_capped THEN ' or more' ELSE '' END, 'unknown');
 
@@ -41,8 +49,8 @@ END
 $$;
 
 -- Adds the works of one query to its cohort, if it has a hash, and compares them with its promise.
--- The cursor gives their distinct ids, and is closed.  Pages may come in several loads, so theirs is
--- the count of the whole cohort.
+-- Of several envelopes, the caller gives the meta that promises most.  The cursor gives their distinct
+-- ids, and is closed.  Pages may come in several loads, so theirs is the count of the whole cohort.
 CREATE OR REPLACE FUNCTION metacan_store.settle_query(meta jsonb, release text, members refcursor,
                                                       OUT cohort text, OUT cohort_works bigint, OUT promised bigint,
                                                       OUT is_short boolean, OUT warning text, OUT hint text)
@@ -72,8 +80,16 @@ BEGIN
 
     SELECT * INTO promised, is_short, warning, hint
     FROM metacan_store.compare_with_meta(meta, coalesce(CASE WHEN meta ? 'page' THEN cohort_works END, held));
+    IF warning IS NULL AND cohort_works > held AND NOT meta ? 'page' THEN
+        warning := format('the export has %s of the %s works that are now in cohort %s', held, cohort_works, cohort);
+        hint := 'The others came from an earlier download.  To keep only this one, call metacan.drop_cohort() '
+                'and load it again.';
+    ELSIF warning IS NULL AND cohort IS NULL AND held > 0 AND meta ->> 'query_hash' <> '' THEN
+        warning := 'no cohort was saved, since "query_hash" is not a hash';
+        hint := 'Load the original download, or save the works with metacan.save_cohort().';
+    END IF;
 END
 $$;
 
-CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan_store.query_of',
+CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan_store.query_of', 'metacan_store.promise_of',
                          'metacan_store.compare_with_meta', 'metacan_store.settle_query');

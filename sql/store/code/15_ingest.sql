@@ -46,7 +46,7 @@ BEGIN
             FROM metacan_internal.envelopes(ingest.records) WITH ORDINALITY AS e,
                  CAST(e.first_record + e.records - 1 AS integer) AS last_record
             WHERE e.meta <> '{}')
-        SELECT (array_agg(meta ORDER BY number DESC))[1] AS meta, release,
+        SELECT (array_agg(meta ORDER BY metacan_store.promise_of(meta) DESC NULLS LAST, number DESC))[1] AS meta, release,
                array_agg(first_record) AS firsts, array_agg(last_record) AS lasts
         FROM (SELECT *, coalesce(own_release, max(own_release) OVER (PARTITION BY name)) AS release
               FROM envelopes) AS placed

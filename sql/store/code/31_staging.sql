@@ -92,26 +92,26 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 #variable_conflict use_column
 DECLARE
     query record;
-    last_envelope record;
     members refcursor;
 BEGIN
     CREATE INDEX ON pg_temp.metacan_seen (envelope) WHERE envelope IS NOT NULL;
     FOR query IN
-        SELECT name, release, min(envelope) AS first, max(envelope) AS last, array_agg(envelope) AS envelopes
+        SELECT name, release, min(envelope) AS first, max(envelope) AS last,
+               array_agg(envelope ORDER BY promise DESC NULLS LAST, envelope DESC) AS envelopes
         FROM (SELECT *, coalesce(own_release, max(own_release) OVER (PARTITION BY name)) AS release
-              FROM (SELECT envelope, metacan_store.query_of(meta, envelope) AS name,
+              FROM (SELECT envelope, metacan_store.query_of(meta, envelope) AS name, metacan_store.promise_of(meta) AS promise,
                            (SELECT model_version FROM metacan_store.releases AS r
                             WHERE r.release_id = e.release_id) AS own_release
                     FROM pg_temp.metacan_envelopes AS e OFFSET 0) AS named) AS envelopes
         GROUP BY name, release ORDER BY first
     LOOP
         OPEN members FOR SELECT DISTINCT work_id FROM pg_temp.metacan_seen WHERE envelope = ANY (query.envelopes);
-        SELECT * INTO last_envelope FROM pg_temp.metacan_envelopes WHERE envelope = query.last;
         RETURN QUERY
-            SELECT concat_ws(' to ', (SELECT source FROM pg_temp.metacan_envelopes
-                                      WHERE envelope = query.first AND source <> last_envelope.source),
-                             last_envelope.source), *
-            FROM metacan_store.settle_query(last_envelope.meta, query.release, members);
+            SELECT concat_ws(' to ', nullif(opening.source, closing.source), closing.source), verdict.*
+            FROM pg_temp.metacan_envelopes AS opening, pg_temp.metacan_envelopes AS closing,
+                 metacan_store.settle_query((SELECT meta FROM pg_temp.metacan_envelopes WHERE envelope = query.envelopes[1]),
+                                            query.release, members) AS verdict
+            WHERE opening.envelope = query.first AND closing.envelope = query.last;
     END LOOP;
 END
 $$;

@@ -12,13 +12,13 @@
 #define FILES_NAMED 10
 #define KEYS_NAMED 50
 
-static const McWarning own_warnings[] = {
-	[WARN_NO_PREDICTION - MC_WARNINGS] =
+static const McWarning own_warnings[FILE_WARNINGS] = {
+	[WARN_NO_PREDICTION] =
 		{"no record has a prediction",
 		 "A works page, an older export and the rebuild's works and scores have none.  The views "
 		 "of predictions show a work once another file gives it one."},
-	[WARN_NO_RECORD - MC_WARNINGS] = {"there are no records",
-									  "Check the query or the filter that made the file."}};
+	[WARN_NO_RECORD] = {"there are no records",
+						"Check the query or the filter that made the file."}};
 
 /* Append the name of a file. */
 void
@@ -136,8 +136,7 @@ findings_finish(Findings *findings)
 	for (int id = 0; id < FILE_WARNINGS; id++)
 	{
 		ShortList *files = &findings->warned_files[id];
-		const McWarning *warning =
-			id < MC_WARNINGS ? &mc_warnings[id] : &own_warnings[id - MC_WARNINGS];
+		const McWarning *warning = id < MC_WARNINGS ? &mc_warnings[id] : &own_warnings[id];
 
 		if (files->count > FILES_NAMED)
 			append_format(&files->text, " and %ld more", files->count - FILES_NAMED);
