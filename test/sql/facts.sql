@@ -99,6 +99,13 @@ FROM CAST($$SELECT FROM work_facts WHERE genre_codex = 'empirical' AND genre_con
 SELECT plan_of($$SELECT title FROM work_facts AS f JOIN works USING (work_id)
                  WHERE f.year = 2020 AND f.lang = 'fr' AND f.type = 'review'$$) LIKE '%works_pkey%' AS uses_index;
 
+-- The planner knows how many values a column has, in a join too.
+SELECT (plan_of('SELECT DISTINCT venue FROM work_facts')::json #>> '{0, Plan, Plan Rows}')::float8
+       / count(DISTINCT venue) BETWEEN 0.8 AND 1.25 AS is_close FROM work_predictions;
+SELECT (plan_of('SELECT FROM work_facts JOIN funder_facts USING (work_id)')::json #>> '{0, Plan, Plan Rows}')::integer
+           AS estimated,
+       count(*) AS rows FROM work_predictions LEFT JOIN work_funders USING (work_id);
+
 -- Only readers can reach the data: not by a view, a foreign table or the chunks.
 CREATE ROLE regress_reader;
 CREATE ROLE regress_stranger;

@@ -42,8 +42,7 @@ mc_look_up_verdicts(const uint8_t *restrict known, uint32_t limit, const uint32_
 	return seen & MC_UNTESTED;
 }
 
-/* A bit for each of 64 verdicts.  The product gathers the low bits of eight bytes in its top byte.
- */
+/* A bit for each of 64 verdicts.  The product has the low bits of eight bytes in its top one. */
 static inline uint64_t
 passed_bits(const uint8_t *verdicts)
 {

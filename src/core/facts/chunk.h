@@ -23,8 +23,7 @@
 /* Half as long again as any id that the store accepts. */
 #define MC_MAX_ID_BYTES 31
 
-/* A dictionary is cut into pages of this many values, so that a scan can read only what it needs.
- */
+/* A dictionary is cut into pages of this many values, so that a scan reads only what it needs. */
 #define MC_PAGE_VALUES 256
 
 /* mc_find_owners() may write this many entries past the last row. */

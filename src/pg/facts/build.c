@@ -234,8 +234,7 @@ code_of(Encoder *encoder, int column, Datum value)
 	}
 }
 
-/* Few works have a category, so each row names its work, where other lists count each work's rows.
- */
+/* Few works have a category, so it is cheaper to name each row's work than to count rows. */
 static void
 add_categories(Encoder *encoder, const FactLabels *labels)
 {

@@ -11,8 +11,7 @@
 
 #include "pg/facts/cells.h"
 
-/* Clearing and searching more cells than this takes longer than hashing the keys of most queries.
- */
+/* Clearing and searching more cells than this usually takes longer than hashing the keys. */
 #define MAX_DIRECT_CELLS (1 << 22)
 
 /* Beyond this many combinations, the lanes would not stay in the processor's first cache. */

@@ -111,8 +111,7 @@ fact_grain_of_table(Oid table)
 			 errhint("Its only option must be grain: work, category, institution or funder.")));
 }
 
-/* The column that an attribute of a foreign table shows.  Its owner could have declared anything.
- */
+/* The column that an attribute of a foreign table shows.  Its owner may have declared any. */
 int
 fact_column_of_attribute(TupleDesc table, AttrNumber attribute, FactGrain grain)
 {

@@ -4,10 +4,15 @@
  */
 #include "postgres.h"
 
+#include "access/htup_details.h"
+#include "access/table.h"
+#include "catalog/pg_statistic.h"
 #include "executor/executor.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
 #include "optimizer/optimizer.h"
+#include "utils/memutils.h"
+#include "utils/rel.h"
 #include "utils/selfuncs.h"
 
 #include "pg/facts/estimate.h"
@@ -38,8 +43,12 @@ may_sample(Node *condition, RelOptInfo *rel, Relation table)
 }
 
 static Selectivity
-sample(List *conditions, Relation table, FactReader *reader)
+sample(List *conditions, Relation table, Snapshot snapshot)
 {
+	MemoryContext scratch =
+		AllocSetContextCreate(CurrentMemoryContext, "metacan sample", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(scratch);
+	FactReader *reader = fact_reader_open(table, snapshot);
 	ExprContext *context = CreateStandaloneExprContext();
 	FactCursor *cursor = fact_cursor_create(reader);
 	FactFilter *filter = fact_filter_create(conditions, table, cursor, context, NULL);
@@ -62,13 +71,16 @@ sample(List *conditions, Relation table, FactReader *reader)
 		}
 	}
 	FreeExprContext(context, true);
+	fact_reader_close(reader);
+	MemoryContextSwitchTo(caller);
+	MemoryContextDelete(scratch);
 
 	/* What the sample lacks is rare, but need not be absent. */
 	return Max(passed, 0.5) / Max(tested, 1);
 }
 
 Selectivity
-fact_selectivity(PlannerInfo *root, RelOptInfo *rel, Relation table, FactReader *reader)
+fact_selectivity(PlannerInfo *root, RelOptInfo *rel, Relation table, Snapshot snapshot)
 {
 	List *sampled = NIL;
 	List *guessed = NIL;
@@ -86,8 +98,41 @@ fact_selectivity(PlannerInfo *root, RelOptInfo *rel, Relation table, FactReader 
 	}
 	fix_opfuncids((Node *) sampled);
 
-	/* Without statistics a pattern is guessed to match next to nothing, which invites nested loops.
-	 */
-	return (sampled != NIL ? sample(sampled, table, reader) : 1) *
+	/* A pattern is otherwise guessed to match next to nothing, which invites nested loops. */
+	return (sampled != NIL ? sample(sampled, table, snapshot) : 1) *
 		   Max(clauselist_selectivity(root, guessed, 0, JOIN_INNER, NULL), DEFAULT_EQ_SEL);
+}
+
+/*
+ * A row as pg_statistic would have it, with only the number of distinct values; NULL if that is not
+ * known.  The planner would otherwise expect 200 venues, and 200 work ids in a join.
+ */
+HeapTuple
+fact_statistics(const FactReader *reader, Oid table_id, AttrNumber attribute)
+{
+	Relation table = table_open(table_id, NoLock);
+	int column = fact_column_of_attribute(RelationGetDescr(table), attribute, reader->grain);
+	Datum values[Natts_pg_statistic] = {0};
+	bool nulls[Natts_pg_statistic] = {0};
+	double distinct = 0;
+	Relation catalog;
+	HeapTuple row;
+
+	table_close(table, NoLock);
+	if (column == FACT_WORK_ID)
+		for (int stripe = 0; stripe < reader->stripes; stripe++)
+			distinct += Min(reader->stripe_rows[stripe][GRAIN_WORK],
+							reader->stripe_rows[stripe][reader->grain]);
+	else if (fact_column(column)->coding == CODING_DICTIONARY)
+		distinct = (double) reader->limits[column] - 1;
+	if (distinct == 0)
+		return NULL;
+
+	values[Anum_pg_statistic_stadistinct - 1] = Float4GetDatum((float4) distinct);
+	for (int array = Anum_pg_statistic_stanumbers1; array <= Natts_pg_statistic; array++)
+		nulls[array - 1] = true;
+	catalog = table_open(StatisticRelationId, AccessShareLock);
+	row = heap_form_tuple(RelationGetDescr(catalog), values, nulls);
+	table_close(catalog, AccessShareLock);
+	return row;
 }

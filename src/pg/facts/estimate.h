@@ -1,4 +1,4 @@
-/* The planner's estimate of how many rows of the facts pass a filter. */
+/* The planner's estimates: the rows of the facts that pass a filter, and their distinct values. */
 #ifndef METACAN_FACTS_ESTIMATE_H
 #define METACAN_FACTS_ESTIMATE_H
 
@@ -7,6 +7,7 @@
 #include "pg/facts/reader.h"
 
 extern Selectivity fact_selectivity(PlannerInfo *root, RelOptInfo *rel, Relation table,
-									FactReader *reader);
+									Snapshot snapshot);
+extern HeapTuple fact_statistics(const FactReader *reader, Oid table_id, AttrNumber attribute);
 
 #endif

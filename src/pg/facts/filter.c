@@ -79,8 +79,7 @@ fact_filter_accepts(Expr *condition, Index relid, Relation table)
 	return true;
 }
 
-/* Whether a condition is <, <=, >= or > between conflict_score and something that is not a column.
- */
+/* Whether a condition is <, <=, >= or > between conflict_score and a value that has no column. */
 static bool
 compares_score(const Condition *condition)
 {
@@ -291,8 +290,7 @@ judge_by_arms(FactFilter *filter, Condition *condition, const uint8 *wanted, uin
 		verdicts[row] = undecided[row] ^ decisive;
 }
 
-/* Give each row of the batch a verdict of 0 or 1.  That of a row which is not wanted may be wrong.
- */
+/* Give each row of the batch a verdict of 0 or 1.  That of an unwanted row may be wrong. */
 static void
 judge(FactFilter *filter, Condition *condition, const uint8 *wanted, uint8 *verdicts)
 {

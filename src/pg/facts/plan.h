@@ -14,7 +14,8 @@ typedef struct FactPlan
 
 	/* Only while planning. */
 	List *pushed; /* the RestrictInfos that the scan tests, which become its fdw_recheck_quals */
-	List *keys;	  /* the stored columns among the attributes */
+	const FactReader *sizes; /* closed, but it still has the layout */
+	List *keys;				 /* the stored columns among the attributes */
 } FactPlan;
 
 /* A finished plan can hold only nodes. */

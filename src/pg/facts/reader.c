@@ -101,8 +101,7 @@ find_chunk(FactReader *reader, const char *name, int number, bool whole)
 	return data;
 }
 
-/* A chunk that must exist, in the current memory context.  Unless whole, it may still be toasted.
- */
+/* A chunk that must exist, in the current memory context.  Unless whole, it may be toasted. */
 struct varlena *
 fact_fetch(FactReader *reader, const char *name, int number, bool whole)
 {

@@ -3,13 +3,15 @@
 
 #include <math.h>
 
+#include "access/htup_details.h"
 #include "access/table.h"
+#include "catalog/pg_class.h"
 #include "optimizer/cost.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/pathnode.h"
 #include "optimizer/planmain.h"
 #include "optimizer/restrictinfo.h"
-#include "utils/memutils.h"
+#include "utils/selfuncs.h"
 #include "utils/snapmgr.h"
 
 #include "pg/facts/collapse.h"
@@ -24,16 +26,14 @@ PG_FUNCTION_INFO_V1(metacan_facts_handler);
 #define CODE_COST (cpu_operator_cost / 20)
 
 static void
-estimate_rows(PlannerInfo *root, RelOptInfo *rel, Relation table, const FactPlan *plan)
+estimate_rows(PlannerInfo *root, RelOptInfo *rel, Relation table, FactPlan *plan)
 {
-	MemoryContext scratch =
-		AllocSetContextCreate(CurrentMemoryContext, "metacan estimate", ALLOCSET_DEFAULT_SIZES);
-	MemoryContext caller = MemoryContextSwitchTo(scratch);
 	Snapshot snapshot =
 		RegisterSnapshot(ActiveSnapshotSet() ? GetActiveSnapshot() : GetTransactionSnapshot());
 	FactReader *reader = fact_reader_open(table, snapshot);
 	double cells = plan->collapses ? (double) fact_combinations(reader, plan->keys) : reader->rows;
 
+	plan->sizes = reader;
 	rel->tuples = reader->rows;
 
 	/* Of rows in no order, about this many are among the leaders at the time that they are read. */
@@ -42,14 +42,12 @@ estimate_rows(PlannerInfo *root, RelOptInfo *rel, Relation table, const FactPlan
 
 	/* A filter can hardly change the plan of a query to which the scan returns so little. */
 	rel->rows = Min(cells, rel->tuples);
-	MemoryContextSwitchTo(caller);
 	if ((!plan->collapses && plan->ranking.limit == 0) || rel->rows > MC_BATCH_ROWS)
-		rel->rows = Min(cells, rel->tuples * fact_selectivity(root, rel, table, reader));
+		rel->rows = Min(cells, rel->tuples * fact_selectivity(root, rel, table, snapshot));
 	rel->rows = clamp_row_est(rel->rows);
 
 	fact_reader_close(reader);
 	UnregisterSnapshot(snapshot);
-	MemoryContextDelete(scratch);
 }
 
 static void
@@ -71,8 +69,8 @@ get_size(PlannerInfo *root, RelOptInfo *rel, Oid table_id)
 	plan->ranking = fact_plan_ranking(root, rel, table, plan);
 	if (plan->collapses)
 		fact_weigh_query(root, rel, table, plan);
-	estimate_rows(root, rel, table, plan);
 	rel->fdw_private = plan;
+	estimate_rows(root, rel, table, plan);
 	table_close(table, NoLock);
 }
 
@@ -125,10 +123,41 @@ is_parallel_safe(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *entry)
 	return true;
 }
 
+static get_relation_stats_hook_type next_statistics_hook;
+
+static bool
+get_statistics(PlannerInfo *root, RangeTblEntry *entry, AttrNumber attribute,
+			   VariableStatData *data)
+{
+	for (int i = 1; entry->relkind == RELKIND_FOREIGN_TABLE && i < root->simple_rel_array_size; i++)
+	{
+		const RelOptInfo *rel = root->simple_rel_array[i];
+
+		if (root->simple_rte_array[i] == entry && rel != NULL && rel->fdw_private != NULL &&
+			rel->fdwroutine->GetForeignRelSize == get_size && attribute > 0)
+		{
+			data->statsTuple = fact_statistics(((const FactPlan *) rel->fdw_private)->sizes,
+											   entry->relid, attribute);
+			data->freefunc = heap_freetuple;
+			return true;
+		}
+	}
+	return next_statistics_hook != NULL && next_statistics_hook(root, entry, attribute, data);
+}
+
 Datum
 metacan_facts_handler(PG_FUNCTION_ARGS)
 {
+	static bool is_hooked;
 	FdwRoutine *routine = makeNode(FdwRoutine);
+
+	/* The planner calls this before it asks for statistics, so the hook needs no preloading. */
+	if (!is_hooked)
+	{
+		next_statistics_hook = get_relation_stats_hook;
+		get_relation_stats_hook = get_statistics;
+		is_hooked = true;
+	}
 
 	routine->GetForeignRelSize = get_size;
 	routine->GetForeignPaths = get_paths;
