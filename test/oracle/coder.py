@@ -46,9 +46,12 @@ class Coder:
         return [event["params"] for event in self.page.events if event["method"] == method]
 
     def load(self, method: str, **parameters: Any) -> None:
-        loads = len(self.events("Page.loadEventFired"))
+        """Only listen until the page has loaded, since a script would fail as the old one goes."""
+        self.page.evaluate("0")
+        earlier = len(self.page.events)
         self.page.call(method, **parameters)
-        wait_for(lambda: len(self.events("Page.loadEventFired")) > loads)
+        while all(event["method"] != "Page.loadEventFired" for event in self.page.events[earlier:]):
+            self.page.events.append(self.page.receive())
 
     def open(self, form: Path) -> None:
         """Open a form, and leave the help that a first visit begins with."""
