@@ -170,6 +170,8 @@ static void
 emit_whole_object(JsonFramer *framer, size_t opening)
 {
 	McBuffer *text = &framer->envelope;
+	size_t rest = text->length - opening;
+	size_t results;
 	McError error;
 
 	if (!framer->is_holding)
@@ -180,12 +182,12 @@ emit_whole_object(JsonFramer *framer, size_t opening)
 	}
 
 	/* What was held ends with the bracket that starts the rest. */
-	text->length = opening;
-	append(text, framer->held.data, framer->held.length - 1);
-	append(text, framer->value.data, framer->value.length);
+	results = framer->held.length - 1;
+	append(text, framer->held.data, results);
+	memmove(text->data + opening + results, text->data + opening, rest);
+	memcpy(text->data + opening, framer->held.data, results);
 	framer->is_holding = false;
 	mc_buffer_free(&framer->held);
-	empty(&framer->value);
 	emit(framer, &(Frame){.kind = FRAME_JSON,
 						  .text = text->data,
 						  .length = text->length,
@@ -205,6 +207,7 @@ close_envelope(JsonFramer *framer)
 	McNode *object;
 
 	append(text, framer->value.data, framer->value.length);
+	empty(&framer->value);
 	object = parse_outline(&arena, text, &signs, &error);
 	if (signs.has_id)
 	{
