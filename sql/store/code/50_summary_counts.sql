@@ -4,7 +4,7 @@
 -- and the facts answer it without forming a row for each work.
 
 -- A concurrent refresh needs a unique key.  It also sorts the rows that have no NULL, in search of
--- duplicates, and a column that is always NULL spares the larger views that half of its time.
+-- duplicates, which takes over half its time.  The larger views avoid that with a column always_null.
 CREATE OR REPLACE PROCEDURE metacan_store.materialize(name text, key text, query text)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
@@ -104,7 +104,7 @@ BEGIN
                     WHEN f.codex IS NULL OR f.gemma IS NULL OR is_yes_no AND is_uncovered AND rule = 'quota'
                         THEN 'not_assessable'
                     WHEN f.codex = f.gemma THEN 'agree' ELSE 'conflict' END AS outcome,
-               year, field, sum(works)::bigint AS works, NULL::boolean AS unused
+               year, field, sum(works)::bigint AS works, NULL::boolean AS always_null -- See materialize().
         FROM (%s) AS f
         JOIN metacan_store.summary_heads USING (head),
         LATERAL (SELECT CASE WHEN NOT is_yes_no THEN 'not_metaresearch'
@@ -146,7 +146,7 @@ CALL metacan_store.materialize('top_works', 'scope, list, rank', $$
     )
     SELECT scope, list, nullif(list, '') AS scope_value,
            row_number() OVER (PARTITION BY scope, list ORDER BY l.conflict_score DESC, work_id)::integer AS rank,
-           work_id, details.*, NULL::boolean AS unused
+           work_id, details.*, NULL::boolean AS always_null -- See materialize().
     FROM listed AS l,
     LATERAL (SELECT left(w.title, 100000) AS title, p.year, p.field, p.conflicts, p.conflict_score, p.prediction
              FROM metacan_store.predictions AS p JOIN metacan_store.works AS w USING (work_id)
