@@ -59,7 +59,7 @@ $node->safe_psql('postgres', 'CREATE EXTENSION pg_cron');
 like(as_owner('postgres', $schedule), qr/HINT: .* GRANT USAGE ON SCHEMA cron TO keeper/,
 	'then to let the owner use it');
 is(as_owner('postgres', 'SELECT count(*), count(schedule) FROM metacan.refresh_status'),
-	'7|0', 'refresh_status can be read meanwhile');
+	'11|0', 'refresh_status can be read meanwhile');
 $node->safe_psql('postgres', 'GRANT USAGE ON SCHEMA cron TO keeper');
 like(as_owner('postgres', $schedule), qr/HINT: .* ALTER ROLE keeper LOGIN/,
 	'then to let the owner log in');

@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 #include "audit_populations.h"
+#include "core/statistics/audit_estimate.h"
 #include "core/statistics/audit_plan.h"
 #include "core/statistics/survey.h"
 #include "tap.h"

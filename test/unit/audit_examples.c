@@ -1,7 +1,7 @@
 /* Published examples of stratified estimates, through the estimator of audit_results(). */
 #include <math.h>
 
-#include "core/statistics/audit.h"
+#include "core/statistics/audit_estimate.h"
 #include "tap.h"
 
 #define CLASSES 4

@@ -1,9 +1,8 @@
-/* What an audit's verdicts say about its head. */
+/* An audit's sample, and the measures that can be asked of it. */
 #ifndef MC_AUDIT_H
 #define MC_AUDIT_H
 
 #include "core/statistics/audit_design.h"
-#include "core/statistics/note.h"
 
 /* A verdict is MC_NO, MC_YES or a position within the head, unless it is one of these. */
 enum
@@ -54,18 +53,5 @@ typedef struct McMeasure
 } McMeasure;
 
 #define MC_MAX_MEASURES (MC_STUDY_DESIGNS + 3)
-
-/* A figure that cannot be given is NAN, and the note says why. */
-typedef struct McEstimate
-{
-	double estimate;
-	double se;
-	double low;
-	double high;
-	McNote note;
-} McEstimate;
-
-extern int mc_audit_measures(const McDesign *design, McMeasure measures[MC_MAX_MEASURES]);
-extern McEstimate mc_audit_estimate(const McAudit *audit, const McMeasure *measure);
 
 #endif

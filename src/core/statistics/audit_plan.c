@@ -2,6 +2,7 @@
  * What an audit may be expected to show.  An interval at the expected counts is about as wide as
  * the median one, so a plan needs no simulation.  The rates are guesses, and a plan shows them.
  */
+#include "core/statistics/audit_estimate.h"
 #include "core/statistics/audit_plan.h"
 
 #include <math.h>

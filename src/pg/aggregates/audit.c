@@ -6,6 +6,7 @@
 #include "miscadmin.h"
 #include "utils/builtins.h"
 
+#include "core/statistics/audit_estimate.h"
 #include "core/statistics/audit_plan.h"
 #include "pg/aggregates/audit_design.h"
 #include "pg/results.h"

@@ -4,7 +4,7 @@
 #include "utils/builtins.h"
 #include "utils/tuplestore.h"
 
-#include "core/statistics/audit.h"
+#include "core/statistics/audit_estimate.h"
 #include "pg/aggregates/audit_design.h"
 #include "pg/aggregates/figures.h"
 #include "pg/results.h"

@@ -203,7 +203,9 @@ sub schema_of
 # documented(HEADING [, OTHER PAGE]) returns the code blocks under a heading of the page, as [LANGUAGE, TEXT].
 sub documented
 {
-	my ($heading, $page) = (@_, 'docs/operations.md');
+	my ($heading, $page) = @_;
+
+	$page //= 'docs/operations.md';
 	my ($section) = slurp_file($page) =~ /^\#+[ ]\Q$heading\E\n(.*?)(?=^\#\#|\z)/msx
 	  or croak "$page has no heading \"$heading\"";
 	my @blocks;

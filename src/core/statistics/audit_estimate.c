@@ -1,5 +1,5 @@
 /* What an audit's verdicts say about its head: which figures can be given, and caveats. */
-#include "core/statistics/audit.h"
+#include "core/statistics/audit_estimate.h"
 
 #include <math.h>
 
