@@ -155,6 +155,9 @@ DECLARE
     messages CONSTANT text := current_setting('client_min_messages');
     earlier_routines CONSTANT oid[] :=
         ARRAY(SELECT oid FROM pg_proc WHERE pronamespace::regnamespace::text ^@ 'metacan');
+    own_routines CONSTANT text[] := ARRAY(
+        SELECT words[1] FROM metacan_internal.store_scripts(),
+                             regexp_matches(script, '(?:FUNCTION|PROCEDURE) ([a-z_]+[.][a-z_]+)[(]', 'g') AS words);
     stored integer := 0;
     step record;
     routine regprocedure;
@@ -203,11 +206,14 @@ BEGIN
                    metacan_internal.store_version(), new_digest);
     PERFORM metacan_internal.drop_retired();
 
-    -- Anyone may execute a new routine, but the store's are only for the levels that they name.
+    -- Anyone may execute a routine that is new, or that was restored without its privileges.  The store's
+    -- are only for the levels that they name, since many run with the owner's rights.
     FOR routine IN
         SELECT oid FROM pg_proc
         WHERE pronamespace IN ('metacan'::regnamespace, 'metacan_store'::regnamespace)
-          AND oid <> ALL (earlier_routines)
+          AND (oid <> ALL (earlier_routines)
+               OR proacl IS NULL AND pg_get_userbyid(proowner) = current_user
+                  AND format('%s.%s', pronamespace::regnamespace, proname) = ANY (own_routines))
     LOOP
         EXECUTE format('REVOKE ALL ON ROUTINE %s FROM PUBLIC', routine);
     END LOOP;

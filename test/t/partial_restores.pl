@@ -32,6 +32,7 @@ sub dumped_store
 		schema => output_of($node, qw(pg_dump --schema-only)),
 		sections => output_of($node, qw(pg_dump --section=pre-data --section=post-data)),
 		data => output_of($node, qw(pg_dump --data-only)),
+		no_privileges => output_of($node, qw(pg_dump --schema-only --no-privileges)),
 		query => $query,
 		contents => sql($node, $query)
 	};
@@ -86,6 +87,16 @@ for my $build (sort keys %dumps)
 	load($database, '-U', 'etl', generate_works(20));
 	is(try_as($database, 'analyst', "$summarised; $is_stale; SELECT count(authors) FROM metacan.works"),
 		"20\nf\n0", "$name: its loader loads, and its reader reads");
+
+	# Such a restore leaves every routine open to all.  The owner's own routine is none of setup()'s business.
+	$database = new_database($node, 'restored');
+	restore_errors($database, $dump->{no_privileges});
+	sql($database, qq{CREATE FUNCTION metacan_store.mine() RETURNS integer RETURN 1;
+		ALTER FUNCTION metacan_store.mine OWNER TO keeper; $set_up});
+	is( sql($database, q{SELECT proname FROM pg_proc
+			WHERE proowner = 'keeper'::regrole AND pronamespace::regnamespace::text ^@ 'metacan'
+			  AND has_function_privilege('public', oid, 'EXECUTE')}),
+		'mine', "no privileges, from $build: setup() closes the store's routines");
 }
 
 my $database = new_database($node, 'restored');
