@@ -149,6 +149,10 @@ SELECT delete_works(:'ids'), ingest(jsonb_agg(record - 'prediction')) FROM real_
 SELECT * FROM metacan_store.add_to_site_cohort('{"query_hash": "c", "total": 2, "total_is_capped": true}', :'ids', NULL);
 SELECT * FROM metacan_store.add_to_site_cohort('{"total": 2}', :'ids', NULL);
 
+-- A total counts however it is written, as it does for the warning of an incomplete export.
+SELECT * FROM metacan_store.add_to_site_cohort('{"query_hash": "float", "cohort_total": 300.0}', :'ids', NULL);
+SELECT drop_cohort('q/float');
+
 -- A cohort that first came without predictions gains them.
 SELECT ingest(jsonb_agg(record)) FROM real_works;
 SELECT change, count(*) FROM verify_cohort('q/c') GROUP BY 1;
@@ -167,6 +171,11 @@ SELECT save_cohort('mine', :'ids'), save_cohort('mine too', :'ids');
 SELECT saved_by FROM cohorts WHERE cohort = 'mine';
 SELECT refusal(command) FROM unnest(ARRAY['SELECT drop_cohort(''real'')', 'SELECT drop_cohort(''mine'')',
                                           'SELECT ingest(''{"id": "W1"}'')', 'CALL refresh()']) AS command;
+-- The right to read every table does not make an analyst a loader.
+RESET ROLE;
+GRANT pg_read_all_data TO regress_cohorts_analyst;
+SET ROLE regress_cohorts_analyst;
+SELECT refusal('SELECT drop_cohort(''real'')');
 SET ROLE regress_cohorts_reader;
 SELECT (SELECT count(*) FROM verify_cohort('real')) AS changed, length(describe_cohort('real')) > 0 AS described,
        (SELECT count(*) FROM cohort_agreement WHERE cohort = 'real') AS heads;

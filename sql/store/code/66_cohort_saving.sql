@@ -85,9 +85,12 @@ DECLARE
 BEGIN
     PERFORM metacan_store.check_version();
     dropped := metacan_store.named_cohort(name);
-    IF NOT has_column_privilege(caller, 'metacan_store.levels', 'loader', 'SELECT')
-       AND NOT EXISTS (SELECT FROM pg_roles
-                       WHERE rolname = dropped.saved_by AND pg_has_role(caller, oid, 'USAGE')) THEN
+
+    -- The right to read the table of levels would not tell a loader, since pg_read_all_data has it too.
+    IF NOT EXISTS (SELECT FROM pg_roles
+                   WHERE (rolname IN (dropped.saved_by, current_user)
+                          OR oid IN (SELECT holder FROM metacan_store.level_holders WHERE level = 'loader'))
+                     AND pg_has_role(caller, oid, 'USAGE')) THEN
         RAISE EXCEPTION 'permission denied to drop cohort "%"', name
             USING ERRCODE = 'insufficient_privilege',
                   DETAIL = format('Only role "%s", which saved it, or a loader may drop it.', dropped.saved_by);
@@ -109,9 +112,9 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 #variable_conflict use_column
 DECLARE
     query CONSTANT text := 'q/' || substring(meta ->> 'query_hash' FROM '^[0-9A-Za-z_-]{1,128}$');
-    -- A total that the site capped is not the size of the cohort.
-    total CONSTANT bigint := CASE WHEN meta -> 'total_is_capped' IS DISTINCT FROM 'true' THEN
-        substring(coalesce(meta ->> 'cohort_total', meta ->> 'total') FROM '^[0-9]{1,18}$') END;
+    -- Neither a total that the site capped nor the count of what it exported is the size of the cohort.
+    total CONSTANT bigint := CASE WHEN meta -> 'total_is_capped' IS DISTINCT FROM 'true'
+                                  THEN metacan_store.promise_of(meta - 'exported') END;
     link CONSTANT text := substring(regexp_replace(meta ->> 'permalink', '^/', 'https://metacan.xera.ac/')
                                     FROM '^https?://[!-~]+$');
     name text;
