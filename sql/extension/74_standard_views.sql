@@ -58,23 +58,23 @@ RETURNS text LANGUAGE sql STABLE RETURN format($$
     WHERE p.conflicts > 0
 $$, source, keys);
 
--- A source for teacher_agreement_query(), from one that needs only the keys and the prediction.  Citus
--- counts on its workers only if votes() and the GROUP BY are in the same query.
-CREATE OR REPLACE FUNCTION metacan_internal.vote_counts_source(source text, keys text DEFAULT '')
+-- A source for teacher_agreement_query(), from one that needs only the prediction.  Citus counts
+-- on its workers only if votes() and the GROUP BY are in the same query.
+CREATE OR REPLACE FUNCTION metacan_internal.vote_counts_source(source text)
 RETURNS text LANGUAGE sql STABLE RETURN format($$(
-    SELECT %2$s metacan.field(p.prediction, 'model_version') AS model_version,
+    SELECT metacan.field(p.prediction, 'model_version') AS model_version,
            metacan.field(p.prediction, 'prediction_status') AS prediction_status,
            v.head, v.codex, v.gemma, v.outcome, count(*) AS works
-    FROM %1$s AS p, metacan.votes(p.prediction) AS v
-    GROUP BY %2$s metacan.field(p.prediction, 'model_version'), metacan.field(p.prediction, 'prediction_status'),
+    FROM %s AS p, metacan.votes(p.prediction) AS v
+    GROUP BY metacan.field(p.prediction, 'model_version'), metacan.field(p.prediction, 'prediction_status'),
              v.head, v.codex, v.gemma, v.outcome
-)$$, source, keys);
+)$$, source);
 
--- A row for each value of the keys, release and head.  The source counts pairs of votes, in the columns
+-- A row for each release and head.  The source counts pairs of votes, in the columns
 -- model_version, prediction_status, head, codex, gemma, outcome and works; a pair may be in many rows.
-CREATE OR REPLACE FUNCTION metacan_internal.teacher_agreement_query(source text, keys text DEFAULT '')
+CREATE OR REPLACE FUNCTION metacan_internal.teacher_agreement_query(source text)
 RETURNS text LANGUAGE sql STABLE RETURN format($$
-    SELECT %2$s t.head, (agreement).n, t.works - (agreement).n AS not_assessable, (agreement).observed,
+    SELECT t.head, (agreement).n, t.works - (agreement).n AS not_assessable, (agreement).observed,
            (agreement).kappa, (agreement).kappa_se, (agreement).kappa_low, (agreement).kappa_high,
            (agreement).kappa_max, (agreement).ac1, (agreement).ac1_se, (agreement).jaccard,
            (agreement).positive_agreement,
@@ -82,7 +82,7 @@ RETURNS text LANGUAGE sql STABLE RETURN format($$
                 WHEN NOT assessable THEN 'Codex abstains on this head, so agreement cannot be assessed'
                 ELSE (agreement).note END AS note,
            assessable, t.model_version, t.prediction_status COLLATE "default"
-    FROM (SELECT %2$s v.model_version, h.head, h.is_yes_no, sum(v.works)::bigint AS works,
+    FROM (SELECT v.model_version, h.head, h.is_yes_no, sum(v.works)::bigint AS works,
                  -- Statuses are users' text, so their number is capped.
                  array_to_string((array_agg(DISTINCT v.prediction_status COLLATE "C"))[1:10], '; ')
                      AS prediction_status,
@@ -90,17 +90,17 @@ RETURNS text LANGUAGE sql STABLE RETURN format($$
                      FILTER (WHERE v.outcome IN ('agree', 'conflict') AND h.is_yes_no) AS on_yes,
                  metacan.agreement(v.codex, v.gemma, v.works, h.classes)
                      FILTER (WHERE v.outcome IN ('agree', 'conflict') AND NOT h.is_yes_no) AS on_labels
-          FROM %1$s AS v
+          FROM %s AS v
           -- On the domain head, not_metaresearch is not assessable, so it is not a class.
           JOIN (SELECT head, is_yes_no,
                        count(*) FILTER (WHERE label <> 'not_metaresearch')::integer AS classes
                 FROM metacan_internal.vocabulary() GROUP BY head, is_yes_no) AS h ON h.head = v.head
-          GROUP BY %2$s v.model_version, h.head, h.is_yes_no) AS t
+          GROUP BY v.model_version, h.head, h.is_yes_no) AS t
     LEFT JOIN metacan.releases AS r ON r.model_version = t.model_version AND r.head = t.head,
     -- Of an unknown release, a yes/no head shows its votes only where they agree.
     LATERAL (SELECT CASE WHEN NOT t.is_yes_no THEN t.on_labels
                          WHEN assessable IS NOT NULL THEN t.on_yes END AS agreement) AS chosen
-$$, source, keys);
+$$, source);
 
 -- The names and comments of the columns that are particular to a view, in turn.
 CREATE OR REPLACE FUNCTION metacan_internal.column_comments(view text) RETURNS text[]

@@ -13,7 +13,7 @@ CALL metacan.setup(owner => 'regress_access_owner');
 
 CREATE TEMP VIEW relations AS
 SELECT oid::regclass AS relation, relkind, relnamespace::regnamespace::text AS schema FROM pg_class
-WHERE relowner = to_regrole('regress_access_owner') AND relkind IN ('r', 'p', 'v', 'm');
+WHERE relowner = to_regrole('regress_access_owner') AND relkind IN ('r', 'p', 'v', 'm', 'f');
 CREATE TEMP VIEW routines AS
 SELECT oid::regprocedure AS routine, * FROM pg_proc
 WHERE proowner = to_regrole('regress_access_owner');

@@ -26,7 +26,7 @@ SET SESSION AUTHORIZATION regress_coder;
 SELECT c.oid::regclass::text AS relation, string_agg(privilege, ', ') AS privileges
 FROM pg_class AS c,
      unnest('{SELECT,INSERT,UPDATE,DELETE,TRUNCATE,REFERENCES,TRIGGER}'::text[]) AS privilege
-WHERE c.relnamespace::regnamespace::text LIKE 'metacan%' AND c.relkind IN ('r', 'p', 'v', 'm', 'S')
+WHERE c.relnamespace::regnamespace::text LIKE 'metacan%' AND c.relkind IN ('r', 'p', 'v', 'm', 'f', 'S')
   AND CASE WHEN privilege IN ('DELETE', 'TRUNCATE', 'TRIGGER') THEN has_table_privilege(c.oid, privilege)
            ELSE has_any_column_privilege(c.oid, privilege) END
 GROUP BY 1 ORDER BY 1;

@@ -2,9 +2,9 @@
 -- almost empty table, metacan-load drops the store's own secondary indexes, and at its end builds them.
 --
 -- To drop them in the load's transaction would block readers until it ends.  So they go in a short one
--- of their own, and a load that fails leaves a table of a few rows without them, until the next writer
--- or setup() builds them.  Meanwhile the view deferred_indexes has their definitions.  It is a view so
--- that every dump that lacks the indexes has it, even one of the schema alone.
+-- of their own, and a load that fails leaves a table of a few rows without them, until the next load,
+-- ingest() or setup() builds them.  Meanwhile the view deferred_indexes has their definitions.  It is a
+-- view so that every dump that lacks the indexes has it, even one of the schema alone.
 
 -- Drops the indexes of each table that has at most so many rows, unless someone is using that table.
 CREATE OR REPLACE FUNCTION metacan_store.defer_indexes(most_rows bigint) RETURNS void
@@ -14,7 +14,8 @@ DECLARE
     few_rows CONSTANT bigint := least(most_rows, 10000);
     -- The store's own indexes are those that a script of setup() names right after CREATE INDEX.
     own_names CONSTANT text[] := ARRAY(
-        SELECT words[1] FROM metacan_internal.store_scripts(), regexp_matches(script, 'CREATE INDEX\s+(?:IF NOT EXISTS\s+)?(\w+)', 'g') AS words);
+        SELECT words[1] FROM metacan_internal.store_scripts(),
+                             regexp_matches(script, 'CREATE INDEX\s+(?:IF NOT EXISTS\s+)?(\w+)', 'g') AS words);
     deferred jsonb := '[]';
     target regclass;
     is_small boolean;

@@ -39,7 +39,8 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off
 #variable_conflict use_column
 DECLARE
     current_release CONSTANT smallint := (SELECT release_id FROM metacan_store.releases WHERE is_current);
-    -- No summary or fact shows these columns; test/t/loader_merging.pl holds them to that.
+    -- No summary or fact shows these columns; test/t/loader_merging.pl holds them to that.  The list is of
+    -- those that are not shown, so that a change to a column that is added later makes the summaries stale.
     unsummarised CONSTANT text[] := '{doi, keywords, authors, direct_labels, screen, screen_n_in, retraction, extra,
         score_opus, score_gpt, score_spread, validation_status, provisional, baseline, maturity_gate_passed, note}';
     record_ids CONSTANT text[] := ARRAY(SELECT (unnest(records)).work_id);

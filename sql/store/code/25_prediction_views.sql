@@ -94,6 +94,17 @@ CALL metacan_store.publish('metacan.work_predictions',
     'explanation', 'a line for each conflict, strongest first; empty if there is none, and NULL '
                    'for an unknown release');
 
+-- The columns of work_predictions after its id, as a select list for a query that also has works without
+-- a prediction.  The arguments are that query's aliases for metacan.works and work_prediction_rows.
+CREATE OR REPLACE FUNCTION metacan_store.work_prediction_columns(work name, prediction name) RETURNS text
+LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT string_agg(format('%I.%I', CASE WHEN w.attname IS NULL THEN prediction ELSE work END, p.attname),
+                      ', ' ORDER BY p.attnum)
+    FROM pg_attribute AS p
+    LEFT JOIN pg_attribute AS w ON w.attrelid = 'metacan.works'::regclass AND w.attname = p.attname
+    WHERE p.attrelid = 'metacan.work_predictions'::regclass AND p.attnum > 0 AND p.attname <> 'work_id';
+$$;
+
 CREATE OR REPLACE VIEW metacan.predictions AS
 SELECT p.work_id, r.model_version, p.prediction
 FROM metacan_store.predictions AS p LEFT JOIN metacan_store.releases AS r USING (release_id);

@@ -47,27 +47,14 @@ CROSS JOIN LATERAL (
     LIMIT 1) AS p;
 
 -- A member without a prediction still has its metadata, so those columns come straight from works.
-DO $$
-DECLARE
-    columns CONSTANT text := (
-        SELECT string_agg(format('%s.%I', CASE WHEN p.attname = 'work_id' THEN 'm'
-                                               WHEN w.attname IS NOT NULL THEN 'w' ELSE 'p' END, p.attname),
-                          ', ' ORDER BY p.attnum)
-        FROM pg_attribute AS p
-        LEFT JOIN pg_attribute AS w ON w.attrelid = 'metacan.works'::regclass AND w.attname = p.attname
-        WHERE p.attrelid = 'metacan.work_predictions'::regclass AND p.attnum > 0);
-BEGIN
-    CALL metacan_internal.define_view('metacan.cohort_works', format($view$
-        SELECT c.cohort, %s
-        FROM metacan_store.cohorts AS c
-        JOIN metacan_store.cohort_members AS m ON m.cohort_id = c.cohort_id
-        LEFT JOIN metacan_store.releases AS r ON r.model_version = c.model_version
-        LEFT JOIN metacan.works AS w ON w.work_id = m.work_id
-        LEFT JOIN metacan_store.work_prediction_rows AS p
-            ON p.work_id = m.work_id AND p.release_id = r.release_id
-    $view$, columns));
-END
-$$;
+CALL metacan_internal.define_view('metacan.cohort_works', format($$
+    SELECT c.cohort, m.work_id, %s
+    FROM metacan_store.cohorts AS c
+    JOIN metacan_store.cohort_members AS m ON m.cohort_id = c.cohort_id
+    LEFT JOIN metacan_store.releases AS r ON r.model_version = c.model_version
+    LEFT JOIN metacan.works AS w ON w.work_id = m.work_id
+    LEFT JOIN metacan_store.work_prediction_rows AS p ON p.work_id = m.work_id AND p.release_id = r.release_id
+$$, metacan_store.work_prediction_columns('w', 'p')));
 
 -- The works of a year are first counted by their labels, which leaves few rows to spread over the nine
 -- categories.  A zero consensus is shown only where one is known to be possible.

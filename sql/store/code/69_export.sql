@@ -1,7 +1,7 @@
 -- The rows that metacan-export writes.  It may run as a reader, who cannot name the store's tables.
 
--- The columns of each format.  In them, w is a row of metacan.works, s the same work as it is stored, and
--- p its prediction, if it has one.
+-- The columns of each format.  In them, w is a row of metacan.works, s the same work as it is stored, p
+-- its prediction, if it has one, and decoded that prediction's row of work_prediction_rows.
 CREATE OR REPLACE FUNCTION metacan_store.export_columns(format text) RETURNS text
 LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $function$
     SELECT CASE format
@@ -30,13 +30,7 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $function$
             AS prediction_threshold_uncertainty_score,
         replace(p.prediction::text, '{"model_version":', '{"id": "' || s.work_id || '", "model_version":')
             AS prediction_json$$
-    -- The columns of work_predictions.  A work without a prediction still has its metadata.
-    WHEN 'xlsx' THEN (
-        SELECT string_agg(format('%s.%I', CASE WHEN w.attname IS NULL THEN 'decoded' ELSE 'w' END, p.attname),
-                          ', ' ORDER BY p.attnum)
-        FROM pg_attribute AS p
-        LEFT JOIN pg_attribute AS w ON w.attrelid = 'metacan.works'::regclass AND w.attname = p.attname
-        WHERE p.attrelid = 'metacan.work_predictions'::regclass AND p.attnum > 0)
+    WHEN 'xlsx' THEN 'w.work_id, ' || metacan_store.work_prediction_columns('w', 'decoded')
     -- AU and KW repeat, and have a line for each value.  No label is here, so that screening stays blind.
     WHEN 'ris' THEN $$
         CASE WHEN w.type IN ('article', 'review', 'letter', 'editorial', 'erratum', 'retraction') THEN 'JOUR'
