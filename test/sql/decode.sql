@@ -54,6 +54,8 @@ SELECT refusal('SELECT to_prediction(%L::jsonb)', bad) AS refusal,
 FROM unnest(ARRAY['{}', '[]', '{"id": "W1", "prediction": {}}', '{"id": "W1", "prediction": ""}',
                   '{"id": "W1", "classifier_version": "1"}', '{"error": "not found"}',
                   '{"id": "W1", "prediction_json": "{}"}', '{"id": "W1", "prediction.genre_codex": "review"}',
+                  '{"id": "W1", "prediction": null, "prediction_json": "{}"}',
+                  '{"id": "W1", "prediction": null, "prediction.genre_codex": "review"}', '"{}"',
                   (blob_with('{"id": "W1"}') - 'model_version')::text]) AS bad;
 
 -- ->> and field() give each key as jsonb does.

@@ -4,6 +4,6 @@
 
 #include "core/util/error.h"
 
-extern bool mc_prediction_is_absent(const char *text, size_t length);
+extern bool mc_prediction_is_absent(const char *text, size_t length, McError *error);
 
 #endif

@@ -53,16 +53,16 @@ parse(const char *json, size_t length, McPredictionSpace *space, McError *error)
 
 /* Raise the reason why text could not be packed, unless it is a record without a prediction. */
 static void
-raise_unless_absent(const char *json, size_t length, const McError *error)
+raise_unless_absent(const char *json, size_t length, McError *error)
 {
 	McError ignored;
 
-	if (!metacan_check_utf8(json, length, &ignored) || !mc_prediction_is_absent(json, length))
+	if (!metacan_check_utf8(json, length, &ignored) ||
+		!mc_prediction_is_absent(json, length, error))
 		metacan_raise("prediction", error);
 }
 
-/* Pack text or json.  This is false for a record that has no prediction, and raises for a bad one.
- */
+/* Pack text or json.  Returns false for a record without a prediction, and raises for a bad one. */
 bool
 metacan_prediction_from_text(const text *json, McPredictionSpace *space)
 {
