@@ -109,8 +109,7 @@ names_leaf(const char *plain, McLeafId id, McGroupId group)
 		return mc_leaf_is_in(leaf, group) && is(plain, key);
 	}
 
-	/* The leaves that are objects are groups, but for the one of unknown keys, which has no name.
-	 */
+	/* An object is named as a group, not as a leaf.  That of the unknown keys has no name. */
 	if (leaf->kind == MC_LEAF_OBJECT)
 		return false;
 	if (leaf->kind == MC_LEAF_LIST || leaf->kind == MC_LEAF_JSON)
@@ -189,16 +188,14 @@ meaning_within(McGroupId group, const char *plain)
 	return meaning;
 }
 
-/* The meaning of a name within the record, or within one of its objects. */
-McMeaning
-mc_meaning_of(McGroupId group, const char *name, size_t length)
+static McMeaning
+meaning_as_spelt(McGroupId group, const char *name, size_t length)
 {
 	char plain[MAX_NAME + 1] = {0};
 	size_t kept = 0;
 	McMeaning meaning;
 
 	/* A separator at either end stays, because "_id" and "type_" are named to be other things. */
-	length = mc_cell_trim(&name, length);
 	for (size_t i = 0; length <= MAX_NAME && i < length; i++)
 		if (name[i] >= 'A' && name[i] <= 'Z')
 			plain[kept++] = (char) (name[i] - 'A' + 'a');
@@ -212,6 +209,36 @@ mc_meaning_of(McGroupId group, const char *name, size_t length)
 		meaning = meaning_within(MC_GROUP_SCREEN, plain);
 		meaning.if_screened = meaning.role != MC_ROLE_UNKNOWN && meaning.role != MC_ROLE_LEAF;
 	}
+	return meaning;
+}
+
+/*
+ * When both tables of a merge have a column, pandas adds "_x" and "_y" to its name, and R adds ".x"
+ * and ".y".  "score" and "weight" are left alone, since those are as likely to be the user's own.
+ */
+static bool
+is_suffixed(const char *name, size_t length)
+{
+	McMeaning stem;
+
+	if (length < 3 || (name[length - 2] != '_' && name[length - 2] != '.') ||
+		(name[length - 1] != 'x' && name[length - 1] != 'y'))
+		return false;
+	stem = meaning_as_spelt(MC_GROUP_RECORD, name, length - 2);
+	return stem.role != MC_ROLE_UNKNOWN && !stem.if_screened &&
+		   !(stem.role == MC_ROLE_GROUP && stem.index == MC_GROUP_SCORE);
+}
+
+/* The meaning of a name within the record, or within one of its objects. */
+McMeaning
+mc_meaning_of(McGroupId group, const char *name, size_t length)
+{
+	McMeaning meaning;
+
+	length = mc_cell_trim(&name, length);
+	meaning = meaning_as_spelt(group, name, length);
+	if (meaning.role == MC_ROLE_UNKNOWN && group == MC_GROUP_RECORD && is_suffixed(name, length))
+		meaning.role = MC_ROLE_SUFFIXED;
 	return meaning;
 }
 

@@ -52,7 +52,8 @@ typedef enum McRole
 	MC_ROLE_BLOB_ID,	 /* the work's id again */
 	MC_ROLE_FROM_LABELS, /* follows from the direct labels */
 	MC_ROLE_FROM_ROUTES, /* is always NOT ca_aff */
-	MC_ROLE_ELEMENT		 /* one element of a list that was spread over many names */
+	MC_ROLE_ELEMENT,	 /* one element of a list that was spread over many names */
+	MC_ROLE_SUFFIXED	 /* a name of ours, to which a merge of two tables added "_x" or ".y" */
 } McRole;
 
 typedef struct McMeaning
@@ -71,8 +72,7 @@ typedef struct McCachedName
 	McMeaning meaning;
 } McCachedName;
 
-/* Records repeat their names, and finding out what one means takes a search.  It starts as zeros.
- */
+/* Records repeat their names, and finding a name's meaning takes a search.  It starts as zeros. */
 typedef struct McNameCache
 {
 	McCachedName places[512];

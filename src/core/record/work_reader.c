@@ -276,6 +276,12 @@ read_member(Reading *reading, McGroupId group, McNode *member)
 			mc_set_error(reading->error, MC_INVALID, "\"%s\" is one element of a list",
 						 mc_node_key(member).text);
 			return MC_HINT(reading->error, MC_HINT_JSON_LINES);
+		case MC_ROLE_SUFFIXED:
+			mc_set_error(reading->error, MC_INVALID,
+						 "\"%s\" is a known name with the suffix of a merge",
+						 mc_node_key(member).text);
+			return MC_HINT(reading->error, "Take the suffix off the one that should be loaded, and "
+										   "remove or rename the other.");
 		case MC_ROLE_UNKNOWN:
 			break;
 	}
@@ -305,8 +311,7 @@ is_repeated_in_export(const McKey *key, const McNode *member)
 	return is_repeated && (member->key[0] == 'p' || member->key[0] == 'P');
 }
 
-/* Deal with the blob's keys in the record itself, which are a whole blob if they have its scores.
- */
+/* Read the blob's keys in the record itself.  They are a whole blob if they have its scores. */
 static bool
 read_blob_keys(Reading *reading)
 {
