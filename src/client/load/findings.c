@@ -8,9 +8,8 @@
 #define WARN_NO_PREDICTION MC_WARNINGS
 #define WARN_NO_RECORD (MC_WARNINGS + 1)
 
-/* A folder may have thousands of files with one fault, and a record may have any number of keys. */
+/* A folder may have thousands of files with one fault. */
 #define FILES_NAMED 10
-#define KEYS_NAMED 50
 
 static const McWarning own_warnings[FILE_WARNINGS] = {
 	[WARN_NO_PREDICTION] =
@@ -55,43 +54,17 @@ findings_add_mismatch(Findings *findings, Mismatch mismatch)
 		findings->cohort_total = mismatch.promised;
 }
 
-static bool
-is_listed(const McBuffer *names, const char *name)
-{
-	for (size_t at = 0; at < names->length; at += strlen(names->data + at) + 1)
-		if (strcmp(names->data + at, name) == 0)
-			return true;
-	return false;
-}
-
-/* The reader has already made the key fit for a message. */
-static void
-note_unknown_key(Findings *findings, const char *key)
-{
-	ShortList *keys = &findings->unknown_keys;
-
-	if (is_listed(&findings->listed_keys, key))
-		return;
-	append(&findings->listed_keys, key, strlen(key) + 1);
-	keys->count++;
-	append_format(&keys->text, "%s%s", keys->count > 1 ? "; " : "",
-				  keys->count > KEYS_NAMED ? "and others" : key);
-}
-
 static void
 add_record(Findings *findings, const Item *item, const char *output)
 {
-	const char *key = output + item->unknown_keys.start;
-	const char *end = key + item->unknown_keys.length;
-
 	findings->file_has_record = true;
 	if (item->rows.ranking.length > 0)
 	{
 		findings->file_has_prediction = true;
 		findings->predictions++;
 	}
-	for (; key < end && findings->unknown_keys.count <= KEYS_NAMED; key += strlen(key) + 1)
-		note_unknown_key(findings, key);
+	mc_note_unknown_keys(&findings->unknown_keys, output + item->unknown_keys.start,
+						 item->unknown_keys.length);
 }
 
 static void
@@ -144,5 +117,4 @@ findings_finish(Findings *findings)
 			warn(findings, files->text.data, warning->message, warning->hint);
 		mc_buffer_free(&files->text);
 	}
-	mc_buffer_free(&findings->listed_keys);
 }

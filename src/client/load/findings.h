@@ -2,6 +2,7 @@
 #ifndef LOADER_FINDINGS_H
 #define LOADER_FINDINGS_H
 
+#include "core/record/unknown_keys.h"
 #include "client/load/batch.h"
 
 /* Core's warnings, and those for a file without predictions or without records. */
@@ -22,9 +23,8 @@ typedef struct Findings
 	McBuffer warnings;	 /* a line for each */
 	McBuffer shortfalls; /* the lines that are about missing works */
 	long cohort_total;	 /* the largest that those lines name */
-	ShortList unknown_keys;
+	McUnknownKeys unknown_keys;
 
-	McBuffer listed_keys; /* the keys in that list, each ending in a NUL */
 	ShortList warned_files[FILE_WARNINGS];
 
 	/* Of the file that is being read. */

@@ -314,21 +314,22 @@ static void
 record_history(const Load *load, const char *release_ids)
 {
 	const Findings *findings = &load->findings;
+	const char *unknown_keys =
+		findings->unknown_keys.count > 0 ? findings->unknown_keys.text : NULL;
 
-	server_run(load->server,
-			   "UPDATE metacan_store.loads SET finished_at = clock_timestamp(), records_read = $2, "
-			   "works_new = $3, works_changed = $4, works_unchanged = $5, records_rejected = $6, "
-			   "predictions_read = $7, cohort_total = nullif($8::bigint, 0), truncation = $9, "
-			   "warnings = $10, unknown_keys = $11, "
-			   "model_versions = (SELECT string_agg(model_version, '; ' ORDER BY release_id) "
-			   "FROM metacan_store.releases WHERE release_id = ANY ($12)) WHERE load_id = $1",
-			   PARAMETERS(digits_of(load->id).text, digits_of(load->read).text,
-						  digits_of(load->works.added).text, digits_of(load->works.changed).text,
-						  digits_of(load->works.unchanged).text,
-						  digits_of(load->rejects.count).text,
-						  digits_of(findings->predictions).text,
-						  digits_of(findings->cohort_total).text, findings->shortfalls.data,
-						  findings->warnings.data, findings->unknown_keys.text.data, release_ids));
+	server_run(
+		load->server,
+		"UPDATE metacan_store.loads SET finished_at = clock_timestamp(), records_read = $2, "
+		"works_new = $3, works_changed = $4, works_unchanged = $5, records_rejected = $6, "
+		"predictions_read = $7, cohort_total = nullif($8::bigint, 0), truncation = $9, "
+		"warnings = $10, unknown_keys = $11, "
+		"model_versions = (SELECT string_agg(model_version, '; ' ORDER BY release_id) "
+		"FROM metacan_store.releases WHERE release_id = ANY ($12)) WHERE load_id = $1",
+		PARAMETERS(digits_of(load->id).text, digits_of(load->read).text,
+				   digits_of(load->works.added).text, digits_of(load->works.changed).text,
+				   digits_of(load->works.unchanged).text, digits_of(load->rejects.count).text,
+				   digits_of(findings->predictions).text, digits_of(findings->cohort_total).text,
+				   findings->shortfalls.data, findings->warnings.data, unknown_keys, release_ids));
 }
 
 /* The views hide another release's predictions, but not what its records did to the works. */
@@ -361,7 +362,7 @@ print_summary(const Load *load, const PGresult *hidden_releases)
 	(void) printf("\n%ld of the records had a prediction.\n", load->findings.predictions);
 
 	if (load->findings.unknown_keys.count > 0)
-		(void) printf("Unknown keys were kept: %s\n", load->findings.unknown_keys.text.data);
+		(void) printf("Unknown keys were kept: %s\n", load->findings.unknown_keys.text);
 	if (works->edited > 0)
 		(void) printf("The metadata of %ld work%s changed: %s\n", works->edited,
 					  plural(works->edited), works->edited_columns);

@@ -8,6 +8,7 @@
 #include "utils/typcache.h"
 
 #include "core/record/envelope.h"
+#include "core/record/unknown_keys.h"
 #include "core/record/warning.h"
 #include "core/record/work_reader.h"
 #include "pg/errors.h"
@@ -20,9 +21,6 @@ PG_FUNCTION_INFO_V1(metacan_read_records);
 PG_FUNCTION_INFO_V1(metacan_envelopes);
 PG_FUNCTION_INFO_V1(metacan_normal_work_id);
 
-/* A record may have any number of unknown keys. */
-#define KEYS_NAMED 50
-
 typedef struct Reading
 {
 	FunctionCallInfo fcinfo;
@@ -34,8 +32,7 @@ typedef struct Reading
 
 	/* What the caller is told at the end. */
 	unsigned warnings;
-	McExcerpt unknown_keys[KEYS_NAMED];
-	int unknown_count; /* one too many, if there were more */
+	McUnknownKeys unknown_keys;
 } Reading;
 
 typedef void (*Visit)(Reading *reading, JsonbValue *node);
@@ -54,40 +51,14 @@ name_the_record(void *argument)
 }
 
 static void
-note_unknown_keys(Reading *reading)
-{
-	const McBuffer *keys = &reading->reader->unknown_keys;
-
-	for (size_t at = 0; at < keys->length && reading->unknown_count <= KEYS_NAMED;
-		 at += strlen(keys->data + at) + 1)
-	{
-		McExcerpt key = mc_excerpt(keys->data + at, strlen(keys->data + at));
-		int known = 0;
-
-		while (known < reading->unknown_count &&
-			   strcmp(reading->unknown_keys[known].text, key.text) != 0)
-			known++;
-		if (known == reading->unknown_count && reading->unknown_count++ < KEYS_NAMED)
-			reading->unknown_keys[known] = key;
-	}
-}
-
-static void
 report_findings(const Reading *reading)
 {
-	StringInfoData keys;
-
 	for (int id = 0; id < MC_WARNINGS; id++)
 		if ((reading->warnings & MC_WARNING_BIT(id)) != 0)
 			ereport(WARNING,
 					(errmsg("%s", mc_warnings[id].message), errhint("%s", mc_warnings[id].hint)));
-	if (reading->unknown_count == 0)
-		return;
-	initStringInfo(&keys);
-	for (int i = 0; i < reading->unknown_count; i++)
-		appendStringInfo(&keys, "%s%s", i > 0 ? "; " : "",
-						 i < KEYS_NAMED ? reading->unknown_keys[i].text : "and others");
-	ereport(NOTICE, (errmsg("unknown keys were kept: %s", keys.data)));
+	if (reading->unknown_keys.count > 0)
+		ereport(NOTICE, (errmsg("unknown keys were kept: %s", reading->unknown_keys.text)));
 }
 
 static Datum
@@ -138,7 +109,8 @@ put_record(Reading *reading, JsonbValue *value)
 	if (record == NULL || !mc_read_work(reading->reader, record, work, &error))
 		metacan_raise(psprintf("record%s%s", work->id[0] != '\0' ? " " : "", work->id), &error);
 	reading->warnings |= work->warnings;
-	note_unknown_keys(reading);
+	mc_note_unknown_keys(&reading->unknown_keys, reading->reader->unknown_keys.data,
+						 reading->reader->unknown_keys.length);
 
 	columns[0] = metacan_value(work_datum(work, reading->work_type));
 	columns[1] = metacan_value_if(false, 0);
