@@ -101,4 +101,12 @@ for my $call (sort keys %refusals)
 	like(($node->psql('postgres', $call))[2], qr/ERROR: .*$refusals{$call}/, $refusals{$call});
 }
 
+sql(q{CREATE FUNCTION watch() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN END';
+	CREATE EVENT TRIGGER watch ON ddl_command_end EXECUTE FUNCTION watch()});
+like(($node->psql('postgres', q{SELECT metacan_internal.create_indexes('{CREATE INDEX ON numbers (n)}')}))[2],
+	qr/ERROR: .*event triggers/, 'it is no way around an event trigger');
+empty_store($node);
+is((load($node, '-', \$works))[0], 0, 'a first load then');
+is(indexes('pg_get_indexdef(indexrelid)'), $definitions, 'builds the indexes one by one');
+
 done_testing();

@@ -30,6 +30,7 @@
 #include "tcop/utility.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
+#include "utils/evtcache.h"
 #include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
@@ -69,6 +70,12 @@ define_index(const char *definition)
 	if (statement == NULL || statement->concurrent || statement->if_not_exists)
 		ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 				errmsg("each definition must be one plain CREATE INDEX"));
+
+	/* Any role may call us, and must not get past a trigger that logs or forbids its commands. */
+	if (EventCacheLookup(EVT_DDLCommandStart) != NIL || EventCacheLookup(EVT_DDLCommandEnd) != NIL)
+		ereport(ERROR, errcode(ERRCODE_OBJECT_NOT_IN_PREREQUISITE_STATE),
+				errmsg("cannot create indexes side by side in a database with event triggers"),
+				errhint("Run each CREATE INDEX by itself."));
 	build.table = RangeVarGetRelidExtended(statement->relation, ShareLock, 0,
 										   RangeVarCallbackOwnsRelation, NULL);
 	if (get_rel_relkind(build.table) != RELKIND_RELATION)
@@ -208,8 +215,7 @@ hide_from_older_snapshots(Oid index)
 	table_close(catalog, RowExclusiveLock);
 }
 
-/* Run some CREATE INDEX commands.  The builds begin in their order, so the longest should be first.
- */
+/* Run some CREATE INDEX commands.  The builds begin in order, so the longest should be first. */
 Datum
 metacan_create_indexes(PG_FUNCTION_ARGS)
 {
