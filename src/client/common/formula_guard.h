@@ -8,8 +8,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-/* The usual guard is the apostrophe alone, but a title from the site may well begin with '@ or '-.
- */
+/* The usual guard is the apostrophe alone, but a title from the site may begin with '@ or '-. */
 #define FORMULA_GUARD "' "
 
 /* Text that seems to have a guard already gets another, so that no text is changed by loading. */

@@ -4,8 +4,7 @@
 
 #include <libpq-fe.h>
 
-/* From now on, a signal cancels this connection's statement.  Call it on the thread that uses it.
- */
+/* From now on, a signal cancels the connection's statement.  Call it on the thread that uses it. */
 extern void cancel_on_interrupt(PGconn *server);
 
 /* What to tell the user about the state that an interruption leaves.  The hint may be NULL. */

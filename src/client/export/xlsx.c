@@ -165,8 +165,7 @@ add_works(const Export *export, const PGresult *columns)
 static void
 begin_workbook(Export *export, const PGresult *columns)
 {
-	/* The library then keeps the rows in a nameless file, which we have it put beside the output.
-	 */
+	/* The library then keeps the rows in a nameless file, which goes beside the output. */
 	lxw_workbook_options options = {.constant_memory = LXW_TRUE};
 	char *path;
 

@@ -1,5 +1,4 @@
-/* libxlsxwriter does not test its writes to its own files, and on a full disk packs what got there.
- */
+/* libxlsxwriter does not check writes to its own files, and on a full disk packs what got there. */
 #ifndef EXPORT_XLSX_CHECK_H
 #define EXPORT_XLSX_CHECK_H
 

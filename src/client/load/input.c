@@ -73,8 +73,7 @@ convert(Input *input, size_t length)
 	return out - input->converted;
 }
 
-/* Read the next bytes into input->raw.  Returns how many that holds; none at the end or on failure.
- */
+/* Read the next bytes into input->raw.  Returns how many it holds; 0 at the end or on failure. */
 static size_t
 read_raw(Input *input)
 {

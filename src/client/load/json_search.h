@@ -20,8 +20,7 @@ find(const char *at, const char *end, const bool *wanted)
 	return at;
 }
 
-/* Pass over eight bytes at a time while all lie from '#' to 'Z', as those of a list of scores do.
- */
+/* Pass over eight bytes at a time while all lie from '#' to 'Z', as in a list of scores. */
 static inline const char *
 skip_numbers(const char *at, const char *end)
 {

@@ -9,8 +9,7 @@
 /* The queue holds at most this much, or else one batch, whatever the number of threads. */
 #define QUEUE_SIZE ((size_t) 24 * 1024 * 1024)
 
-/* The reader stays only a little ahead of the decoders, which leaves the room for decoded batches.
- */
+/* The reader stays only a little ahead of the decoders, which leaves room for decoded batches. */
 #define WAITING_PER_JOB 2
 
 /* One reader and one server cannot keep more decoders busy, and each holds on to some memory. */

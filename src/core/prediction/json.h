@@ -18,8 +18,7 @@
 #define MC_MAX_JSON_VALUES 100000
 #define MC_MAX_JSON_DEPTH 64
 
-/* A number's characters without an exponent.  Any number that we take with one fits, written out.
- */
+/* The limit for a number without an exponent.  Any that we take with one fits, written out. */
 #define MC_MAX_NUMBER_LENGTH 1500
 
 /* The way out of any format that cannot hold a record's nested values. */

@@ -66,8 +66,7 @@ mc_difference(McVersion before, McVersion after, int head, McLevel level)
 	return MC_RELABELLED;
 }
 
-/* One side of a difference as SQL shows it; NULL if the release lacks the work, or picks no label.
- */
+/* One side of a difference, for SQL; NULL if the release lacks the work, or picks no label. */
 const char *
 mc_decision_name(McVersion version, int head, McLevel level, McDifference difference)
 {

@@ -14,8 +14,7 @@ typedef struct McNode
 {
 	McValueKind kind;
 	bool boolean;
-	bool
-		is_cell; /* a string from CSV, where "NA" may mean nothing and any column may be a user's */
+	bool is_cell; /* a string from CSV, where "NA" may be null and a column may be a user's */
 	double number;
 	const char *text; /* of a string; or a number's digits, which end in a NUL */
 	size_t length;	  /* of the text in bytes, of an array or an object in members */

@@ -183,8 +183,7 @@ typedef struct UnitSums
 	double differing_values; /* the same, weighted by the unit's ratings */
 } UnitSums;
 
-/* Sum the units up.  A label's first margin is its share of units, its second its paired ratings.
- */
+/* Sum the units up.  A label's margins are its share of units, and then its paired ratings. */
 static UnitSums
 sum_units(const McTable *table)
 {

@@ -53,8 +53,7 @@ missed_rate(const McDesign *design, McStratumKind kind)
 		   fmin(MISSED_PER_FOUND * found / neither, HIGHEST_MISSED_RATE);
 }
 
-/* The share of a stratum that is taken to be truly yes, or on a one-label head to have Gemma's
- * label. */
+/* The share of a stratum assumed to be truly yes, or on a one-label head to have Gemma's label. */
 double
 mc_assumed_rate(const McDesign *design, int stratum)
 {

@@ -12,8 +12,7 @@
 
 #define TAIL 0.025
 
-/* These keep some variance in a stratum whose answers are all yes.  With 1, coverage falls to 92%.
- */
+/* These keep some variance in a stratum of only yes answers.  With 1, coverage falls to 92%. */
 #define SUPPOSED_NOES 4
 
 /* With one unit unseen the matching beta distribution has shapes of 0; this is as good. */

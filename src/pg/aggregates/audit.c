@@ -14,8 +14,7 @@
 PG_FUNCTION_INFO_V1(metacan_audit_forecast);
 PG_FUNCTION_INFO_V1(metacan_audit_figures);
 
-/* The arguments after the design.  The arrays have an element for each group of works that are
- * alike. */
+/* The arguments after the design.  Each array has an element for each group of like works. */
 enum
 {
 	ASSESSABLE = METACAN_DESIGN_ARGUMENTS,
@@ -86,8 +85,7 @@ answer_of(int head, const char *name, int answers)
 			errmsg("\"%s\" is not an answer on head \"%s\"", name, mc_head_name(head)));
 }
 
-/* A vote, which only a yes/no head can have unknown.  Those of stratum "agreement" are never
- * needed. */
+/* A vote; only a yes/no head has unknown ones.  Those of stratum "agreement" are never needed. */
 static int
 vote_of(int head, NullableDatum vote)
 {

@@ -14,8 +14,7 @@ PG_FUNCTION_INFO_V1(metacan_estimate_audit);
 #define STRATA 3
 #define MEASURES 6
 
-/* One row for each measure, given a matrix with a row for each stratum: its size, then its
- * outcomes. */
+/* A row for each measure, given a matrix with a row for each stratum: its size, then outcomes. */
 Datum
 metacan_estimate_audit(PG_FUNCTION_ARGS)
 {

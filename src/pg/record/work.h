@@ -1,5 +1,4 @@
-/* A work as an SQL row.  The store supplies the row type, with the columns of core/record/work.h.
- */
+/* A work as an SQL row.  The store supplies its type, with the columns of core/record/work.h. */
 #ifndef METACAN_WORK_H
 #define METACAN_WORK_H
 

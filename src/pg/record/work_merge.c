@@ -20,8 +20,7 @@
 PG_FUNCTION_INFO_V1(metacan_merge_work);
 PG_FUNCTION_INFO_V1(metacan_changed_leaves);
 
-/* Any one record fits, though jsonb takes more room than text.  Merging must not grow it for ever.
- */
+/* Merging must not grow a work for ever.  Any one record fits, though jsonb is larger than text. */
 #define MAX_MERGED_SIZE (2 * MC_MAX_RECORD_SIZE)
 
 /* The elements of an array of works, which is sorted by id. */
@@ -283,8 +282,7 @@ metacan_merge_work(PG_FUNCTION_ARGS)
 					 errhint("Unknown keys accumulate.  Remove the work with "
 							 "metacan.delete_works(), and load only the keys that you need.")));
 
-		/* A row that is made of other rows' fields has no TOAST pointer, and so is a datum as it
-		 * is. */
+		/* A row made of other rows' fields has no TOAST pointer, so it is a datum already. */
 		work = metacan_value(PointerGetDatum(merged->t_data));
 		if (earlier != NULL)
 			heap_freetuple(earlier);

@@ -11,8 +11,7 @@
 
 PG_FUNCTION_INFO_V1(metacan_lock_relations);
 
-/* Wait for one relation and try the others.  Return -1, or release them all and say which is busy.
- */
+/* Wait for one relation and try the others.  Return -1, or release all and say which is busy. */
 static int
 lock_all(const Datum *relations, int count, int awaited)
 {

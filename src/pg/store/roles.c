@@ -116,8 +116,7 @@ metacan_run_as(Oid role, const char *statement, const char *parameter)
 		elog(ERROR, "could not run \"%s\"", statement);
 	SPI_finish();
 
-	/* PostgreSQL forbids temporary tables here, but a temporary type can hide a built-in one too.
-	 */
+	/* PostgreSQL forbids temporary tables here, but a temporary type can hide a built-in too. */
 	if (count_temporary_objects() > temporary_objects)
 		ereport(ERROR,
 				(errcode(ERRCODE_INSUFFICIENT_PRIVILEGE),

@@ -1,5 +1,4 @@
-/* Runs a script one statement at a time, so that an error quotes its statement and not the whole.
- */
+/* Runs a script one statement at a time, so that an error quotes only its own statement. */
 #include "postgres.h"
 
 #include "executor/spi.h"
