@@ -71,26 +71,49 @@ mc_write_header(const McChunk *chunk, uint8_t *bytes)
 	store(bytes + 8, chunk->base, 4);
 }
 
+/* "bits" is a constant at each call, so that the compiler makes loops for each width. */
+static ALWAYS_INLINE void
+pack(const uint32_t *restrict codes, size_t count, uint32_t base, uint8_t *restrict values,
+	 int bits)
+{
+	const size_t per_byte = bits < 8 ? 8 / bits : 1;
+	size_t whole = count / per_byte;
+
+	for (size_t place = 0; place < whole; place++)
+	{
+		uint32_t value = 0;
+
+		for (size_t i = 0; i < per_byte; i++)
+			value |= (codes[place * per_byte + i] - base) << (i * bits);
+		store(values + place * ((bits + 7) / 8), value, (bits + 7) / 8);
+	}
+	for (size_t i = 0; i < count % per_byte; i++)
+		values[whole] = (i > 0 ? values[whole] : 0) | (codes[whole * per_byte + i] - base)
+														  << (i * bits);
+}
+
 /* Write the whole chunk that mc_narrowest_chunk() chose. */
-void
+MC_VECTORISED void
 mc_write_codes(const McChunk *chunk, const uint32_t *codes, uint8_t *bytes)
 {
-	const McChunk shape = *chunk;
-	uint8_t *values = bytes + MC_CHUNK_HEADER;
+#define PACK(bits)                                                                                 \
+	case bits:                                                                                     \
+		pack(codes, chunk->count, chunk->base, bytes + MC_CHUNK_HEADER, bits);                     \
+		break
 
 	mc_write_header(chunk, bytes);
-	if (shape.bits >= 8)
-		for (size_t i = 0; i < shape.count; i++)
-			store(values + i * (shape.bits / 8), codes[i] - shape.base, shape.bits / 8);
-	else if (shape.bits > 0)
-		for (size_t i = 0; i < shape.count;)
-		{
-			unsigned byte = 0;
-
-			for (int shift = 0; shift < 8 && i < shape.count; shift += shape.bits)
-				byte |= (codes[i++] - shape.base) << shift;
-			*values++ = (uint8_t) byte;
-		}
+	switch (chunk->bits)
+	{
+		PACK(1);
+		PACK(2);
+		PACK(4);
+		PACK(8);
+		PACK(16);
+		PACK(24);
+		PACK(32);
+		default:
+			break;
+	}
 }
 
 /* Read the header of a chunk whose whole size is given.  Nothing past the header is read. */
@@ -165,8 +188,21 @@ unpack(const uint8_t *restrict values, uint32_t base, size_t first, const uint32
 {
 	size_t done = 0;
 
+	/* Only the fetching of the bytes cannot be vectorised, so it has a loop to itself. */
+	if (places != NULL && bits > 0 && bits < 8)
+	{
+		const uint32_t per_byte = 8 / bits;
+
+#pragma GCC unroll 8
+		for (size_t i = 0; i < count; i++)
+			codes[i] = values[places[i] / per_byte];
+		for (size_t i = 0; i < count; i++)
+			codes[i] = base + (codes[i] >> (places[i] % per_byte * bits) & ((1U << bits) - 1));
+		return;
+	}
 	if (places != NULL)
 	{
+#pragma GCC unroll 8
 		for (size_t i = 0; i < count; i++)
 			codes[i] = base + value_at(values, places[i], bits);
 		return;
@@ -257,7 +293,7 @@ mc_read_page(const McChunk *chunk, int count, McSpan *values, McError *error)
  * Given how many rows each work of a stripe has, find the work that each row belongs to.  The chunk
  * has passed mc_check_codes().
  */
-bool
+MC_VECTORISED bool
 mc_find_owners(const McChunk *counts, uint32_t rows, uint16_t *owners, McError *error)
 {
 	typedef uint16_t Run __attribute__((vector_size(MC_OWNERS_SLACK * sizeof(uint16_t))));
@@ -269,22 +305,25 @@ mc_find_owners(const McChunk *counts, uint32_t rows, uint16_t *owners, McError *
 	{
 		uint32_t left = counts->count - first;
 		int count = left < MC_LENGTHOF(batch) ? (int) left : MC_LENGTHOF(batch);
+		uint64_t end = row;
 
 		if (!mc_read_codes(counts, first, NULL, count, MC_MAX_STRIPE_ROWS + 1, batch, error))
 			return false;
-		for (int i = 0; i < count; i++, work += 1)
+		for (int i = 0; i < count; i++)
+			end += batch[i];
+		if (end > rows)
+			return MC_FAIL(error, MC_INVALID, "it counts more than %u rows", rows);
+
+#pragma GCC unroll 4
+		for (int i = 0; i < count; i++)
 		{
-			size_t end = row + batch[i];
-
-			if (end > rows)
-				return MC_FAIL(error, MC_INVALID, "it counts more than %u rows", rows);
-
 			/* Writing a whole run, which the next work overwrites, spares a branch on the count. */
 			memcpy(owners + row, &work, sizeof(work));
 			if (__builtin_expect(batch[i] > MC_OWNERS_SLACK, false))
-				for (; row < end; row++)
-					owners[row] = work[0];
-			row = end;
+				for (size_t more = MC_OWNERS_SLACK; more < batch[i]; more++)
+					owners[row + more] = work[0];
+			row += batch[i];
+			work += 1;
 		}
 	}
 	return row == rows || MC_FAIL(error, MC_INVALID, "it counts %zu rows, not %u", row, rows);

@@ -24,13 +24,6 @@ PG_FUNCTION_INFO_V1(metacan_encode_facts);
 /* A stripe ends early once a list has this many rows, so that long lists stay within the limit. */
 #define FULL_LIST (MC_MAX_STRIPE_ROWS / 16)
 
-typedef struct Codes
-{
-	uint32 *items;
-	uint32 count;
-	uint32 room;
-} Codes;
-
 typedef struct Encoder
 {
 	DestReceiver receiver; /* must come first */
@@ -39,35 +32,18 @@ typedef struct Encoder
 	uint32 stripe_works;
 	AttrNumber sources[FACT_STORED_COLUMNS]; /* in the query; 0 for a column that is derived */
 	AttrNumber labels_source;
-	FactDictionary dictionaries[FACT_STORED_COLUMNS];
+	FactDictionary *dictionaries[FACT_STORED_COLUMNS]; /* NULL for a column that has none */
 	uint32 longest_lists[FACT_GRAINS];
 	uint64 rows[FACT_GRAINS];
-	Codes stripe_rows; /* at each grain, of the stripes that are written */
+	FactCodes stripe_rows; /* at each grain, of the stripes that are written */
 
 	/* The stripe in hand. */
 	uint32 works;
-	Codes codes[FACT_STORED_COLUMNS];
+	FactCodes codes[FACT_STORED_COLUMNS];
 	FactLabels *labels;
 	char (*ids)[MC_MAX_ID_BYTES];
 	int longest_id;
 } Encoder;
-
-static void
-init_codes(Codes *codes)
-{
-	*codes = (Codes){.items = palloc(64 * sizeof(uint32)), .room = 64};
-}
-
-static inline void
-add_code(Codes *codes, uint32 code)
-{
-	if (unlikely(codes->count == codes->room))
-	{
-		codes->room *= 2;
-		codes->items = repalloc(codes->items, codes->room * sizeof(uint32));
-	}
-	codes->items[codes->count++] = code;
-}
 
 static bytea *
 new_chunk(const McChunk *chunk)
@@ -124,6 +100,35 @@ place_in_labels(int column)
 	return -1;
 }
 
+/* Keep only the first row of a name that one work repeats. */
+static void
+remove_repeated_names(Encoder *encoder, int column)
+{
+	FactGrain grain = fact_column(column)->grain;
+	uint32 *lengths = encoder->codes[FACT_COUNT_COLUMN(grain)].items;
+	FactCodes *names = &encoder->codes[column];
+	const uint32 *name = names->items;
+	int highest = list_length(fact_dictionary_values(encoder->dictionaries[column]));
+	uint32 *kept_until =
+		palloc0((highest + 1) * sizeof(uint32)); /* one past each name's last row */
+
+	names->count = 0;
+	for (uint32 work = 0; work < encoder->works; work++)
+	{
+		uint32 first_row = names->count;
+
+		for (const uint32 *end = name + lengths[work]; name < end; name++)
+			if (kept_until[*name] <= first_row)
+			{
+				names->items[names->count++] = *name;
+				kept_until[*name] = names->count;
+			}
+		lengths[work] = names->count - first_row;
+		encoder->longest_lists[grain] = Max(encoder->longest_lists[grain], lengths[work]);
+	}
+	pfree(kept_until);
+}
+
 static void
 put_stripe(Encoder *encoder)
 {
@@ -131,6 +136,12 @@ put_stripe(Encoder *encoder)
 											FACT_FUNDER};
 	int stripe = (int) encoder->stripe_rows.count / FACT_GRAINS;
 	uint32 *labels = palloc(encoder->works * sizeof(uint32));
+
+	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
+		if (encoder->dictionaries[column] != NULL)
+			fact_dictionary_settle(encoder->dictionaries[column]);
+	remove_repeated_names(encoder, FACT_INSTITUTION);
+	remove_repeated_names(encoder, FACT_FUNDER);
 
 	for (int grain = 0; grain < FACT_GRAINS; grain++)
 	{
@@ -142,14 +153,14 @@ put_stripe(Encoder *encoder)
 							errmsg("the %s facts have too many rows", fact_grain_names[grain]),
 							errdetail("The limits are %d rows in all, and %d for one work.",
 									  PG_INT32_MAX, MC_MAX_STRIPE_ROWS - FULL_LIST)));
-		add_code(&encoder->stripe_rows, rows);
+		fact_codes_add(&encoder->stripe_rows, rows);
 	}
 
 	put_ids(encoder, stripe);
 	for (int column = FACT_WORK_ID + 1; column < FACT_STORED_COLUMNS; column++)
 	{
 		const char *name = fact_column(column)->name;
-		Codes *codes = &encoder->codes[column];
+		FactCodes *codes = &encoder->codes[column];
 		int place = place_in_labels(column);
 
 		if (place >= 0)
@@ -170,7 +181,7 @@ put_stripe(Encoder *encoder)
 static void
 put_dictionary(Encoder *encoder, int column)
 {
-	List *values = encoder->dictionaries[column].values;
+	const List *values = fact_dictionary_values(encoder->dictionaries[column]);
 	StringInfoData page;
 
 	initStringInfo(&page);
@@ -199,38 +210,41 @@ put_dictionary(Encoder *encoder, int column)
 static void
 put_layout(Encoder *encoder)
 {
-	Codes layout;
+	FactCodes layout;
 
-	init_codes(&layout);
+	fact_codes_init(&layout);
 	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
-		add_code(&layout, fact_column(column)->coding == CODING_COUNT
-							  ? encoder->longest_lists[fact_column(column)->grain]
-							  : (uint32) list_length(encoder->dictionaries[column].values));
+		fact_codes_add(&layout, fact_column(column)->coding == CODING_COUNT
+									? encoder->longest_lists[fact_column(column)->grain]
+									: (uint32) list_length(
+										  fact_dictionary_values(encoder->dictionaries[column])));
 	for (uint32 i = 0; i < encoder->stripe_rows.count; i++)
-		add_code(&layout, encoder->stripe_rows.items[i]);
+		fact_codes_add(&layout, encoder->stripe_rows.items[i]);
 	put_codes(encoder, FACT_LAYOUT, 0, layout.items, layout.count);
 }
 
-static uint32
-code_of(Encoder *encoder, int column, Datum value)
+static void
+add_value(Encoder *encoder, int column, Datum value)
 {
-	FactDictionary *dictionary = &encoder->dictionaries[column];
+	FactDictionary *dictionary = encoder->dictionaries[column];
 	const text *string;
 	int32 integer;
 
 	switch (fact_column(column)->type)
 	{
 		case BOOLOID:
-			return FACT_BOOLEAN_CODE(DatumGetBool(value));
+			fact_codes_add(&encoder->codes[column], FACT_BOOLEAN_CODE(DatumGetBool(value)));
+			break;
 		case FLOAT4OID:
-			return mc_code_of_score(DatumGetFloat4(value));
+			fact_codes_add(&encoder->codes[column], mc_code_of_score(DatumGetFloat4(value)));
+			break;
 		case INT4OID:
 			integer = DatumGetInt32(value);
-			return fact_dictionary_add(dictionary, (const char *) &integer, sizeof(integer))->code;
+			fact_dictionary_encode(dictionary, (const char *) &integer, sizeof(integer));
+			break;
 		default:
 			string = DatumGetTextPP(value);
-			return fact_dictionary_add(dictionary, VARDATA_ANY(string), VARSIZE_ANY_EXHDR(string))
-				->code;
+			fact_dictionary_encode(dictionary, VARDATA_ANY(string), VARSIZE_ANY_EXHDR(string));
 	}
 }
 
@@ -241,47 +255,38 @@ add_categories(Encoder *encoder, const FactLabels *labels)
 	for (int head = 0; head < MC_CATEGORIES; head++)
 		if (labels->statuses[head] != 0)
 		{
-			add_code(&encoder->codes[FACT_CATEGORY], head + 1);
-			add_code(&encoder->codes[FACT_IS_SUBJECT],
-					 FACT_BOOLEAN_CODE(head != MC_INSUFFICIENT_PAYLOAD));
-			add_code(&encoder->codes[FACT_STATUS], labels->statuses[head]);
-			add_code(&encoder->codes[FACT_CATEGORY_WORK], encoder->works);
+			fact_codes_add(&encoder->codes[FACT_CATEGORY], head + 1);
+			fact_codes_add(&encoder->codes[FACT_IS_SUBJECT],
+						   FACT_BOOLEAN_CODE(head != MC_INSUFFICIENT_PAYLOAD));
+			fact_codes_add(&encoder->codes[FACT_STATUS], labels->statuses[head]);
+			fact_codes_add(&encoder->codes[FACT_CATEGORY_WORK], encoder->works);
 		}
 }
 
-/* Add a row for each distinct name in a list, or else a row of NULL. */
+/* Add a row for each name in a list, or else a row of NULL. */
 static void
 add_names(Encoder *encoder, int column, TupleTableSlot *row)
 {
-	FactGrain grain = fact_column(column)->grain;
-	AttrNumber source = encoder->sources[column];
-	const char *list =
-		row->tts_isnull[source - 1] ? "" : TextDatumGetCString(row->tts_values[source - 1]);
-	size_t size = strlen(list);
-	uint32 work = (uint32) encoder->rows[GRAIN_WORK] + encoder->works + 1;
-	Codes *codes = &encoder->codes[column];
+	int source = encoder->sources[column] - 1;
+	const text *list = row->tts_isnull[source] ? NULL : DatumGetTextPP(row->tts_values[source]);
+	size_t size = list != NULL ? VARSIZE_ANY_EXHDR(list) : 0;
+	FactCodes *codes = &encoder->codes[column];
 	uint32 before = codes->count;
 
 	for (size_t at = 0; at < size; at += MC_NAME_SEPARATOR_LENGTH)
 	{
-		int length = (int) mc_first_name_length(list + at, size - at);
+		const char *name = VARDATA_ANY(list) + at;
+		int length = (int) mc_first_name_length(name, size - at);
 
 		CHECK_FOR_INTERRUPTS();
 		if (length > 0)
-		{
-			FactValue *name =
-				fact_dictionary_add(&encoder->dictionaries[column], list + at, length);
-
-			if (name->last_work != work)
-				add_code(codes, name->code);
-			name->last_work = work;
-		}
+			fact_dictionary_encode(encoder->dictionaries[column], name, length);
 		at += length;
 	}
 	if (codes->count == before)
-		add_code(codes, 0);
-	add_code(&encoder->codes[FACT_COUNT_COLUMN(grain)], codes->count - before);
-	encoder->longest_lists[grain] = Max(encoder->longest_lists[grain], codes->count - before);
+		fact_codes_add(codes, 0);
+	fact_codes_add(&encoder->codes[FACT_COUNT_COLUMN(fact_column(column)->grain)],
+				   codes->count - before);
 }
 
 /* Copy a value that is never NULL, and return its size. */
@@ -320,10 +325,10 @@ receive_work(TupleTableSlot *row, DestReceiver *receiver)
 	{
 		int source = encoder->sources[column] - 1;
 
-		if (source >= 0)
-			add_code(&encoder->codes[column],
-					 row->tts_isnull[source] ? 0
-											 : code_of(encoder, column, row->tts_values[source]));
+		if (source >= 0 && row->tts_isnull[source])
+			fact_codes_add(&encoder->codes[column], 0);
+		else if (source >= 0)
+			add_value(encoder, column, row->tts_values[source]);
 	}
 	add_categories(encoder, labels);
 	add_names(encoder, FACT_INSTITUTION, row);
@@ -380,16 +385,16 @@ new_encoder(FunctionCallInfo fcinfo, uint32 stripe_works)
 	encoder->stripe_works = stripe_works;
 	encoder->labels = palloc(stripe_works * sizeof(FactLabels));
 	encoder->ids = palloc((size_t) stripe_works * MC_MAX_ID_BYTES);
-	init_codes(&encoder->stripe_rows);
+	fact_codes_init(&encoder->stripe_rows);
 	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
 	{
 		const char *label;
 
-		init_codes(&encoder->codes[column]);
+		fact_codes_init(&encoder->codes[column]);
 		if (fact_column(column)->coding == CODING_DICTIONARY)
-			fact_dictionary_init(&encoder->dictionaries[column]);
+			encoder->dictionaries[column] = fact_dictionary_create(&encoder->codes[column]);
 		for (int code = 1; (label = fact_label_text(column, code)) != NULL; code++)
-			fact_dictionary_add(&encoder->dictionaries[column], label, (int) strlen(label));
+			fact_dictionary_define(encoder->dictionaries[column], label);
 	}
 	return encoder;
 }
