@@ -100,6 +100,31 @@ place_in_labels(int column)
 	return -1;
 }
 
+static void
+put_column(Encoder *encoder, int column, int stripe)
+{
+	const FactCodes *owners = &encoder->codes[FACT_CATEGORY_WORK];
+	FactCodes codes = encoder->codes[column];
+	uint32 *labels = palloc((encoder->works + owners->count) * sizeof(uint32));
+	uint32 *copies = labels + encoder->works;
+	int place = place_in_labels(column);
+
+	if (place >= 0)
+	{
+		for (uint32 work = 0; work < encoder->works; work++)
+			labels[work] = ((const uint8 *) &encoder->labels[work])[place];
+		codes = (FactCodes){.items = labels, .count = encoder->works};
+	}
+	put_codes(encoder, fact_column(column)->name, stripe, codes.items, codes.count);
+	if (fact_is_copied(column, GRAIN_CATEGORY))
+	{
+		for (uint32 row = 0; row < owners->count; row++)
+			copies[row] = codes.items[owners->items[row]];
+		put_codes(encoder, fact_chunk_name(column, GRAIN_CATEGORY), stripe, copies, owners->count);
+	}
+	pfree(labels);
+}
+
 /* Keep only the first row of a name that one work repeats. */
 static void
 remove_repeated_names(Encoder *encoder, int column)
@@ -135,7 +160,6 @@ put_stripe(Encoder *encoder)
 	static const int listed[FACT_GRAINS] = {FACT_YEAR, FACT_CATEGORY, FACT_INSTITUTION,
 											FACT_FUNDER};
 	int stripe = (int) encoder->stripe_rows.count / FACT_GRAINS;
-	uint32 *labels = palloc(encoder->works * sizeof(uint32));
 
 	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
 		if (encoder->dictionaries[column] != NULL)
@@ -158,22 +182,9 @@ put_stripe(Encoder *encoder)
 
 	put_ids(encoder, stripe);
 	for (int column = FACT_WORK_ID + 1; column < FACT_STORED_COLUMNS; column++)
-	{
-		const char *name = fact_column(column)->name;
-		FactCodes *codes = &encoder->codes[column];
-		int place = place_in_labels(column);
-
-		if (place >= 0)
-		{
-			for (uint32 work = 0; work < encoder->works; work++)
-				labels[work] = ((const uint8 *) &encoder->labels[work])[place];
-			put_codes(encoder, name, stripe, labels, encoder->works);
-		}
-		else
-			put_codes(encoder, name, stripe, codes->items, codes->count);
-		codes->count = 0;
-	}
-	pfree(labels);
+		put_column(encoder, column, stripe);
+	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
+		encoder->codes[column].count = 0;
 	encoder->works = 0;
 	encoder->longest_id = 1;
 }

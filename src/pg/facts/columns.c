@@ -77,6 +77,18 @@ fact_column(int column)
 	return &columns[column];
 }
 
+/* The name of the chunks from which a grain reads a column. */
+const char *
+fact_chunk_name(int column, FactGrain grain)
+{
+	static NameData copies[FACT_FIRST_HEAD];
+
+	if (!fact_is_copied(column, grain))
+		return fact_column(column)->name;
+	snprintf(NameStr(copies[column]), NAMEDATALEN, "category %s", fact_column(column)->name);
+	return NameStr(copies[column]);
+}
+
 /* The name of the chunks that hold a column's dictionary. */
 char *
 fact_dictionary_name(int column)

@@ -96,13 +96,27 @@ extern const FactColumn *fact_column(int column);
 extern FactGrain fact_grain_of_table(Oid table);
 extern int fact_column_of_attribute(TupleDesc table, AttrNumber attribute, FactGrain grain);
 extern AttrNumber fact_attribute_of_column(TupleDesc table, int column);
+extern const char *fact_chunk_name(int column, FactGrain grain);
 extern char *fact_dictionary_name(int column);
 
-/* Whether a column has a code for each row of a list, rather than for each work. */
+/*
+ * Few works have a category, so that grain has its own copy of the columns that charts group by,
+ * which is far less to read.
+ */
 static inline bool
-fact_is_listed(const FactColumn *column)
+fact_is_copied(int column, FactGrain grain)
 {
-	return column->grain != GRAIN_WORK && column->coding != CODING_COUNT;
+	return grain == GRAIN_CATEGORY && column > FACT_WORK_ID && column < FACT_FIRST_HEAD;
+}
+
+/* Whether a grain finds a column's code for each of its rows, rather than for each work. */
+static inline bool
+fact_is_listed(int column, FactGrain grain)
+{
+	const FactColumn *about = fact_column(column);
+
+	return fact_is_copied(column, grain) ||
+		   (about->grain != GRAIN_WORK && about->coding != CODING_COUNT);
 }
 
 #endif

@@ -76,10 +76,16 @@ fact_cursor_narrow(FactCursor *cursor, const uint8 *verdicts)
 	cursor->has_works = false;
 }
 
+static const char *
+chunk_name(const FactCursor *cursor, int column)
+{
+	return fact_chunk_name(column, cursor->reader->grain);
+}
+
 static void __attribute__((noreturn))
 damaged(const FactCursor *cursor, int column, const McError *error)
 {
-	fact_damaged(fact_column(column)->name, cursor->stripe_number, error);
+	fact_damaged(chunk_name(cursor, column), cursor->stripe_number, error);
 }
 
 static void
@@ -95,7 +101,7 @@ fetch(FactCursor *cursor, int column)
 	MemoryContext caller = MemoryContextSwitchTo(cursor->reader->context);
 
 	free_if_any(cursor->data[column]);
-	cursor->data[column] = fact_fetch(cursor->reader, fact_column(column)->name,
+	cursor->data[column] = fact_fetch(cursor->reader, chunk_name(cursor, column),
 									  cursor->stripe_number, column != FACT_WORK_ID);
 	MemoryContextSwitchTo(caller);
 	return cursor->data[column];
@@ -108,9 +114,10 @@ chunk_of(FactCursor *cursor, int column)
 
 	if (chunk->values == NULL)
 	{
-		const FactColumn *about = fact_column(column);
-		uint32 count = stripe_rows(cursor, fact_is_listed(about) ? about->grain : GRAIN_WORK);
-		McChunk read = fact_read_header(fetch(cursor, column), about->name, cursor->stripe_number);
+		FactGrain grain = cursor->reader->grain;
+		uint32 count = stripe_rows(cursor, fact_is_listed(column, grain) ? grain : GRAIN_WORK);
+		McChunk read = fact_read_header(fetch(cursor, column), chunk_name(cursor, column),
+										cursor->stripe_number);
 		McError error;
 
 		if (!mc_check_codes(&read, count, &error))
@@ -173,7 +180,8 @@ void
 fact_cursor_codes(FactCursor *cursor, int column, uint32 *codes)
 {
 	read_codes(cursor, column,
-			   fact_is_listed(fact_column(column)) ? listed_rows(cursor) : listed_works(cursor),
+			   fact_is_listed(column, cursor->reader->grain) ? listed_rows(cursor)
+															 : listed_works(cursor),
 			   cursor->reader->limits[column], codes);
 }
 
