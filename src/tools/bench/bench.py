@@ -33,7 +33,7 @@ def choose_sizes(works: int, small: int) -> dict[str, int]:
     """The sizes that the targets name, or less in a small run."""
     return {"full": works, "small": min(works, small), "upgrade": min(works, 1_000_000),
             "repeats": min(works, 200_000), "export": min(works, 100_000),
-            "jsonb": min(works, 100_000), "cohort": min(works, 10_000)}
+            "blobs": min(works, 100_000), "cohort": min(works, 10_000)}
 
 
 def output_of(*command: str | Path) -> str:
@@ -67,8 +67,8 @@ def plan_parts(results: Results, sizes: dict[str, int], duckdb: str) -> Parts:
     full = Metacan(results, sizes["full"])
     duck = Duck(results, sizes["full"], duckdb)
     small = Metacan(results, sizes["small"])
-    least = Metacan(results, sizes["jsonb"])
-    jsonb, lz4 = Jsonb(results, sizes["jsonb"]), JsonbLz4(results, sizes["jsonb"])
+    jsonb, lz4 = Jsonb(results, sizes["small"]), JsonbLz4(results, sizes["small"])
+    released = loads.ReleasedStore(results, sizes["full"])
 
     def load_full() -> None:
         full.load()
@@ -77,8 +77,10 @@ def plan_parts(results: Results, sizes: dict[str, int], duckdb: str) -> Parts:
 
     return {
         "duckdb.load": duck.load,  # first, while the input is cached: it reads the fastest
+        "released.load": released.load_once,
         "full.load": load_full,
-        "full.refresh": full.refresh,
+        "released.refresh": released.refresh_and_drop,  # next to its peer, as machines drift
+        "full.refresh": lambda: full.refresh(SLOW_REPEATS, check=True),
         "full.queries": full.queries,
         "duckdb.queries": duck.queries,
         "full.charts": lambda: charts.on_facts(full),
@@ -89,23 +91,22 @@ def plan_parts(results: Results, sizes: dict[str, int], duckdb: str) -> Parts:
         "full.audits": lambda: research.audits(full),
         **({} if small.works == full.works else {
             "small.load": small.load,
+            "small.refresh": lambda: small.refresh(SLOW_REPEATS, check=True),
             "small.cohort": lambda: research.cohort(small, sizes["cohort"])}),
         "small.reload": small.reload,
         "small.export": lambda: research.export(small),
         "without_search.load": loads.WithoutSearch(results, sizes["small"]).load_once,
-        "released.load": lambda: loads.load_as_released(results, sizes["small"]),
+        "released.reload": loads.ReleasedStore(results, sizes["small"]).load_twice,
         "released.upgrade": loads.Upgrade(results, sizes["upgrade"]).upgrade,
         "awkward.one_line": loads.Awkward(results, sizes["export"]).one_line,
         "awkward.one_work": loads.Awkward(results, sizes["repeats"]).one_work,
-        **({} if least.works in (small.works, full.works) else {"least.load": least.load}),
-        "least.refresh": lambda: least.refresh(SLOW_REPEATS, check=True),
-        "least.scans": least.scans,
+        "small.scans": small.scans,
         "jsonb.load": jsonb.load,
         "jsonb.refresh": jsonb.refresh,
         "jsonb.queries": jsonb.queries,
         "lz4.load": lz4.load,
         "lz4.queries": lz4.queries,
-        "blobs.decode": Blobs(results, sizes["jsonb"]).decode,
+        "blobs.decode": Blobs(results, sizes["blobs"]).decode,
     }
 
 

@@ -28,12 +28,23 @@ def generate(path: Path, works: int, shape: str) -> Path:
     return path
 
 
-def load_as_released(results: Results, works: int) -> None:
-    store = Released(results, works)
-    with released_build(RELEASE):
-        store.load()
-        store.reload()
-    store.drop()
+class ReleasedStore(Released):
+    """A store that only the released build ever sees."""
+
+    def load_once(self) -> None:
+        with released_build(RELEASE):
+            self.load()
+
+    def refresh_and_drop(self) -> None:
+        with released_build(RELEASE):
+            self.refresh(SLOW_REPEATS, check=True)
+        self.drop()
+
+    def load_twice(self) -> None:
+        with released_build(RELEASE):
+            self.load()
+            self.reload()
+        self.drop()
 
 
 class WithoutSearch(Metacan):

@@ -187,6 +187,7 @@ class Metacan(Peer):
                 for what in ("size", "facts_size"):
                     self.results.record(self.figure(what), db.value(self.sql(what)), "bytes")
                 self.results.time(self.figure("refresh"), refresh, repeats)
+            db.rows("VACUUM")  # Autovacuum is off, and would have removed the old rows.
             self.results.record(self.figure("refresh_memory"), max(memory, default=0), "bytes")
             self.results.time(self.figure("idle_refresh"),
                               functools.partial(db.run, self.sql("idle_refresh")), REPEATS)

@@ -46,7 +46,8 @@ def answers(full: int) -> Iterator[Comparison]:
 def loading(full: int, small: int, upgrade: int) -> Iterator[Comparison]:
     ours, released = f"metacan@{small}", f"released@{small}"
     yield Comparison("first load", f"metacan@{full}/load", "DuckDB", f"duckdb@{full}/load", 2.5)
-    yield Comparison("first load", f"{ours}/load", "1.0", f"{released}/load", 1)
+    for works in sorted({full, small}, reverse=True):
+        yield Comparison("first load", f"metacan@{works}/load", "1.0", f"released@{works}/load", 1)
     yield Comparison("the same, without the indexes for search", f"without_search@{small}/load",
                      "1.0", f"{released}/load", 0.8)
     yield Comparison("the loader's CPU for a record", f"{ours}/load_cpu", "1.0",
@@ -54,7 +55,9 @@ def loading(full: int, small: int, upgrade: int) -> Iterator[Comparison]:
     yield Comparison("unchanged reload", f"{ours}/reload", "1.0", f"{released}/reload", 0.5)
     yield Comparison("its temporary files and tables", f"{ours}/reload_temporary",
                      "the store's tables", f"{ours}/tables_size", 1)
-    yield Comparison("full refresh, facts included", f"upgraded@{upgrade}/refresh", "1.0",
+    yield Comparison("full refresh, facts included", f"metacan@{full}/refresh", "1.0",
+                     f"released@{full}/refresh", 1.5)
+    yield Comparison("the same, after an upgrade", f"upgraded@{upgrade}/refresh", "1.0",
                      f"before_upgrade@{upgrade}/refresh", 1.5)
     yield Comparison("first refresh", f"metacan@{full}/first_refresh", "the load",
                      f"metacan@{full}/load")
@@ -82,7 +85,7 @@ def research(full: int, small: int, cohort: int) -> Iterator[Comparison]:
                              f"{ours}/refresh", 1)
 
 
-def against_jsonb(works: int) -> Iterator[Comparison]:
+def against_jsonb(works: int, blobs: int) -> Iterator[Comparison]:
     ours = f"metacan@{works}"
     for what, work, times in (("load", "load, with indexes", 2.5),
                               ("consensus_count", "scan for a consensus category", 30),
@@ -94,8 +97,8 @@ def against_jsonb(works: int) -> Iterator[Comparison]:
     yield Comparison("full refresh", f"{ours}/refresh", "jsonb via a narrow table",
                      f"jsonb@{works}/staged_refresh", 0.1)
     yield Comparison("size of everything", f"{ours}/size", "jsonb", f"jsonb@{works}/size")
-    yield Comparison("decoding jsonb", f"blobs@{works}/decode", "`jsonb_populate_record`",
-                     f"blobs@{works}/populate", 1)
+    yield Comparison("decoding jsonb", f"blobs@{blobs}/decode", "`jsonb_populate_record`",
+                     f"blobs@{blobs}/populate", 1)
 
 
 def sections(sizes: dict[str, int]) -> dict[str, list[Comparison]]:
@@ -103,7 +106,7 @@ def sections(sizes: dict[str, int]) -> dict[str, list[Comparison]]:
     return {"Rankings and summaries": [*answers(full)],
             "Loading, refreshing and upgrading": [*loading(full, small, sizes["upgrade"])],
             "Search, cohorts, export and audits": [*research(full, small, sizes["cohort"])],
-            "Against a column of jsonb": [*against_jsonb(sizes["jsonb"])]}
+            "Against a column of jsonb": [*against_jsonb(small, sizes["blobs"])]}
 
 
 def limits(sizes: dict[str, int], server_memory: int) -> list[Limit]:
@@ -113,7 +116,7 @@ def limits(sizes: dict[str, int], server_memory: int) -> list[Limit]:
     return [
         Limit("everything on disk, for each work", f"{full}/size", 1550, per_work=True),
         Limit("of that, the facts", f"{full}/facts_size", 100, per_work=True),
-        Limit("largest packed prediction", f"blobs@{sizes['jsonb']}/packed_size", 370),
+        Limit("largest packed prediction", f"blobs@{sizes['blobs']}/packed_size", 370),
         Limit("the loader's memory", f"{full}/load_client_memory", 200 * MEGABYTE),
         Limit("the same, for an export on one line", f"{one_line}_client_memory", 200 * MEGABYTE),
         Limit("the exporter's memory", f"{small}/export_jsonl_client_memory", 100 * MEGABYTE),
