@@ -160,6 +160,7 @@ SELECT damaged(chunk, change) FROM (VALUES
     ('venue values', 'data = set_byte(data, 13, 0)'),
     ('work_id', 'data = set_byte(data, 12, 255)'),
     ('funder_count', 'data = set_byte(data, 8, 0)'),
+    ('category year', 'number = -1'),
     ('category_work', 'data = set_byte(data, 10, 1)'),
     ('layout', $$data = '\x010000000100000000000000'$$)) AS damage (chunk, change);
 
@@ -168,5 +169,25 @@ UPDATE metacan_store.fact_chunks SET data = '' WHERE name = 'layout';
 SELECT refusal('TABLE work_facts');
 CALL refresh(force => true);
 SELECT count(*) FROM work_facts;
+
+-- A large dictionary queues the names that fit in 244 bytes.  Those that a work repeats still count once.
+UPDATE metacan_store.works
+SET funders = (SELECT string_agg(CASE WHEN n % 300 < 4 THEN repeat('x', 243 + n % 300) ELSE 'F' || n % 300 END, '; ')
+               FROM generate_series(1, 700) AS n)
+WHERE work_id IN (SELECT work_id FROM work_facts ORDER BY 1 LIMIT 3);
+CALL refresh(force => true);
+SELECT count(*) AS works FROM (SELECT FROM funder_facts GROUP BY work_id HAVING count(*) = 300) AS listed;
+SELECT view, rows FROM differences((SELECT max(model_version) FROM work_facts));
+
+-- With a stripe for each work, most stripes have no category.
+SELECT metacan_store.build_facts(1);
+SELECT view, rows FROM differences((SELECT max(model_version) FROM work_facts));
+
+-- A stripe ends early when its lists are long.
+UPDATE metacan_store.works SET funders = repeat('A; B; ', 300000) || 'C'
+WHERE work_id IN (SELECT work_id FROM work_facts ORDER BY 1 LIMIT 3);
+CALL refresh(force => true);
+SELECT count(*) AS stripes FROM metacan_store.fact_chunks WHERE name = 'year';
+SELECT funder, count(*), sum(share) FROM funder_facts WHERE funder IN ('A', 'B', 'C') GROUP BY 1 ORDER BY 1;
 
 ROLLBACK;
