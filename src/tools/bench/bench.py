@@ -22,7 +22,7 @@ import picture
 import report
 import research
 from engines import HERE, BenchError, Postgres, restart_server
-from peers import SLOW_REPEATS, Blobs, Duck, Jsonb, JsonbLz4, Metacan, input_path
+from peers import Blobs, Duck, Jsonb, JsonbLz4, Metacan, input_path
 from results import Results
 
 CORES = 2
@@ -79,8 +79,8 @@ def plan_parts(results: Results, sizes: dict[str, int], duckdb: str) -> Parts:
         "duckdb.load": duck.load,  # first, while the input is cached: it reads the fastest
         "released.load": released.load_once,
         "full.load": load_full,
-        "released.refresh": released.refresh_and_drop,  # next to its peer, as machines drift
-        "full.refresh": lambda: full.refresh(SLOW_REPEATS, check=True),
+        "released.refresh": released.refresh_last,  # next to its peer, as machines drift
+        "full.refresh": lambda: full.refresh(check=True),
         "full.queries": full.queries,
         "duckdb.queries": duck.queries,
         "full.charts": lambda: charts.on_facts(full),
@@ -91,7 +91,7 @@ def plan_parts(results: Results, sizes: dict[str, int], duckdb: str) -> Parts:
         "full.audits": lambda: research.audits(full),
         **({} if small.works == full.works else {
             "small.load": small.load,
-            "small.refresh": lambda: small.refresh(SLOW_REPEATS, check=True),
+            "small.refresh": lambda: small.refresh(check=True),
             "small.cohort": lambda: research.cohort(small, sizes["cohort"])}),
         "small.reload": small.reload,
         "small.export": lambda: research.export(small),

@@ -1,12 +1,13 @@
 """Loads that need a store of their own: under the released 1.0 build, and of awkward input."""
 import contextlib
 import functools
+import os
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
 from engines import BenchError, released_build, restart_server, server_dir
-from peers import SLOW_REPEATS, Metacan, Released, input_file
+from peers import Metacan, Released, input_file
 from results import Results
 
 RELEASE = "1.0"
@@ -35,16 +36,20 @@ class ReleasedStore(Released):
         with released_build(RELEASE):
             self.load()
 
-    def refresh_and_drop(self) -> None:
+    def refresh_last(self) -> None:
         with released_build(RELEASE):
-            self.refresh(SLOW_REPEATS, check=True)
-        self.drop()
+            self.refresh(check=True)
+        self.discard()
 
     def load_twice(self) -> None:
         with released_build(RELEASE):
             self.load()
             self.reload()
-        self.drop()
+        self.discard()
+
+    def discard(self) -> None:
+        if not os.environ.get("KEEP"):
+            self.drop()
 
 
 class WithoutSearch(Metacan):
@@ -97,7 +102,7 @@ class Upgrade(Released):
         self.name = "before_upgrade"
         with released_build(RELEASE), scratch_file() as path:
             self.load(generate(path, self.works, "cohort"))
-            self.refresh(SLOW_REPEATS)
+            self.refresh()
             self.check_contents(RELEASE)
 
         self.name = "upgraded"
@@ -108,6 +113,6 @@ class Upgrade(Released):
                 raise BenchError("the upgrade did not carry the authors over")
         self.check_contents("upgraded")
         self.settle()
-        self.refresh(SLOW_REPEATS)
+        self.refresh()
         self.drop()
         restart_server()

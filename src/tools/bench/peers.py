@@ -177,7 +177,7 @@ class Metacan(Peer):
             written = db.value(self.sql("temporary_bytes")) - before + max(tables, default=0)
         self.results.record(self.figure("reload_temporary"), written, "bytes")
 
-    def refresh(self, repeats: int = 1, check: bool = False) -> None:
+    def refresh(self, check: bool = False) -> None:
         """Filling empty summaries is another job than replacing them, so it has its own figure."""
         restart_server()
         with self.session() as db:
@@ -186,7 +186,7 @@ class Metacan(Peer):
                 self.results.time(self.figure("first_refresh"), refresh)
                 for what in ("size", "facts_size"):
                     self.results.record(self.figure(what), db.value(self.sql(what)), "bytes")
-                self.results.time(self.figure("refresh"), refresh, repeats)
+                self.results.time(self.figure("refresh"), refresh, SLOW_REPEATS)
             db.rows("VACUUM")  # Autovacuum is off, and would have removed the old rows.
             self.results.record(self.figure("refresh_memory"), max(memory, default=0), "bytes")
             self.results.time(self.figure("idle_refresh"),

@@ -96,7 +96,7 @@ class Report:
         runs = sorted({figure["run"] for figure in self.figures.values()})
         settings = ", ".join(f"`{name} = {value}`" for name, value in data["settings"].items())
         return [
-            f"- `make bench ROWS={full}`. The data is {data['data']}.",
+            f"- `make bench ROWS={full} SMALL={self.sizes['small']}`. The data is {data['data']}.",
             f"- {data['cores']} cores of {data['processor']}, {data['memory'] / 2 ** 30:.0f} GiB, "
             f"{data['system']}, PostgreSQL {data['postgresql']}, DuckDB {data['duckdb']}.",
             f"- Server settings that differ from the defaults, the same for every peer: "
