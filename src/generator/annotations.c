@@ -1,5 +1,4 @@
-/* Draws and writes annotations.  They are commoner than in life, so that a small sample has some.
- */
+/* Draws and writes annotations, commoner than in life so that a small sample has some. */
 #include "generator/annotations.h"
 
 #include "generator/prediction.h"

@@ -53,8 +53,7 @@ flag_score(double score, int teacher, int flag)
 	return decimal_score(score);
 }
 
-/* A score on the given side of the quota's threshold.  A no is often close if the other says yes.
- */
+/* A score on that side of the quota's threshold.  A no is often close if the other says yes. */
 static Decimal
 draw_flag_score(Random *random, int teacher, int flag, bool yes, bool other_yes)
 {

@@ -148,8 +148,7 @@ draw_citation(Work *work, Random *random)
 					: draw_title(work->title, random, work->lang[0] == 'f')) = '\0';
 }
 
-/* Draw the work with this index.  With "gaps", some lack a prediction, baseline scores or a title.
- */
+/* Draw the work with this index.  With "gaps", some lack a prediction, scores or a title. */
 void
 work_draw(Work *work, uint64_t seed, uint64_t index, bool gaps)
 {

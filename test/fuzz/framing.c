@@ -33,8 +33,7 @@ transcribe(void *transcript, const Frame *frame)
 		mc_buffer_append(transcript, frame->fault->message, strlen(frame->fault->message));
 }
 
-/* Whatever is refused goes into the view "rejects", so it must become text that the server takes.
- */
+/* What is refused goes into the view "rejects", so it must become text that the server takes. */
 static void
 check_reject(const Frame *frame, const McError *error)
 {

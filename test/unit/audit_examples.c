@@ -46,8 +46,7 @@ estimate(const Example *example, McMeasureKind kind, int class)
 	return mc_audit_estimate(&audit, &measure);
 }
 
-/* Report whether an estimate and its error, each times a scale, are within a margin of the
- * published. */
+/* Report whether an estimate and its error, once scaled, are near enough to those published. */
 static void
 check(McEstimate got, double scale, double se_scale, const double *expected, double margin,
 	  const char *what)

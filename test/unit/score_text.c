@@ -25,8 +25,7 @@ compare(const char *text)
 	wrong += mc_nearest_float(strtod(text, NULL), text) != expected;
 }
 
-/* Scores from 1e-12 to 1, as the given format prints them or the point halfway to the next float.
- */
+/* Scores from 1e-12 to 1, or the points halfway to the next float, as a format prints them. */
 static void
 compare_many(const char *format, int digits, bool halfway)
 {

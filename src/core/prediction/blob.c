@@ -84,8 +84,8 @@ mc_set_unknown_key(const char *name, size_t length, McError *error)
  * The key that holds a decision.  On a yes/no head the blob has keys only for the candidate and the
  * consensus, and none for a teacher's own vote.
  */
-const McKey *
-mc_decision_key(int head, int whose)
+static const McKey *
+decision_key(int head, int whose)
 {
 	const McKey *key = mc_keys;
 
@@ -158,6 +158,6 @@ mc_blob_check(const McPrediction *prediction, McError *error)
 	for (int head = 0; head < MC_YES_NO_HEADS; head++)
 		if (mc_is_consensus(prediction, head) && !mc_is_candidate(prediction, head))
 			return MC_FAIL(error, MC_INVALID, "\"%s\" has \"%s\", which is not a candidate",
-						   mc_decision_key(head, MC_CONSENSUS)->name, mc_head_name(head));
+						   decision_key(head, MC_CONSENSUS)->name, mc_head_name(head));
 	return true;
 }

@@ -37,7 +37,6 @@ extern const McKey mc_keys[MC_KEYS];
 
 extern const McKey *mc_find_key(const char *name, size_t length, const McKey *likely);
 extern void mc_set_unknown_key(const char *name, size_t length, McError *error);
-extern const McKey *mc_decision_key(int head, int whose);
 extern bool mc_key_is_nullable(const McKey *key);
 extern const char *mc_label_text(int head, int label);
 extern bool mc_blob_check(const McPrediction *prediction, McError *error);

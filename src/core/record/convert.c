@@ -9,13 +9,13 @@
 #include "core/util/spelling.h"
 
 /* Whether this is {}, or an object of nothing else, as jsonlite writes a missing one. */
-bool
-mc_is_empty_nest(const McNode *node)
+static bool
+is_empty_nest(const McNode *node)
 {
 	if (node->kind != MC_OBJECT || node->packed != NULL)
 		return false;
 	for (const McNode *member = node->first; member != NULL; member = member->next)
-		if (!mc_is_empty_nest(member))
+		if (!is_empty_nest(member))
 			return false;
 	return true;
 }
@@ -28,7 +28,7 @@ mc_is_blank(const McNode *node)
 	size_t length;
 
 	if (node->kind != MC_STRING)
-		return node->kind == MC_NULL || mc_is_empty_nest(node);
+		return node->kind == MC_NULL || is_empty_nest(node);
 	length = mc_cell_trim(&text, node->length);
 	return mc_cell_is_missing(text, length);
 }
@@ -120,7 +120,7 @@ mc_convert_scalar(McNode *node, McLeafKind kind, McError *error)
 	else if (node->kind == MC_ARRAY && node->length == 1 &&
 			 (node->first->kind == kinds[kind] || node->first->kind == MC_NULL))
 		mc_node_become(node, node->first);
-	else if (mc_is_empty_nest(node))
+	else if (is_empty_nest(node))
 		mc_set_null(node);
 	else
 		return refuse_kind(node, kinds[kind], error);
@@ -266,7 +266,7 @@ convert_authors(McArena *arena, McNode *authors, McError *error)
 
 	if (holds_list(authors) && !parse_string(arena, authors, false, error))
 		return false;
-	if (mc_is_empty_nest(authors) || (authors->is_cell && authors->length == 0))
+	if (is_empty_nest(authors) || (authors->is_cell && authors->length == 0))
 		mc_set_null(authors);
 	for (const McNode *author = authors->first; author != NULL; author = author->next)
 		if (!convert_details(arena, author, details, error))

@@ -10,7 +10,6 @@
 
 #include "core/record/names.h"
 
-extern bool mc_is_empty_nest(const McNode *node);
 extern bool mc_is_blank(const McNode *node);
 extern bool mc_is_na_cell(const McNode *node);
 extern bool mc_looks_nested(const McNode *node);

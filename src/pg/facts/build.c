@@ -101,12 +101,22 @@ place_in_labels(int column)
 }
 
 static void
-put_column(Encoder *encoder, int column, int stripe)
+put_category_copy(Encoder *encoder, int column, int stripe, const uint32 *codes)
 {
 	const FactCodes *owners = &encoder->codes[FACT_CATEGORY_WORK];
+	uint32 *copy = palloc(owners->count * sizeof(uint32));
+
+	for (uint32 row = 0; row < owners->count; row++)
+		copy[row] = codes[owners->items[row]];
+	put_codes(encoder, fact_chunk_name(column, GRAIN_CATEGORY), stripe, copy, owners->count);
+	pfree(copy);
+}
+
+static void
+put_column(Encoder *encoder, int column, int stripe)
+{
 	FactCodes codes = encoder->codes[column];
-	uint32 *labels = palloc((encoder->works + owners->count) * sizeof(uint32));
-	uint32 *copies = labels + encoder->works;
+	uint32 *labels = palloc(encoder->works * sizeof(uint32));
 	int place = place_in_labels(column);
 
 	if (place >= 0)
@@ -117,11 +127,7 @@ put_column(Encoder *encoder, int column, int stripe)
 	}
 	put_codes(encoder, fact_column(column)->name, stripe, codes.items, codes.count);
 	if (fact_is_copied(column, GRAIN_CATEGORY))
-	{
-		for (uint32 row = 0; row < owners->count; row++)
-			copies[row] = codes.items[owners->items[row]];
-		put_codes(encoder, fact_chunk_name(column, GRAIN_CATEGORY), stripe, copies, owners->count);
-	}
+		put_category_copy(encoder, column, stripe, codes.items);
 	pfree(labels);
 }
 

@@ -92,8 +92,7 @@ is_needed_by_join(PlannerInfo *root, RelOptInfo *rel, Node *target)
 	return bms_next_member(needed, 0) >= 0;
 }
 
-/* The attributes that the scan must return.  "upper", unless NIL, replaces the query's upper
- * levels. */
+/* The attributes a scan must return.  Unless NIL, "upper" replaces the query's top levels. */
 static Bitmapset *
 needed_attributes(PlannerInfo *root, RelOptInfo *rel, const FactPlan *plan, List *upper)
 {

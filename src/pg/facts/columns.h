@@ -77,7 +77,7 @@ enum
 
 typedef struct FactColumn
 {
-	const char *name; /* of its chunks */
+	const char *name; /* see fact_chunk_name() too */
 	Oid type;
 	FactCoding coding;
 	FactGrain grain;	  /* the only view that has it; all have those of GRAIN_WORK */
@@ -100,8 +100,8 @@ extern const char *fact_chunk_name(int column, FactGrain grain);
 extern char *fact_dictionary_name(int column);
 
 /*
- * Few works have a category, so that grain has its own copy of the columns that charts group by,
- * which is far less to read.
+ * Few works have a category, so that grain has its own copy of every column but the id and the
+ * heads, which is far less to read.
  */
 static inline bool
 fact_is_copied(int column, FactGrain grain)

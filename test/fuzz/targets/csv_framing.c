@@ -1,5 +1,4 @@
-/* The loader's CSV framer and cell readers.  A row that is written as CSV again has the same cells.
- */
+/* The loader's CSV framer and cell readers.  A row written as CSV again has the same cells. */
 #include <csv.h>
 
 #include "../framing.h"

@@ -1,5 +1,4 @@
-/* The loader's JSON framer.  It finds in an array, or in an envelope, the records that json-c does.
- */
+/* The loader's JSON framer finds in an array, or in an envelope, the records that json-c does. */
 #include <json-c/json.h>
 
 #include "../framing.h"
