@@ -8,7 +8,6 @@ from pathlib import Path
 
 from engines import BenchError, released_build, restart_server, server_dir
 from peers import Metacan, Released, input_file
-from results import Results
 
 RELEASE = "1.0"
 
