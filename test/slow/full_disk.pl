@@ -48,7 +48,10 @@ for my $folder (qw(base pg_wal))
 
 	my ($status, undef, $stderr) = run_loader($node, $many_works);
 	is($status, 1, "$folder: the load fails");
-	like($stderr, qr/No[ ]space[ ]left[ ]on[ ]device/x, "$folder: and says why");
+
+	# If another process is the first to find pg_wal full, the server tells only its log why it stops.
+	like($stderr =~ /crash[ ]of[ ]another[ ]server[ ]process/x ? slurp_file($node->logfile) : $stderr,
+		qr/No[ ]space[ ]left[ ]on[ ]device/x, "$folder: and says why");
 
 	leave_free($disk, 500);
 	$node->stop('immediate', fail_ok => 1);
