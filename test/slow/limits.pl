@@ -15,7 +15,7 @@ my $LOADER_CAP = 256 * $MB;
 
 plan skip_all => 'prlimit is not installed' unless run_log([ 'prlimit', '--version' ]);
 
-my $node = start_node('limits', store => 1, conf => 'log_statement = none');
+my $node = start_node('limits', store => 1, conf => "log_statement = none\nclient_min_messages = warning");
 my $postmaster = (split /\n/x, slurp_file($node->data_dir . '/postmaster.pid'))[0];
 my $file = PostgreSQL::Test::Utils::tempdir() . '/input';
 my $blob = JSON::PP->new->encode(

@@ -72,6 +72,9 @@ fill_container(Walk *walk, McNode *node, JsonbContainer *container, int depth)
 		member->key_length = key.val.string.len;
 		mc_node_append(node, member);
 	}
+
+	/* In text an empty container counts as two values, and we must refuse what the loader does. */
+	walk->arena->nodes += node->first == NULL;
 	return true;
 }
 
