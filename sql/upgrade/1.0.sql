@@ -8,7 +8,9 @@ SET LOCAL search_path = pg_catalog, pg_temp;
 DROP PROCEDURE metacan_internal.describe;
 DROP FUNCTION metacan_internal.store_script, metacan_internal.merge_work;
 
--- Files from 40 on hold only what can be replaced, and what 1.0 did not have.
+\i sql/extension/38_facts_wrapper.sql
+
+-- Files from 40 on hold only what can be replaced.
 \i sql/extension/[4-9]*.sql
 \i sql/extension/legacy/routines*.sql
 DROP FUNCTION metacan_internal.name_counts_add, metacan_internal.name_counts_combine,

@@ -4,6 +4,8 @@
 $(shell grep -l '^use Released' test/t/*.pl test/slow/*.pl): released-builds
 
 released-builds:
-	@PG_CONFIG='$(PG_CONFIG)' src/tools/server/install-release 1.0 >/dev/null || [ $$? = 3 ]
+	@for version in $(call names,sql/upgrade/*.sql); do \
+		PG_CONFIG='$(PG_CONFIG)' src/tools/server/install-release $$version >/dev/null || [ $$? = 3 ] || exit; \
+	done
 
 .PHONY: released-builds

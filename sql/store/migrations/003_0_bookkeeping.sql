@@ -1,0 +1,1 @@
+-- What setup() itself no longer needs.

@@ -1,0 +1,12 @@
+\echo Use "ALTER EXTENSION metacan UPDATE" to load this file. \quit
+
+-- PostgreSQL puts schema metacan on the path, where another role may have planted a function.
+SET LOCAL search_path = pg_catalog, pg_temp;
+
+\i sql/extension/05_guards.sql
+
+-- Files from 40 on hold only what can be replaced.
+\i sql/extension/[4-9]*.sql
+\i sql/extension/legacy/routines*.sql
+\store_scripts
+\i sql/store/setup.sql
