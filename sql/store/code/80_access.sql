@@ -1,11 +1,5 @@
 -- Access for roles other than the owner, as metacan_store.access_rules describes it.
 
--- Who holds which level.  The migration that made metacan_store.levels says why they are privileges.
-CREATE OR REPLACE VIEW metacan_store.level_holders AS
-SELECT DISTINCT attname::text AS level, grantee AS holder
-FROM pg_attribute, aclexplode(attacl)
-WHERE attrelid = 'metacan_store.levels'::regclass AND NOT attisdropped AND grantee <> 0;
-
 -- Records that a role holds a level, and grants it all the privileges of that level.
 CREATE OR REPLACE FUNCTION metacan_store.grant_level(holder regrole, level text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
@@ -62,14 +56,15 @@ $$;
 CREATE OR REPLACE PROCEDURE metacan.grant_access(role text, level text)
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    grantee CONSTANT regrole := metacan_store.named_role(role);
+    grantee regrole;
     levels CONSTANT text[] := CASE level WHEN 'reader' THEN '{reader}'
                                          WHEN 'analyst' THEN '{reader, analyst}'
                                          WHEN 'loader' THEN '{reader, loader}'
                                          WHEN 'coder' THEN '{coder}' END;
-    was_blind_coder CONSTANT boolean := NOT metacan_store.can_read(grantee) AND EXISTS (
-        SELECT FROM metacan_store.granted_tables(grantee) AS g WHERE g.level = 'coder');
+    was_blind_coder boolean;
 BEGIN
+    PERFORM metacan_store.check_caller('metacan.grant_access');
+    grantee := metacan_store.named_role(role);
     IF levels IS NULL THEN
         RAISE EXCEPTION 'unknown access level "%"', level
             USING ERRCODE = 'invalid_parameter_value',
@@ -77,6 +72,8 @@ BEGIN
     END IF;
 
     PERFORM metacan_store.lock_access();
+    was_blind_coder := NOT metacan_store.can_read(grantee) AND EXISTS (
+        SELECT FROM metacan_store.granted_tables(grantee) AS g WHERE g.level = 'coder');
     PERFORM metacan_store.grant_level(grantee, included) FROM unnest(levels) AS included;
 
     IF (level = 'coder' OR was_blind_coder) AND metacan_store.can_read(grantee) THEN
@@ -91,9 +88,11 @@ COMMENT ON PROCEDURE metacan.grant_access IS
 CREATE OR REPLACE PROCEDURE metacan.revoke_access(role text)
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    grantee CONSTANT regrole := metacan_store.named_role(role);
+    grantee regrole;
     object record;
 BEGIN
+    PERFORM metacan_store.check_caller('metacan.revoke_access');
+    grantee := metacan_store.named_role(role);
     IF role = current_user THEN
         RAISE EXCEPTION 'role "%" owns the store, so its access cannot be revoked', role
             USING ERRCODE = 'invalid_grant_operation', HINT = 'REASSIGN OWNED gives it a new owner.';
