@@ -21,7 +21,7 @@ BEGIN
                              FROM category_summary GROUP BY 1, 2, 7, 8, 9, 10)')
     LOOP
         EXECUTE format($q$
-            WITH c AS (SELECT to_jsonb(v) - 'cohort' FROM %I AS v WHERE cohort = $1 AND model_version IS NOT NULL),
+            WITH c AS (SELECT to_jsonb(v) - 'cohort' - 'group_name' FROM %I AS v WHERE cohort = $1 AND model_version IS NOT NULL),
                  w AS (SELECT to_jsonb(v) FROM %s AS v)
             SELECT (SELECT count(*) FROM c), count(*)
             FROM ((TABLE c EXCEPT ALL TABLE w) UNION ALL (TABLE w EXCEPT ALL TABLE c)) AS d$q$, view, whole)

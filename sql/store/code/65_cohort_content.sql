@@ -45,16 +45,19 @@ $$;
 
 -- Makes members of those works that are in the store, and brings the count and the fingerprint up to
 -- date.  An earlier member keeps its digests.  One statement reads all the works, in one state.
-CREATE OR REPLACE FUNCTION metacan_store.add_members(id uuid, work_ids text[]) RETURNS metacan_store.cohorts
+CREATE OR REPLACE FUNCTION metacan_store.add_members(id uuid, work_ids text[], group_numbers smallint[] DEFAULT NULL)
+RETURNS metacan_store.cohorts
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
     filled metacan_store.cohorts;
 BEGIN
-    INSERT INTO metacan_store.cohort_members (cohort_id, work_id, metadata_digest, prediction_digest, last_seen_at)
-    SELECT id, wanted.work_id, d.metadata_digest, d.prediction_digest, d.last_seen_at
+    INSERT INTO metacan_store.cohort_members
+        (cohort_id, work_id, group_number, metadata_digest, prediction_digest, last_seen_at)
+    SELECT id, wanted.work_id, wanted.group_number, d.metadata_digest, d.prediction_digest, d.last_seen_at
     FROM metacan_store.cohorts AS c
     LEFT JOIN metacan_store.releases AS r USING (model_version)
-    CROSS JOIN (SELECT DISTINCT unnest(work_ids) COLLATE "C" AS work_id ORDER BY 1) AS wanted
+    CROSS JOIN (SELECT DISTINCT unnest(work_ids) COLLATE "C" AS work_id, unnest(group_numbers) AS group_number
+                ORDER BY 1) AS wanted
     CROSS JOIN metacan_store.work_digests(wanted.work_id, r.release_id) AS d
     WHERE c.cohort_id = id
     ON CONFLICT DO NOTHING;
@@ -62,7 +65,8 @@ BEGIN
     UPDATE metacan_store.cohorts SET (works, fingerprint) = (
         SELECT count(*),
                encode(sha256(coalesce(string_agg(
-                   metadata_digest || coalesce(prediction_digest, decode(repeat('00', 16), 'hex')), ''
+                   metadata_digest || coalesce(prediction_digest, decode(repeat('00', 16), 'hex'))
+                   || coalesce(substr(sha256(convert_to(group_names[group_number], 'UTF8')), 1, 16), ''), ''
                    ORDER BY work_id), '')), 'hex')
         FROM metacan_store.cohort_members WHERE cohort_id = id)
     WHERE cohort_id = id

@@ -23,11 +23,12 @@ BEGIN
 END
 $$;
 
-CREATE OR REPLACE FUNCTION metacan.save_cohort(name text, work_ids text[], note text DEFAULT NULL)
+CREATE OR REPLACE FUNCTION metacan.save_cohort(name text, work_ids text[], note text, groups text[])
 RETURNS bigint
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
     wanted text[];
+    names text[];
     saved metacan_store.cohorts;
     unpredicted bigint;
 BEGIN
@@ -44,11 +45,13 @@ BEGIN
             USING ERRCODE = 'invalid_parameter_value', HINT = 'Check the query that finds its ids.';
     ELSIF EXISTS (SELECT FROM unnest(work_ids) AS id WHERE id IS NULL) THEN
         RAISE EXCEPTION 'an id of cohort "%" is null', name USING ERRCODE = 'null_value_not_allowed';
+    ELSIF groups IS NOT NULL THEN
+        names := metacan_store.checked_group_names(groups, cardinality(work_ids));
     END IF;
 
-    INSERT INTO metacan_store.cohorts (cohort, model_version, note, definition, saved_by)
+    INSERT INTO metacan_store.cohorts (cohort, model_version, note, definition, saved_by, group_names)
     VALUES (name, (SELECT model_version FROM metacan_store.releases WHERE is_current), note,
-            metacan_internal.current_statement(), metacan_internal.acting_role())
+            metacan_internal.current_statement(), metacan_internal.acting_role(), names)
     ON CONFLICT DO NOTHING
     RETURNING * INTO saved;
     IF NOT FOUND THEN
@@ -58,10 +61,13 @@ BEGIN
     END IF;
 
     -- A text that is no id becomes a NULL here, which no work has.
-    wanted := ARRAY(SELECT DISTINCT metacan_internal.normal_work_id(id) FROM unnest(work_ids) AS id);
-    saved := metacan_store.add_members(saved.cohort_id, wanted);
-    IF saved.works < cardinality(wanted) THEN
+    wanted := ARRAY(SELECT metacan_internal.normal_work_id(id) FROM unnest(work_ids) AS id);
+    saved := metacan_store.add_members(saved.cohort_id, wanted,
+                                       ARRAY(SELECT array_position(names, g)::smallint FROM unnest(groups) AS g));
+    IF saved.works < (SELECT count(*) FROM (SELECT DISTINCT unnest(wanted)) AS w) THEN
         PERFORM metacan_store.refuse_missing_works(saved.cohort_id, work_ids);
+    ELSIF groups IS NOT NULL AND saved.works < cardinality(wanted) THEN
+        PERFORM metacan_store.refuse_work_in_two_groups(wanted, groups);
     END IF;
 
     unpredicted := (SELECT count(*) FROM metacan_store.cohort_members
@@ -74,8 +80,23 @@ BEGIN
     RETURN saved.works;
 END
 $$;
-COMMENT ON FUNCTION metacan.save_cohort IS
+COMMENT ON FUNCTION metacan.save_cohort(text, text[], text, text[]) IS
+    'save a fixed set of works under a name, with a note and the group of each; returns how many there are';
+
+-- The note and the groups are each optional.  An untyped third argument is a note, since PostgreSQL prefers text.
+CREATE OR REPLACE FUNCTION metacan.save_cohort(name text, work_ids text[], note text DEFAULT NULL)
+RETURNS bigint LANGUAGE sql AS $$
+    SELECT metacan.save_cohort(name, work_ids, note, NULL::pg_catalog.text[]);
+$$;
+COMMENT ON FUNCTION metacan.save_cohort(text, text[], text) IS
     'save a fixed set of works under a name, in the current release; returns how many there are';
+
+CREATE OR REPLACE FUNCTION metacan.save_cohort(name text, work_ids text[], groups text[])
+RETURNS bigint LANGUAGE sql AS $$
+    SELECT metacan.save_cohort(name, work_ids, NULL::pg_catalog.text, groups);
+$$;
+COMMENT ON FUNCTION metacan.save_cohort(text, text[], text[]) IS
+    'save a fixed set of works under a name, with the group of each; returns how many there are';
 
 CREATE OR REPLACE FUNCTION metacan.drop_cohort(name text) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
@@ -152,6 +173,15 @@ BEGIN
 END
 $$;
 
-CALL metacan_store.allow('analyst', 'EXECUTE', 'ROUTINE', 'metacan.save_cohort', 'metacan.drop_cohort');
-CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan.save_cohort', 'metacan.drop_cohort',
-                         'metacan_store.add_to_site_cohort');
+DO $$
+DECLARE
+    level text;
+BEGIN
+    FOREACH level IN ARRAY '{analyst, loader}'::text[] LOOP
+        CALL metacan_store.allow(level, 'EXECUTE', 'ROUTINE', 'metacan.drop_cohort',
+            'metacan.save_cohort(text, text[], text)', 'metacan.save_cohort(text, text[], text[])',
+            'metacan.save_cohort(text, text[], text, text[])');
+    END LOOP;
+END
+$$;
+CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan_store.add_to_site_cohort');

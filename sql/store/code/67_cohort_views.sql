@@ -48,7 +48,7 @@ CROSS JOIN LATERAL (
 
 -- A member without a prediction still has its metadata, so those columns come straight from works.
 CALL metacan_internal.define_view('metacan.cohort_works', format($$
-    SELECT c.cohort, m.work_id, %s
+    SELECT c.cohort, m.work_id, %s, c.group_names[m.group_number] AS group_name
     FROM metacan_store.cohorts AS c
     JOIN metacan_store.cohort_members AS m ON m.cohort_id = c.cohort_id
     LEFT JOIN metacan_store.releases AS r ON r.model_version = c.model_version
@@ -110,7 +110,8 @@ BEGIN
     ) AS views (name, model, about)
     LOOP
         EXECUTE format('CALL metacan_store.publish(%L, %L, VARIADIC %L)', 'metacan.' || v.name, v.about,
-            ARRAY[['cohort', 'name of the cohort; filter on it, since a work may be in several']]
+            ARRAY[['cohort', 'name of the cohort; filter on it, since a work may be in several'],
+                  ['group_name', 'the member''s group; NULL if the cohort has none']]
             || ARRAY(SELECT ARRAY[attname::text COLLATE "default", col_description(attrelid, attnum)]
                      FROM pg_attribute WHERE attrelid = ('metacan.' || v.model)::regclass AND attnum > 0));
     END LOOP;
