@@ -52,7 +52,8 @@ for my $format (qw(jsonl csv))
 }
 
 my ($header) = split /\n/x, slurp_file(generate_works(1, qw(--shape csv)));
-is(output_of($empty, qw(metacan-export --format csv)), "$header\n", 'an empty store gives the site\'s header');
+is(output_of($empty, qw(metacan-export --format csv)), "\xEF\xBB\xBF$header\n",
+	'an empty store gives a byte-order mark and the site\'s header');
 like(output_of($node, @as_reader, '--format=csv'), qr/^"W1","[^"]+","'[ ]=1[+]1",2020,/mx, 'a formula is guarded');
 
 my $other = output_of($node, @as_reader, '--release=other');
@@ -82,6 +83,24 @@ my $during = readline $pipe;
 sql($node, 'UPDATE metacan_store.works SET cited_by = 123456');
 $during .= join '', readline $pipe;
 ok(close($pipe) && $during eq $before, 'all rows come from one snapshot');
+
+# The timeouts of an interactive role end neither a wait for a lock nor a wait for a slow reader.
+sql($node, q{
+	CREATE ROLE hasty LOGIN; CALL metacan.grant_access('hasty', 'reader');
+	SELECT format('ALTER ROLE hasty SET %s = 200', name) FROM pg_settings
+	WHERE name ~ '^(statement|lock|transaction|idle_.*session)_timeout$' \gexec});
+$before = output_of($node, @as_reader);
+my $locker = IPC::Run::start(
+	[ qw(psql -Xqc), q{
+		BEGIN; LOCK metacan_store.works;
+		DO $$ BEGIN
+			WHILE NOT EXISTS (SELECT FROM pg_locks WHERE NOT granted) LOOP PERFORM pg_sleep(0.01); END LOOP;
+			PERFORM pg_sleep(0.4);
+		END $$; COMMIT} ]);
+$node->poll_query_until('postgres', q{SELECT count(*) = 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep'});
+ok(output_of($node, 'bash', '-c', 'metacan-export -U hasty | { head -c 1; sleep 0.4; cat; }') eq $before,
+	'a role\'s timeouts do not end its export');
+$locker->finish;
 
 my $kept = "$folder/kept";
 append_to_file($kept, 'old');

@@ -102,6 +102,18 @@ server_connect(const ConnectionOptions *options, ErrorHints hints)
 	return server;
 }
 
+/* Switch the timeouts off for this session. */
+void
+server_lift_timeouts(PGconn *server)
+{
+	server_run(server, "SET statement_timeout = 0", NO_PARAMETERS);
+	server_run(server, "SET lock_timeout = 0", NO_PARAMETERS);
+	server_run(server, "SET idle_in_transaction_session_timeout = 0", NO_PARAMETERS);
+	server_run(server, "SET idle_session_timeout = 0", NO_PARAMETERS);
+	if (PQserverVersion(server) >= 170000)
+		server_run(server, "SET transaction_timeout = 0", NO_PARAMETERS);
+}
+
 /* Run a statement; the caller clears the result. */
 PGresult *
 server_query(PGconn *server, const char *sql, Parameters parameters)

@@ -37,6 +37,10 @@ typedef struct Parameters
 
 /* From then on, a signal that ends the program first cancels the statement that is running. */
 extern PGconn *server_connect(const ConnectionOptions *options, ErrorHints hints);
+
+/* As pg_dump does, switch off the timeouts that a role may have for its interactive queries. */
+extern void server_lift_timeouts(PGconn *server);
+
 extern PGresult *server_query(PGconn *server, const char *sql, Parameters parameters);
 extern long server_number(PGconn *server, const char *sql, Parameters parameters);
 extern void server_run(PGconn *server, const char *sql, Parameters parameters);

@@ -1,14 +1,7 @@
-/* The site's CSV: RFC 4180, but with LF, and with an empty cell for NULL. */
+/* CSV as the site writes it: RFC 4180, but with LF, and with an empty cell for NULL. */
 #include "client/common/formula_guard.h"
+#include "client/common/utf8.h"
 #include "client/export/format.h"
-
-static void
-write_header(Export *export, const PGresult *columns)
-{
-	for (int i = 0; i < PQnfields(columns); i++)
-		(void) fprintf(export->output.stream, "%s%s", i > 0 ? "," : "", PQfname(columns, i));
-	(void) fputc('\n', export->output.stream);
-}
 
 /* All text is quoted, since some programs then keep "1-2" and "NA" as text. */
 static void
@@ -24,6 +17,27 @@ write_text(const char *text, FILE *stream)
 	(void) putc_unlocked('"', stream);
 }
 
+/* Without a byte-order mark, Excel reads the file in the system's code page and garbles accents. */
+static void
+write_header(Export *export, const PGresult *columns)
+{
+	FILE *stream = export->output.stream;
+
+	(void) fputs(UTF8_BOM, stream);
+	for (int i = 0; i < PQnfields(columns); i++)
+	{
+		const char *name = PQfname(columns, i);
+
+		if (i > 0)
+			(void) fputc(',', stream);
+		if (name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")] == '\0')
+			(void) fputs(name, stream);
+		else
+			write_text(name, stream);
+	}
+	(void) fputc('\n', stream);
+}
+
 static void
 write_row(Export *export, const PGresult *row)
 {
@@ -36,9 +50,11 @@ write_row(Export *export, const PGresult *row)
 
 		if (i > 0)
 			(void) putc_unlocked(',', stream);
-		if (value[0] == '\0')
+
+		/* Readers skip a blank line, so the NULL of a row with one cell is written as "". */
+		if (PQgetisnull(row, 0, i) && PQnfields(row) > 1)
 			continue;
-		if (kind == VALUE_TEXT)
+		if (kind == VALUE_TEXT || value[0] == '\0')
 			write_text(value, stream);
 		else if (kind == VALUE_BOOLEAN)
 			(void) fputs(value[0] == 't' ? "true" : "false", stream);

@@ -15,8 +15,21 @@ kind_of_column(const PGresult *result, int column)
 		case INT8OID:
 		case FLOAT4OID:
 		case FLOAT8OID:
+		case NUMERICOID:
 			return VALUE_NUMBER;
+		case DATEOID:
+		case TIMESTAMPOID:
+			return VALUE_DATE;
 		default:
 			return VALUE_TEXT;
 	}
+}
+
+/* The noun for a count of rows. */
+const char *
+name_of_rows(const Export *export, long count)
+{
+	if (export->view != NULL)
+		return count == 1 ? "row" : "rows";
+	return count == 1 ? "work" : "works";
 }

@@ -1,19 +1,23 @@
-/* What a format does with the rows that metacan.open_export() has for it. */
+/* What a format does with the rows of the cursor metacan_export. */
 #ifndef EXPORT_FORMAT_H
 #define EXPORT_FORMAT_H
 
 #include <stdbool.h>
 
+#include "client/common/output.h"
 #include "client/common/server.h"
-#include "client/export/output.h"
 
 typedef struct Export
 {
 	PGconn *server;
-	const char *cohort;		   /* NULL for the whole store */
-	const char *model_version; /* NULL if the store has no predictions */
-	const char *description;   /* a paragraph on what the file holds */
-	long works;
+	const char *view;	  /* its qualified name, or NULL for an export of works */
+	const char *relation; /* the view's OID, or NULL if it has no comments on its columns */
+	const char *cohort;	  /* NULL if the rows are not a cohort's */
+	const char *audit;	  /* NULL if they are not an audit's */
+	const char
+		*model_version; /* the release of the rows; NULL if there is none, or it is not known */
+	const char *description; /* a paragraph on what the file holds */
+	long rows;				 /* 0 if they were not counted */
 	long written;
 	Output output;
 } Export;
@@ -36,9 +40,13 @@ typedef enum ValueKind
 {
 	VALUE_TEXT,
 	VALUE_BOOLEAN,
-	VALUE_NUMBER
+	VALUE_NUMBER,
+	VALUE_DATE /* with or without a time, but with no time zone, which a spreadsheet lacks */
 } ValueKind;
 
 extern ValueKind kind_of_column(const PGresult *result, int column);
+
+/* What messages call so many rows of this export. */
+extern const char *name_of_rows(const Export *export, long count);
 
 #endif

@@ -1,9 +1,9 @@
-/* metacan-export: writes the store's works, or a cohort's, from one snapshot. */
+/* metacan-export: writes works, or the rows of a view, from one snapshot. */
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "client/common/report.h"
-#include "client/export/options.h"
+#include "client/export/sources.h"
 
 /* The server holds the rows of one FETCH, and this many fit the default work_mem. */
 #define BATCH_ROWS 500
@@ -18,37 +18,26 @@ typedef struct HeldRows
 	size_t bytes;
 } HeldRows;
 
-static void
-require_store(PGconn *server)
-{
-	if (server_number(server, "SELECT count(to_regproc('metacan.open_export'))", NO_PARAMETERS) ==
-		0)
-		fatal("Name the database with -d. If it is this one, update the extension and run "
-			  "CALL metacan.setup().",
-			  "database \"%s\" has no store of metacan " METACAN_VERSION, PQdb(server));
-}
-
 /* Open the cursor, in a transaction that lasts until the program ends. */
 static void
 begin_export(Export *export, const Options *options)
 {
-	const PGresult *opened;
 	PGresult *columns;
 
-	/* A role's own setting could round the scores. */
+	server_lift_timeouts(export->server);
+
+	/* A role's own settings could round the scores, or make 3 April look like 4 March. */
 	server_run(export->server, "SET extra_float_digits = 3", NO_PARAMETERS);
-	server_run(export->server, "SET search_path = pg_catalog", NO_PARAMETERS);
+	server_run(export->server, "SET DateStyle = ISO", NO_PARAMETERS);
 	server_run(export->server, "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", NO_PARAMETERS);
-	require_store(export->server);
 
 	progress_stage("counting");
-	opened = server_query(export->server, "SELECT * FROM metacan.open_export($1, $2, $3)",
-						  PARAMETERS(options->format->name, options->cohort, options->release));
 	export->cohort = options->cohort;
-	export->works = result_number(opened, 0, "works");
-	export->description = result_text(opened, 0, "description");
-	if (!PQgetisnull(opened, 0, PQfnumber(opened, "model_version")))
-		export->model_version = result_text(opened, 0, "model_version");
+	export->audit = options->audit;
+	if (options->view != NULL)
+		open_view(export, options);
+	else
+		open_works(export, options);
 
 	output_open(&export->output, options->output);
 	columns = server_query(export->server, "FETCH 0 FROM metacan_export", NO_PARAMETERS);
@@ -134,7 +123,7 @@ main(int argc, char **argv)
 	begin_export(&export, &options);
 
 	if (shows_progress)
-		progress_start(export.works);
+		progress_start(export.rows);
 	write_rows(&export, options.format);
 	PQfinish(export.server);
 
@@ -144,6 +133,6 @@ main(int argc, char **argv)
 	progress_clear();
 	if (!options.quiet)
 		(void) fprintf(stderr, "%ld %s exported as %s\n", export.written,
-					   export.written == 1 ? "work" : "works", options.format->name);
+					   name_of_rows(&export, export.written), options.format->name);
 	return EXIT_SUCCESS;
 }

@@ -11,31 +11,40 @@
 enum
 {
 	OPTION_COHORT = FIRST_LONG_OPTION,
+	OPTION_VIEW,
+	OPTION_AUDIT,
 	OPTION_RELEASE,
 	OPTION_FORMAT
 };
 
 static const char help[] = PROGRAM
-	" writes the store's works, or a cohort's, as they were at one moment.\n"
+	" writes works, or the rows of a view, as they were at one moment.\n"
 	"\n"
 	"Usage:\n"
 	"  " PROGRAM " [OPTION]...\n"
+	"  " PROGRAM " --view=VIEW [--cohort=NAME | --audit=NAME] [OPTION]...\n"
 	"\n"
-	"Formats:\n"
+	"Formats for works:\n"
 	"  jsonl                 whole records, which metacan-load reads again\n"
 	"  csv                   the site's 34 columns, which it reads too\n"
 	"  xlsx                  a workbook to read, with the labels and a methods paragraph\n"
 	"  ris                   references without labels, for a screening tool\n"
+	"A view is written as csv or xlsx, with a column for each of its own.\n"
 	"\n"
 	"Options:\n"
 	"      --cohort=NAME     only the members of this cohort\n"
+	"      --view=VIEW       any view or table that you may read, such as cohort_works\n"
+	"      --audit=NAME      only the view's rows for this audit\n"
 	"      --release=NAME    predictions of this release (default: the cohort's, or the current)\n"
-	"      --format=FORMAT   one of the above (default: as the file's name ends, or else jsonl)\n"
+	"      --format=FORMAT   one of the above (default: as the file's name ends, or else jsonl,\n"
+	"                        and csv for a view)\n"
 	"  -o, --output=FILE     write this file, all or nothing (default: standard output)\n"
 	"  -q, --quiet           print only warnings and errors\n";
 
 static const struct option long_options[] = {
 	{"cohort", required_argument, NULL, OPTION_COHORT},
+	{"view", required_argument, NULL, OPTION_VIEW},
+	{"audit", required_argument, NULL, OPTION_AUDIT},
 	{"release", required_argument, NULL, OPTION_RELEASE},
 	{"format", required_argument, NULL, OPTION_FORMAT},
 	{"output", required_argument, NULL, 'o'},
@@ -89,18 +98,37 @@ is_foreign_ending(const char *ending)
 
 /* The format that was asked for, or else the one that the file's name suggests. */
 static const Format *
-choose_format(const Format *asked, const char *output)
+choose_format(const Format *asked, const char *output, const Format *usual)
 {
 	const char *dot = output != NULL ? strrchr(output, '.') : NULL;
 	const Format *suggested = dot != NULL ? format_named(dot + 1) : NULL;
-	const Format *chosen = asked != NULL ? asked : suggested != NULL ? suggested : &jsonl_format;
+	const Format *chosen = asked != NULL ? asked : suggested != NULL ? suggested : usual;
 
 	if (suggested != NULL ? suggested == chosen : dot == NULL || !is_foreign_ending(dot + 1))
 		return chosen;
 	report("error", "the file would hold plain %s, so its name should not end in \"%s\"",
 		   chosen->name, dot);
-	report("hint", "To compress an export, leave -o out and pipe it to gzip.");
+	if (strcasecmp(dot, ".parquet") == 0)
+		report("hint", "DuckDB writes any view as Parquet; see \"Parquet\" in the manual.");
+	else if (suggested == NULL)
+		report("hint", "To compress an export, leave -o out and pipe it to gzip.");
 	exit_with_usage();
+}
+
+/* Why these options do not go together, or NULL if they do. */
+static const char *
+conflict_among(const Options *options)
+{
+	if (options->view == NULL)
+		return options->audit != NULL ? "--audit needs a view, such as --view=audit_verdicts"
+									  : NULL;
+	if (options->cohort != NULL && options->audit != NULL)
+		return "give --cohort or --audit, not both";
+	if (options->release != NULL)
+		return "--release does not apply to a view, which chooses its own release";
+	if (options->format != &csv_format && options->format != &xlsx_format)
+		return "a view is written as csv or xlsx";
+	return NULL;
 }
 
 /* Read the command line. */
@@ -108,6 +136,7 @@ Options
 parse_options(int argc, char **argv)
 {
 	Options options = {0};
+	const char *conflict;
 	int option;
 
 	while ((option = next_option(&command_line, argc, argv, &options.connection)) != -1)
@@ -116,6 +145,12 @@ parse_options(int argc, char **argv)
 		{
 			case OPTION_COHORT:
 				options.cohort = optarg;
+				break;
+			case OPTION_VIEW:
+				options.view = optarg;
+				break;
+			case OPTION_AUDIT:
+				options.audit = optarg;
 				break;
 			case OPTION_RELEASE:
 				options.release = optarg;
@@ -139,6 +174,12 @@ parse_options(int argc, char **argv)
 			   argv[optind]);
 		exit_with_usage();
 	}
-	options.format = choose_format(options.format, options.output);
+	options.format = choose_format(options.format, options.output,
+								   options.view != NULL ? &csv_format : &jsonl_format);
+	if ((conflict = conflict_among(&options)) != NULL)
+	{
+		report("error", "%s", conflict);
+		exit_with_usage();
+	}
 	return options;
 }

@@ -8,7 +8,9 @@
 typedef struct Options
 {
 	ConnectionOptions connection;
+	const char *view;
 	const char *cohort;
+	const char *audit;
 	const char *release;
 	const char *output;
 	const Format *format;

@@ -7,7 +7,11 @@
  */
 #include <string.h>
 
+#include "client/common/report.h"
 #include "client/export/format.h"
+#include "client/export/ris_name.h"
+
+#define MOST_REFERENCES_FOR_COVIDENCE 15000
 
 /* The length of the character at "text" if any reader may take it for a space or a line's end. */
 static int
@@ -53,6 +57,16 @@ write_tag(const char *tag, const char *value, const char *end, FILE *stream)
 }
 
 static void
+write_author(const char *name, const char *end, FILE *stream)
+{
+	static McBuffer inverted;
+
+	inverted.length = 0;
+	append_family_name_first(&inverted, name, end - name);
+	write_tag("AU", inverted.data, inverted.data + inverted.length, stream);
+}
+
+static void
 write_reference(Export *export, const PGresult *row)
 {
 	for (int i = 0; i < PQnfields(row); i++)
@@ -65,11 +79,24 @@ write_reference(Export *export, const PGresult *row)
 		{
 			const char *end = value + strcspn(value, separators);
 
-			write_tag(tag, value, end, export->output.stream);
+			if (strcmp(tag, "AU") == 0)
+				write_author(value, end, export->output.stream);
+			else
+				write_tag(tag, value, end, export->output.stream);
 			value = *end != '\0' ? end + 1 : end;
 		}
 	}
 	(void) fputs("ER  - \r\n\r\n", export->output.stream);
 }
 
-const Format ris_format = {.name = "ris", .write = write_reference};
+static void
+warn_of_size(Export *export)
+{
+	if (export->written <= MOST_REFERENCES_FOR_COVIDENCE)
+		return;
+	report("warning", "the file has %ld references, and Covidence imports at most %d from one file",
+		   export->written, MOST_REFERENCES_FOR_COVIDENCE);
+	report("hint", "For Covidence, cut it into parts; see \"ris\" in the manual.");
+}
+
+const Format ris_format = {.name = "ris", .write = write_reference, .end = warn_of_size};

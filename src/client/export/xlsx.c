@@ -1,237 +1,198 @@
-/* An Excel workbook, with a sheet each for the works, the methods and what the columns mean. */
+/* An Excel workbook, with a sheet each for the rows, the methods and what the columns mean. */
 #include <errno.h>
-#include <libgen.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <xlsxwriter.h>
 
 #include "client/common/report.h"
+#include "client/common/workbook/workbook.h"
 #include "client/export/format.h"
-#include "client/export/xlsx_check.h"
 
-/* Excel's limits.  A cell's length is in UTF-16 units, and the header takes one of the rows. */
-#define MOST_WORKS (LXW_ROW_MAX - 1L)
-#define LONGEST_CELL 32767
-#define OTHER_FORMATS "The formats csv and jsonl have no such limit."
+/* The header takes one of a sheet's rows. */
+#define MOST_ROWS (SHEET_MOST_ROWS - 1)
 
-/* Widths are in characters, and heights in points. */
+/* A spreadsheet keeps this many digits of a number. */
+#define MOST_DIGITS 15
+
+/* Shortened cells beyond this many are only counted. */
+#define MOST_CELLS_NAMED 5
+
+/* Widths are in characters. */
 #define NARROW 16
+#define TIMESTAMP 20
 #define WIDE 60
 #define PARAGRAPH 140
-#define LINE_HEIGHT 15
-#define HIGHEST_ROW 409
 
-static lxw_workbook *workbook;
-static lxw_worksheet *works;
-static lxw_format *heading;
-static lxw_format *as_text;
-static lxw_format *wrapped;
-static long other_rows; /* in all sheets, besides the works */
+static Workbook *workbook;
+static Sheet *table;
+static int table_columns;
+static long shortened_cells;
 
-static void
-check(const Export *export, lxw_error error)
+/* The paragraphs that the server has for the cohort or the audit, in English and French. */
+static PGresult *
+fetch_paragraphs(const Export *export)
 {
-	if (error != LXW_NO_ERROR)
-		output_fail(&export->output, lxw_strerror(error));
-}
-
-static bool
-looks_like_an_escape(const char *text)
-{
-	return text[0] == '_' && text[1] == 'x' && strspn(text + 2, "0123456789abcdefABCDEF") == 4 &&
-		   text[6] == '_';
-}
-
-/*
- * In a cell, _xHHHH_ stands for a character.  The library writes control characters so, but leaves
- * to us text that only looks like such an escape, and the two noncharacters that XML forbids.
- * Returns the text's length as Excel counts it, escapes included.
- */
-static long
-escape(McBuffer *escaped, const char *text)
-{
-	const char *copied = text;
-	const char *at = text;
-	long length = 0;
-
-	escaped->length = 0;
-	for (; *at != '\0'; at++)
-	{
-		unsigned char byte = (unsigned char) *at;
-		const char *replacement = NULL;
-
-		length += byte >= 0xF0 ? 2 : (byte & 0xC0) != 0x80;
-		if (looks_like_an_escape(at))
-			replacement = "_x005F_";
-		else if (byte == 0xEF && at[1] == '\xBF' && (at[2] == '\xBE' || at[2] == '\xBF'))
-			replacement = at[2] == '\xBE' ? "_xFFFE_" : "_xFFFF_";
-		if (replacement == NULL)
-			continue;
-		append(escaped, copied, at - copied);
-		append(escaped, replacement, strlen(replacement));
-		copied = at + (byte == '_' ? 1 : 3);
-		length += (long) strlen(replacement) - 1;
-	}
-	append(escaped, copied, at - copied);
-	return length;
-}
-
-/* Write a cell that is never a formula.  This is false if the text does not fit. */
-static bool
-write_text(const Export *export, lxw_worksheet *sheet, long row, int column, const char *text,
-		   lxw_format *style)
-{
-	static McBuffer escaped;
-
-	if (escape(&escaped, text) > LONGEST_CELL)
-		return false;
-	check(export, worksheet_write_string(sheet, row, column, escaped.data, style));
-	return true;
-}
-
-/* Write a paragraph in a row that is high enough to show it. */
-static void
-write_paragraph(const Export *export, lxw_worksheet *sheet, int row, const char *text)
-{
-	size_t height = (strlen(text) / PARAGRAPH + 2) * LINE_HEIGHT;
-
-	other_rows++;
-	worksheet_set_row(sheet, row, height < HIGHEST_ROW ? (double) height : HIGHEST_ROW, NULL);
-	if (!write_text(export, sheet, row, 0, text, wrapped))
-		fatal(OTHER_FORMATS, "the methods paragraph is over Excel's limit of %d characters",
-			  LONGEST_CELL);
+	/* A cohort's paragraph speaks of its own release, so it would be false of another. */
+	if (export->cohort != NULL)
+		return server_query(export->server,
+							"SELECT metacan.describe_cohort(cohort, lang)"
+							" FROM metacan.cohorts, unnest('{en, fr}'::text[]) AS lang"
+							" WHERE cohort = $1 AND model_version IS NOT DISTINCT FROM $2",
+							PARAMETERS(export->cohort, export->model_version));
+	return NULL;
 }
 
 static void
 add_methods(const Export *export)
 {
-	/* A cohort's paragraph speaks of its own release, so it would be false of another. */
-	PGresult *described =
-		server_query(export->server,
-					 "SELECT metacan.describe_cohort(cohort, lang)"
-					 " FROM metacan.cohorts, unnest('{en, fr}'::text[]) AS lang"
-					 " WHERE cohort = $1 AND model_version IS NOT DISTINCT FROM $2",
-					 PARAMETERS(export->cohort, export->model_version));
-	lxw_worksheet *sheet = must_have(workbook_add_worksheet(workbook, "Methods"));
+	PGresult *paragraphs = fetch_paragraphs(export);
+	Sheet *sheet = add_sheet(workbook, "Methods");
+	long row = 0;
 
-	worksheet_set_column(sheet, 0, 0, PARAGRAPH, NULL);
-	for (int i = 0; i < PQntuples(described); i++)
-		write_paragraph(export, sheet, i, PQgetvalue(described, i, 0));
-	if (PQntuples(described) == 0)
-		write_paragraph(export, sheet, 0, export->description);
-	PQclear(described);
+	sheet_column(sheet, 0, PARAGRAPH, CELL_WRAPPED);
+	if (export->view != NULL || PQntuples(paragraphs) == 0)
+		shortened_cells += !sheet_paragraph(sheet, row++, PARAGRAPH, export->description);
+	for (int i = 0; i < PQntuples(paragraphs); i++)
+		shortened_cells += !sheet_paragraph(sheet, row++, PARAGRAPH, PQgetvalue(paragraphs, i, 0));
+	PQclear(paragraphs);
+}
+
+static PGresult *
+fetch_comment(const Export *export, const char *column)
+{
+	if (export->view != NULL)
+		return server_query(export->server,
+							"SELECT col_description(attrelid, attnum) FROM pg_attribute"
+							" WHERE attname = $1 AND attrelid = $2",
+							PARAMETERS(column, export->relation));
+	return server_query(
+		export->server,
+		"SELECT col_description(attrelid, attnum) FROM pg_attribute WHERE attname = $1"
+		" AND attrelid IN ('metacan.works'::regclass, 'metacan.work_predictions'::regclass)",
+		PARAMETERS(column));
 }
 
 static void
 add_glossary(const Export *export, const PGresult *columns)
 {
-	lxw_worksheet *sheet = must_have(workbook_add_worksheet(workbook, "Columns"));
+	Sheet *sheet = add_sheet(workbook, "Columns");
 
-	worksheet_set_column(sheet, 0, 0, 2 * NARROW, NULL);
-	worksheet_set_column(sheet, 1, 1, PARAGRAPH, NULL);
+	sheet_column(sheet, 0, 2 * NARROW, CELL_TEXT);
+	sheet_column(sheet, 1, PARAGRAPH, CELL_TEXT);
 	for (int i = 0; i < PQnfields(columns); i++)
 	{
-		PGresult *comment = server_query(
-			export->server,
-			"SELECT col_description(attrelid, attnum) FROM pg_attribute WHERE attname = $1"
-			" AND attrelid IN ('metacan.works'::regclass, 'metacan.work_predictions'::regclass)",
-			PARAMETERS(PQfname(columns, i)));
+		PGresult *comment = fetch_comment(export, PQfname(columns, i));
 
-		other_rows++;
-		write_text(export, sheet, i, 0, PQfname(columns, i), heading);
+		sheet_text(sheet, i, 0, PQfname(columns, i), CELL_HEADING);
 		if (PQntuples(comment) > 0)
-			write_text(export, sheet, i, 1, PQgetvalue(comment, 0, 0), NULL);
+			shortened_cells += !sheet_text(sheet, i, 1, PQgetvalue(comment, 0, 0), CELL_TEXT);
 		PQclear(comment);
 	}
 }
 
 static void
-add_works(const Export *export, const PGresult *columns)
+add_table(const Export *export, const PGresult *columns)
 {
-	works = must_have(workbook_add_worksheet(workbook, "Works"));
-	for (int i = 0; i < PQnfields(columns); i++)
+	table = add_sheet(workbook, export->view != NULL ? "Rows" : "Works");
+	table_columns = PQnfields(columns);
+	for (int i = 0; i < table_columns; i++)
 	{
 		const char *name = PQfname(columns, i);
-		size_t width = strcmp(name, "title") == 0 ? WIDE : strlen(name) + 4;
+		ValueKind kind = kind_of_column(columns, i);
+		int width = strcmp(name, "title") == 0 ? WIDE : (int) strlen(name) + 4;
+		int least = kind == VALUE_DATE ? TIMESTAMP : NARROW;
 
-		worksheet_set_column(works, i, i, width > NARROW ? (double) width : NARROW, NULL);
-		write_text(export, works, 0, i, name, heading);
+		sheet_column(table, i, width > least ? width : least,
+					 kind == VALUE_TEXT ? CELL_TEXT : CELL_PLAIN);
+		sheet_text(table, 0, i, name, CELL_HEADING);
 	}
-	other_rows++;
-	worksheet_freeze_panes(works, 1, 1);
-	worksheet_autofilter(works, 0, 0, export->works, PQnfields(columns) - 1);
+	sheet_freeze(table, 1, 1);
 }
 
 static void
-begin_workbook(Export *export, const PGresult *columns)
+begin_sheets(Export *export, const PGresult *columns)
 {
-	/* The library then keeps the rows in a nameless file, which goes beside the output. */
-	lxw_workbook_options options = {.constant_memory = LXW_TRUE};
-	char *path;
+	if (export->rows > MOST_ROWS)
+		fatal("The format csv has no such limit. Or export a cohort.",
+			  "there are %ld %s, over Excel's limit of %ld for a sheet", export->rows,
+			  name_of_rows(export, export->rows), MOST_ROWS);
 
-	if (export->output.draft_path == NULL)
-		fatal("Name a file with -o.", "a workbook cannot be written to a pipe or a device");
-	if (export->works > MOST_WORKS)
-		fatal(OTHER_FORMATS " Or export a cohort.",
-			  "there are %ld works, over Excel's limit of %ld for a sheet", export->works,
-			  MOST_WORKS);
+	workbook = begin_workbook(&export->output);
+	add_table(export, columns);
 
-	path = must_have(strdup(export->output.draft_path));
-	options.tmpdir = dirname(path);
-	workbook = must_have(workbook_new_opt(export->output.draft_path, &options));
-	free(path);
-
-	heading = must_have(workbook_add_format(workbook));
-	format_set_bold(heading);
-	wrapped = must_have(workbook_add_format(workbook));
-	format_set_text_wrap(wrapped);
-	format_set_align(wrapped, LXW_ALIGN_VERTICAL_TOP);
-
-	/* In the format "@", a title stays text even after somebody edits its cell. */
-	as_text = must_have(workbook_add_format(workbook));
-	format_set_num_format(as_text, "@");
-
-	add_works(export, columns);
+	/* A view is read on the role's own path, and our queries on none. */
+	server_run(export->server, "SET search_path = pg_catalog", NO_PARAMETERS);
 	add_methods(export);
 	add_glossary(export, columns);
+	server_run(export->server, "RESET search_path", NO_PARAMETERS);
+}
+
+/* Write a number, unless a spreadsheet lacks it: NaN, an infinity, or too long a whole part. */
+static bool
+write_number(long line, int column, const char *value)
+{
+	double number;
+
+	errno = 0;
+	number = strtod(value, NULL);
+	if (errno != 0 || !isfinite(number) ||
+		strspn(value + (value[0] == '-'), "0123456789") > MOST_DIGITS)
+		return false;
+	sheet_number(table, line, column, number);
+	return true;
+}
+
+/* Write a value in its own type, if a spreadsheet has that. */
+static bool
+write_typed(long line, int column, ValueKind kind, const char *value)
+{
+	if (kind == VALUE_BOOLEAN)
+		sheet_boolean(table, line, column, value[0] == 't');
+	return kind == VALUE_BOOLEAN || (kind == VALUE_NUMBER && write_number(line, column, value)) ||
+		   (kind == VALUE_DATE && sheet_date(table, line, column, value));
 }
 
 static void
-write_work(Export *export, const PGresult *row)
+report_shortened(const Export *export, const PGresult *row, long line, int column)
+{
+	if (++shortened_cells > MOST_CELLS_NAMED)
+		return;
+	if (export->view == NULL)
+		report("warning", "\"%s\" of work %s is too long for a cell", PQfname(row, column),
+			   PQgetvalue(row, 0, 0));
+	else
+		report("warning", "\"%s\" in row %ld is too long for a cell", PQfname(row, column),
+			   line + 1);
+}
+
+static void
+write_row(Export *export, const PGresult *row)
 {
 	long line = export->written + 1;
 
 	for (int i = 0; i < PQnfields(row); i++)
 	{
 		const char *value = PQgetvalue(row, 0, i);
-		ValueKind kind = kind_of_column(row, i);
 
-		if (value[0] == '\0')
-			continue;
-		if (kind == VALUE_BOOLEAN)
-			check(export, worksheet_write_boolean(works, line, i, value[0] == 't', NULL));
-		else if (kind == VALUE_NUMBER)
-			check(export, worksheet_write_number(works, line, i, strtod(value, NULL), NULL));
-		else if (!write_text(export, works, line, i, value, as_text))
-			fatal(OTHER_FORMATS,
-				  "\"%s\" of work %s is over Excel's limit of %d characters for a cell",
-				  PQfname(row, i), PQgetvalue(row, 0, 0), LONGEST_CELL);
+		if (value[0] != '\0' && !write_typed(line, i, kind_of_column(row, i), value) &&
+			!sheet_text(table, line, i, value, CELL_TEXT))
+			report_shortened(export, row, line, i);
 	}
-	if (ferror(works->optimize_tmpfile))
-		output_fail(&export->output, strerror(errno));
 }
 
 static void
-end_workbook(Export *export)
+end_sheets(Export *export)
 {
-	/* Some readers refuse ZIP64, so only a sheet that nears 4 GB gets it. */
-	workbook->options.use_zip64 = ftello(works->optimize_tmpfile) > (off_t) 4000 * 1000 * 1000;
-
+	sheet_filter(table, 0, export->written, table_columns);
 	progress_stage("compressing");
-	if (workbook_close(workbook) != LXW_NO_ERROR ||
-		!workbook_is_whole(export->output.draft_path, other_rows + export->written))
-		output_fail(&export->output, "the workbook was cut short; the disk may be full");
+	finish_workbook(workbook);
+	if (shortened_cells == 0)
+		return;
+	report("warning",
+		   "%ld %s shortened to Excel's limit of %d characters, and marked so at the end",
+		   shortened_cells, shortened_cells == 1 ? "cell was" : "cells were", SHEET_LONGEST_CELL);
+	report("hint", "The format %s has the whole text.", export->view != NULL ? "csv" : "jsonl");
 }
 
 const Format xlsx_format = {
-	.name = "xlsx", .begin = begin_workbook, .write = write_work, .end = end_workbook};
+	.name = "xlsx", .begin = begin_sheets, .write = write_row, .end = end_sheets};

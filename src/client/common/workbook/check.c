@@ -1,4 +1,4 @@
-#include "client/export/xlsx_check.h"
+#include "client/common/workbook/check.h"
 
 #include <minizip/unzip.h>
 #include <stdio.h>

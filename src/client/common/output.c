@@ -1,4 +1,4 @@
-#include "client/export/output.h"
+#include "client/common/output.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 /* libxlsxwriter does not check writes to its own files, and on a full disk packs what got there. */
-#ifndef EXPORT_XLSX_CHECK_H
-#define EXPORT_XLSX_CHECK_H
+#ifndef CLIENT_WORKBOOK_CHECK_H
+#define CLIENT_WORKBOOK_CHECK_H
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
-/* Where an export goes.  A file gets its name only when it is whole. */
-#ifndef EXPORT_OUTPUT_H
-#define EXPORT_OUTPUT_H
+/* Where a program writes.  A file gets its name only when it is whole. */
+#ifndef CLIENT_OUTPUT_H
+#define CLIENT_OUTPUT_H
 
 #include <stdio.h>
 

@@ -1,1 +1,0 @@
-export_LIBS = -lxlsxwriter -lminizip
