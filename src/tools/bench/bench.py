@@ -22,7 +22,7 @@ import picture
 import report
 import research
 from engines import HERE, BenchError, Postgres, restart_server
-from peers import Blobs, Duck, Jsonb, JsonbLz4, Metacan, input_path
+from peers import Duck, Jsonb, Metacan, input_path
 from results import Results
 
 CORES = 2
@@ -31,9 +31,9 @@ Parts = dict[str, Callable[[], None]]
 
 def choose_sizes(works: int, small: int) -> dict[str, int]:
     """The sizes that the targets name, or less in a small run."""
-    return {"full": works, "small": min(works, small), "upgrade": min(works, 1_000_000),
+    return {"full": works, "small": min(works, small),
             "repeats": min(works, 200_000), "export": min(works, 100_000),
-            "blobs": min(works, 100_000), "cohort": min(works, 10_000)}
+            "cohort": min(works, 10_000)}
 
 
 def output_of(*command: str | Path) -> str:
@@ -67,8 +67,7 @@ def plan_parts(results: Results, sizes: dict[str, int], duckdb: str) -> Parts:
     full = Metacan(results, sizes["full"])
     duck = Duck(results, sizes["full"], duckdb)
     small = Metacan(results, sizes["small"])
-    jsonb, lz4 = Jsonb(results, sizes["small"]), JsonbLz4(results, sizes["small"])
-    released = loads.ReleasedStore(results, sizes["full"])
+    jsonb = Jsonb(results, sizes["small"])
 
     def load_full() -> None:
         full.load()
@@ -77,9 +76,7 @@ def plan_parts(results: Results, sizes: dict[str, int], duckdb: str) -> Parts:
 
     return {
         "duckdb.load": duck.load,  # first, while the input is cached: it reads the fastest
-        "released.load": released.load_once,
         "full.load": load_full,
-        "released.refresh": released.refresh_last,  # next to its peer, as machines drift
         "full.refresh": lambda: full.refresh(check=True),
         "full.queries": full.queries,
         "duckdb.queries": duck.queries,
@@ -95,18 +92,11 @@ def plan_parts(results: Results, sizes: dict[str, int], duckdb: str) -> Parts:
             "small.cohort": lambda: research.cohort(small, sizes["cohort"])}),
         "small.reload": small.reload,
         "small.export": lambda: research.export(small),
-        "without_search.load": loads.WithoutSearch(results, sizes["small"]).load_once,
-        "released.reload": loads.ReleasedStore(results, sizes["small"]).load_twice,
-        "released.upgrade": loads.Upgrade(results, sizes["upgrade"]).upgrade,
         "awkward.one_line": loads.Awkward(results, sizes["export"]).one_line,
         "awkward.one_work": loads.Awkward(results, sizes["repeats"]).one_work,
         "small.scans": small.scans,
         "jsonb.load": jsonb.load,
-        "jsonb.refresh": jsonb.refresh,
         "jsonb.queries": jsonb.queries,
-        "lz4.load": lz4.load,
-        "lz4.queries": lz4.queries,
-        "blobs.decode": Blobs(results, sizes["blobs"]).decode,
     }
 
 

@@ -1,12 +1,10 @@
 """Talking to PostgreSQL and DuckDB."""
-import contextlib
 import decimal
 import json
 import os
 import re
 import string
 import subprocess
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -52,31 +50,13 @@ class Script:
 
 
 def restart_server() -> None:
-    """Start afresh: nothing left to write, and nobody else's pages in the shared buffers.
-
-    The server comes back under the build that is first on PATH, which "pg_ctl restart" would not.
-    """
+    """Start afresh: nothing left to write, and nobody else's pages in the shared buffers."""
     running = (server_dir() / "data/postmaster.pid").exists()
     for action in ("stop", "start") if running else ("start",):
         subprocess.run([HERE.parent / "server/as-server-user", "pg_ctl", action, "--silent",
                         "--timeout=600", "--log=server.log"],
                        cwd=server_dir(), stdin=subprocess.DEVNULL, check=True)
     os.sync()
-
-
-@contextlib.contextmanager
-def released_build(version: str) -> Iterator[None]:
-    """Meanwhile the server and the programs are those of a release of metacan, on the same data."""
-    installed = subprocess.run([HERE.parent / "server/install-release", version],
-                               stdout=subprocess.PIPE, text=True, check=True)
-    path = os.environ["PATH"]
-    os.environ["PATH"] = f"{installed.stdout.strip()}/bin{os.pathsep}{path}"
-    try:
-        restart_server()
-        yield
-    finally:
-        os.environ["PATH"] = path
-        restart_server()
 
 
 class Postgres:

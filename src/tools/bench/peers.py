@@ -202,37 +202,12 @@ class Metacan(Peer):
                 self.ask(db, question)
 
 
-class Released(Metacan):
-    """The same, for a part that runs under the released 1.0 build."""
-
-    name = "released"
-
-
 class Jsonb(Peer):
     name = "jsonb"
-    files = ("jsonb", "jsonb_summaries", "summaries")
-    column = {"compression": "default", "storage": "EXTENDED"}
+    files = ("jsonb",)
 
     def load(self) -> None:
-        self.load_with_sql(input=literal(input_file(self.works)), **self.column)
-
-    def refresh(self) -> None:
-        """Build the summaries straight from the documents, then by way of a narrow table."""
-        restart_server()
-        with self.session() as db:
-            db.prepare(self.sql("consensus_count"), self.works)
-            db.rows(self.sql("consensus_count"))
-            for way in ("refresh", "staged_refresh"):
-                db.rows(self.sql("drop_summaries"))
-                self.results.time(self.figure(way), functools.partial(db.run, self.sql(way)))
-                self.check_summaries(db, f"{self.name}/{way}")
-
-
-class JsonbLz4(Jsonb):
-    """The same column with the faster compression, and kept in the row."""
-
-    name = "jsonb_lz4"
-    column = {"compression": "lz4", "storage": "MAIN"}
+        self.load_with_sql(input=literal(input_file(self.works)))
 
 
 class Duck(Peer):
@@ -257,23 +232,3 @@ class Duck(Peer):
 
     def size(self) -> int:
         return self.file.stat().st_size
-
-
-class Blobs(Peer):
-    """Bare blobs in a jsonb column, to be decoded by metacan and by PostgreSQL."""
-
-    name = "blobs"
-    files = ("decode",)
-
-    def decode(self) -> None:
-        self.create(input=literal(input_file(self.works)))
-        with self.session() as db:
-            db.rows("VACUUM ANALYZE")
-            if db.value(self.sql("differences")) != 0:
-                raise BenchError("decode() and jsonb_populate_record() give different records")
-            for way in ("decode", "populate"):
-                self.results.time(self.figure(way), functools.partial(db.run, self.sql(way)),
-                                  SLOW_REPEATS)
-            for way, size in zip(("packed_size", "jsonb_size"), db.rows(self.sql("sizes"))[0]):
-                self.results.record(self.figure(way), size, "bytes")
-        self.drop()

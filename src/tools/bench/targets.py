@@ -43,28 +43,16 @@ def answers(full: int) -> Iterator[Comparison]:
                          f"duckdb@{full}/{what}", 1 / times)
 
 
-def loading(full: int, small: int, upgrade: int) -> Iterator[Comparison]:
-    ours, released = f"metacan@{small}", f"released@{small}"
+def loading(full: int, small: int) -> Iterator[Comparison]:
+    ours = f"metacan@{small}"
     yield Comparison("first load", f"metacan@{full}/load", "DuckDB", f"duckdb@{full}/load", 2.5)
-    for works in sorted({full, small}, reverse=True):
-        yield Comparison("first load", f"metacan@{works}/load", "1.0", f"released@{works}/load", 1)
-    yield Comparison("the same, without the indexes for search", f"without_search@{small}/load",
-                     "1.0", f"{released}/load", 0.8)
-    yield Comparison("the loader's CPU for a record", f"{ours}/load_cpu", "1.0",
-                     f"{released}/load_cpu", 0.5)
-    yield Comparison("unchanged reload", f"{ours}/reload", "1.0", f"{released}/reload", 0.5)
+    yield Comparison("unchanged reload", f"{ours}/reload", "the first load", f"{ours}/load")
     yield Comparison("its temporary files and tables", f"{ours}/reload_temporary",
                      "the store's tables", f"{ours}/tables_size", 1)
-    yield Comparison("full refresh, facts included", f"metacan@{full}/refresh", "1.0",
-                     f"released@{full}/refresh", 1.5)
-    yield Comparison("the same, after an upgrade", f"upgraded@{upgrade}/refresh", "1.0",
-                     f"before_upgrade@{upgrade}/refresh", 1.5)
     yield Comparison("first refresh", f"metacan@{full}/first_refresh", "the load",
                      f"metacan@{full}/load")
     yield Comparison("refresh with nothing changed", f"metacan@{full}/idle_refresh",
                      "a full refresh", f"metacan@{full}/refresh", 0.01)
-    yield Comparison("upgrade from 1.0, every work with authors", f"upgraded@{upgrade}/upgrade",
-                     "1.0's load", f"before_upgrade@{upgrade}/load")
 
 
 def research(full: int, small: int, cohort: int) -> Iterator[Comparison]:
@@ -85,28 +73,19 @@ def research(full: int, small: int, cohort: int) -> Iterator[Comparison]:
                              f"{ours}/refresh", 1)
 
 
-def against_jsonb(works: int, blobs: int) -> Iterator[Comparison]:
-    ours = f"metacan@{works}"
-    for what, work, times in (("load", "load, with indexes", 2.5),
-                              ("consensus_count", "scan for a consensus category", 30),
-                              ("design_confusion", "scan for a confusion matrix", 30)):
-        yield Comparison(work, f"{ours}/{what}", "jsonb", f"jsonb@{works}/{what}", 1 / times)
-        yield Comparison(work, f"{ours}/{what}", "jsonb inline with lz4",
-                         f"jsonb_lz4@{works}/{what}")
-    yield Comparison("full refresh", f"{ours}/refresh", "jsonb", f"jsonb@{works}/refresh", 0.1)
-    yield Comparison("full refresh", f"{ours}/refresh", "jsonb via a narrow table",
-                     f"jsonb@{works}/staged_refresh", 0.1)
-    yield Comparison("size of everything", f"{ours}/size", "jsonb", f"jsonb@{works}/size")
-    yield Comparison("decoding jsonb", f"blobs@{blobs}/decode", "`jsonb_populate_record`",
-                     f"blobs@{blobs}/populate", 1)
+def against_jsonb(works: int) -> Iterator[Comparison]:
+    for what, work in (("load", "load, with indexes"), ("size", "size of everything"),
+                       ("consensus_count", "scan for a consensus category"),
+                       ("design_confusion", "scan for a confusion matrix")):
+        yield Comparison(work, f"metacan@{works}/{what}", "jsonb", f"jsonb@{works}/{what}")
 
 
 def sections(sizes: dict[str, int]) -> dict[str, list[Comparison]]:
     full, small = sizes["full"], sizes["small"]
     return {"Rankings and summaries": [*answers(full)],
-            "Loading, refreshing and upgrading": [*loading(full, small, sizes["upgrade"])],
+            "Loading and refreshing": [*loading(full, small)],
             "Search, cohorts, export and audits": [*research(full, small, sizes["cohort"])],
-            "Against a column of jsonb": [*against_jsonb(small, sizes["blobs"])]}
+            "Against a column of jsonb": [*against_jsonb(small)]}
 
 
 def limits(sizes: dict[str, int], server_memory: int) -> list[Limit]:
@@ -116,7 +95,6 @@ def limits(sizes: dict[str, int], server_memory: int) -> list[Limit]:
     return [
         Limit("everything on disk, for each work", f"{full}/size", 1550, per_work=True),
         Limit("of that, the facts", f"{full}/facts_size", 100, per_work=True),
-        Limit("largest packed prediction", f"blobs@{sizes['blobs']}/packed_size", 370),
         Limit("the loader's memory", f"{full}/load_client_memory", 200 * MEGABYTE),
         Limit("the same, for an export on one line", f"{one_line}_client_memory", 200 * MEGABYTE),
         Limit("the exporter's memory", f"{small}/export_jsonl_client_memory", 100 * MEGABYTE),

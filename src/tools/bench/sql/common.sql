@@ -37,17 +37,6 @@ teacher_disagreement_score real, threshold_uncertainty_score real, prediction_st
 -- name: topic_threshold
 0.5029273629188538::float8
 
--- name: postgres_functions
--- The planner inlines them all.
-CREATE FUNCTION domain_place(label text) RETURNS int IMMUTABLE PARALLEL SAFE
-    RETURN array_position(ARRAY[$domains], label);
-CREATE FUNCTION design_place(label text) RETURNS int IMMUTABLE PARALLEL SAFE
-    RETURN array_position(ARRAY[$designs], label);
-CREATE FUNCTION genre_place(label text) RETURNS int IMMUTABLE PARALLEL SAFE
-    RETURN array_position(ARRAY[$genres], label);
-CREATE FUNCTION firmness(score float8, threshold float8) RETURNS float8 IMMUTABLE PARALLEL SAFE
-    RETURN 1 - least(score / threshold, (1 - score) / (1 - threshold));
-
 -- name: strengths
 -- A column for each head on which the teachers can conflict, NULL where they do not.
 CASE WHEN has(candidate_categories, 'metaresearch')

@@ -7,10 +7,6 @@ SET search_path = public, metacan;
 CREATE EXTENSION metacan;
 CALL metacan.setup();
 
--- name: drop_search_indexes
-DROP INDEX metacan_store.works_title_words, metacan_store.works_keywords_words,
-           metacan_store.works_authors_words, metacan_store.works_doi;
-
 -- name: size
 -- Everything: tables, indexes, facts and summaries.
 SELECT sum(pg_total_relation_size(oid))::bigint FROM pg_class
@@ -52,14 +48,3 @@ WHERE category = 'metaresearch';
 
 -- name: agreement_dashboard
 SELECT head, n, observed, kappa FROM metacan.teacher_agreement WHERE n > 0;
-
--- name: upgrade
-ALTER EXTENSION metacan UPDATE;
-CALL metacan.setup();
-
--- name: works_with_authors
-SELECT count(authors) FROM metacan.works;
-
--- name: sample_records
-SELECT md5(string_agg(metacan.work_json(work_id)::text, '' ORDER BY work_id))
-FROM (SELECT work_id FROM metacan.works ORDER BY md5(work_id) LIMIT 1000) AS sample;
