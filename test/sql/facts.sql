@@ -61,6 +61,14 @@ SELECT pushed($$SELECT name_fr, count(*) FROM work_facts JOIN labels ON head = '
 SELECT pushed('SELECT venue, count(*) FROM work_facts GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 20 OFFSET 5');
 SELECT pushed('SELECT work_id FROM work_facts ORDER BY conflict_score DESC, work_id LIMIT 100');
 
+-- With the setting off nothing is pushed down, and the rows are the same.
+\set query 'SELECT venue, count(*) FROM work_facts WHERE year > 2010 GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 20'
+CREATE TABLE with_pushdown AS :query;
+SET LOCAL metacan.enable_pushdown = off;
+SELECT pushed(:'query');
+SELECT count(*) AS same FROM ((:query) INTERSECT TABLE with_pushdown) AS both_ways;
+RESET metacan.enable_pushdown;
+
 -- These need plain rows.  A volatile condition is tested on each one.
 SELECT pushed('SELECT stddev(year) FROM work_facts WHERE year > 2010');
 SELECT pushed('SELECT count(*) FROM work_facts WHERE random() < year');
@@ -162,10 +170,11 @@ SELECT damaged(chunk, change) FROM (VALUES
     ('funder_count', 'data = set_byte(data, 8, 0)'),
     ('category year', 'number = -1'),
     ('category_work', 'data = set_byte(data, 10, 1)'),
-    ('layout', $$data = '\x010000000100000000000000'$$)) AS damage (chunk, change);
+    ('funder rows', $$data = '\x010000000200000001000000'$$),
+    ('highest codes', $$data = '\x010000000100000000000000'$$)) AS damage (chunk, change);
 
 -- A refresh mends it.
-UPDATE metacan_store.fact_chunks SET data = '' WHERE name = 'layout';
+UPDATE metacan_store.fact_chunks SET data = '' WHERE name = 'highest codes';
 SELECT refusal('TABLE work_facts');
 CALL refresh(force => true);
 SELECT count(*) FROM work_facts;

@@ -23,8 +23,8 @@ LANGUAGE sql SET search_path = pg_catalog, pg_temp SET jit = off SET parallel_tu
     WHERE is_current;
 $function$;
 
--- A view leaves out the measures that its foreign table has for pushdown.  Its condition is always true,
--- and only records that it depends on the chunks.
+-- A view leaves out what its foreign table has for pushdown and for the summaries.  Its condition is always
+-- true, and only records that it depends on the chunks.
 DO $$
 DECLARE
     facts record;

@@ -87,34 +87,21 @@ CALL metacan_store.count_categories('route', 'metacan.work_facts',
 CALL metacan_store.count_categories('institution', 'metacan.institution_facts', '{institution}', 'share');
 CALL metacan_store.count_categories('funder', 'metacan.funder_facts', '{funder}', 'share');
 
--- The facts have NULL both for an abstention and for a vote of an unknown release, and for the domain
--- not_metaresearch.  The quota rule assigns a consensus to some uncovered works, which no teacher judged.
+-- The facts have NULL for an abstention, for a vote that is not known, and for the domain not_metaresearch.
 DO $do$
 DECLARE
     branches CONSTANT text := string_agg(format($$
-        SELECT %1$L AS head, %2$I::text AS codex, %3$I::text AS gemma, year, field, is_uncovered,
-               count(*) AS works
-        FROM metacan.work_facts GROUP BY %2$I, %3$I, year, field, is_uncovered
-    $$, head, head || '_codex', head || '_gemma'), 'UNION ALL' ORDER BY head_number)
-        FROM (SELECT DISTINCT head, head_number FROM metacan_internal.vocabulary()) AS heads;
+        SELECT %1$L AS head, %5$s AS codex, %6$s AS gemma, %4$I AS outcome, year, field, count(*) AS works,
+               NULL::boolean AS always_null -- See materialize().
+        FROM metacan_store.facts_by_work GROUP BY %2$I, %3$I, %4$I, year, field
+    $$, head, head || '_codex', head || '_gemma', head || '_outcome',
+        format(vote, head, 'codex'), format(vote, head, 'gemma')), 'UNION ALL' ORDER BY head_number)
+        FROM (SELECT DISTINCT head, head_number, is_yes_no FROM metacan_internal.vocabulary()) AS heads,
+             CAST(CASE WHEN is_yes_no THEN $$CASE %1$s_%2$s WHEN true THEN 'yes' WHEN false THEN 'no'
+                                             ELSE CASE WHEN %1$s_outcome <> 'unknown' THEN 'abstain' END END$$
+                       ELSE $$coalesce(%1$s_%2$s, 'not_metaresearch')$$ END AS text) AS vote;
 BEGIN
-    CALL metacan_store.materialize('vote_counts', 'head, codex, gemma, outcome, year, field', format($$
-        SELECT head, vote.codex, vote.gemma,
-               CASE WHEN vote.codex IS NULL THEN 'unknown'
-                    WHEN f.codex IS NULL OR f.gemma IS NULL OR is_yes_no AND is_uncovered AND rule = 'quota'
-                        THEN 'not_assessable'
-                    WHEN f.codex = f.gemma THEN 'agree' ELSE 'conflict' END AS outcome,
-               year, field, sum(works)::bigint AS works, NULL::boolean AS always_null -- See materialize().
-        FROM (%s) AS f
-        JOIN metacan_store.summary_heads USING (head),
-        LATERAL (SELECT CASE WHEN NOT is_yes_no THEN 'not_metaresearch'
-                             WHEN rule IS NOT NULL THEN 'abstain' END) AS missing (label),
-        LATERAL (SELECT CASE f.codex WHEN 'true' THEN 'yes' WHEN 'false' THEN 'no'
-                                     ELSE coalesce(f.codex, missing.label) END,
-                        CASE f.gemma WHEN 'true' THEN 'yes' WHEN 'false' THEN 'no'
-                                     ELSE coalesce(f.gemma, missing.label) END) AS vote (codex, gemma)
-        GROUP BY 1, 2, 3, 4, 5, 6
-    $$, branches));
+    CALL metacan_store.materialize('vote_counts', 'head, codex, gemma, outcome, year, field', branches);
 END
 $do$;
 

@@ -1,6 +1,6 @@
 /*
  * A chunk of the facts: a header, and then values that all have the same number of bits.
- * docs/facts.md describes the format.
+ * src/pg/facts/README.md describes the format.
  *
  * Chunks come from an ordinary table, so the functions that read one trust nothing in it.
  */

@@ -35,7 +35,7 @@ typedef struct Encoder
 	FactDictionary *dictionaries[FACT_STORED_COLUMNS]; /* NULL for a column that has none */
 	uint32 longest_lists[FACT_GRAINS];
 	uint64 rows[FACT_GRAINS];
-	FactCodes stripe_rows; /* at each grain, of the stripes that are written */
+	FactCodes stripe_rows[FACT_GRAINS]; /* of the stripes that are written */
 
 	/* The stripe in hand. */
 	uint32 works;
@@ -95,7 +95,9 @@ place_in_labels(int column)
 		return offsetof(FactLabels, is_uncovered);
 	if (column == FACT_TOP_HEAD)
 		return offsetof(FactLabels, top_head);
-	if (column >= FACT_FIRST_HEAD && column < FACT_CATEGORY)
+	if (column >= FACT_FIRST_OUTCOME && column < FACT_CATEGORY)
+		return (int) offsetof(FactLabels, outcomes) + column - FACT_FIRST_OUTCOME;
+	if (column >= FACT_FIRST_HEAD && column < FACT_FIRST_OUTCOME)
 		return (int) offsetof(FactLabels, heads) + column - FACT_FIRST_HEAD;
 	return -1;
 }
@@ -165,7 +167,7 @@ put_stripe(Encoder *encoder)
 {
 	static const int listed[FACT_GRAINS] = {FACT_YEAR, FACT_CATEGORY, FACT_INSTITUTION,
 											FACT_FUNDER};
-	int stripe = (int) encoder->stripe_rows.count / FACT_GRAINS;
+	int stripe = (int) encoder->stripe_rows[GRAIN_WORK].count;
 
 	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
 		if (encoder->dictionaries[column] != NULL)
@@ -183,7 +185,7 @@ put_stripe(Encoder *encoder)
 							errmsg("the %s facts have too many rows", fact_grain_names[grain]),
 							errdetail("The limits are %d rows in all, and %d for one work.",
 									  PG_INT32_MAX, MC_MAX_STRIPE_ROWS - FULL_LIST)));
-		fact_codes_add(&encoder->stripe_rows, rows);
+		fact_codes_add(&encoder->stripe_rows[grain], rows);
 	}
 
 	put_ids(encoder, stripe);
@@ -196,6 +198,15 @@ put_stripe(Encoder *encoder)
 }
 
 static void
+put_page(Encoder *encoder, const char *name, int number, const StringInfoData *page)
+{
+	bytea *data = new_chunk(&(McChunk){.count = page->len, .bits = 8});
+
+	memcpy(VARDATA(data) + MC_CHUNK_HEADER, page->data, page->len);
+	put_chunk(encoder, name, number, data);
+}
+
+static void
 put_dictionary(Encoder *encoder, int column)
 {
 	const List *values = fact_dictionary_values(encoder->dictionaries[column]);
@@ -204,8 +215,6 @@ put_dictionary(Encoder *encoder, int column)
 	initStringInfo(&page);
 	for (int first = 0; first < list_length(values); first += MC_PAGE_VALUES)
 	{
-		bytea *data;
-
 		resetStringInfo(&page);
 		for (int i = first; i < Min(first + MC_PAGE_VALUES, list_length(values)); i++)
 		{
@@ -217,9 +226,7 @@ put_dictionary(Encoder *encoder, int column)
 				appendBinaryStringInfo(&page, value->bytes, value->length);
 			appendStringInfoChar(&page, '\0');
 		}
-		data = new_chunk(&(McChunk){.count = page.len, .bits = 8});
-		memcpy(VARDATA(data) + MC_CHUNK_HEADER, page.data, page.len);
-		put_chunk(encoder, fact_dictionary_name(column), first / MC_PAGE_VALUES, data);
+		put_page(encoder, fact_dictionary_name(column), first / MC_PAGE_VALUES, &page);
 	}
 	pfree(page.data);
 }
@@ -227,17 +234,21 @@ put_dictionary(Encoder *encoder, int column)
 static void
 put_layout(Encoder *encoder)
 {
-	FactCodes layout;
+	StringInfoData page;
 
-	fact_codes_init(&layout);
+	initStringInfo(&page);
 	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
-		fact_codes_add(&layout, fact_column(column)->coding == CODING_COUNT
-									? encoder->longest_lists[fact_column(column)->grain]
-									: (uint32) list_length(
-										  fact_dictionary_values(encoder->dictionaries[column])));
-	for (uint32 i = 0; i < encoder->stripe_rows.count; i++)
-		fact_codes_add(&layout, encoder->stripe_rows.items[i]);
-	put_codes(encoder, FACT_LAYOUT, 0, layout.items, layout.count);
+		if (fact_has_highest_code(column))
+			appendStringInfo(
+				&page, "%s=%d%c", fact_column(column)->name,
+				fact_column(column)->coding == CODING_COUNT
+					? (int) encoder->longest_lists[fact_column(column)->grain]
+					: list_length(fact_dictionary_values(encoder->dictionaries[column])),
+				'\0');
+	put_page(encoder, FACT_HIGHEST_CODES, 0, &page);
+	for (int grain = 0; grain < FACT_GRAINS; grain++)
+		put_codes(encoder, fact_rows_name(grain), 0, encoder->stripe_rows[grain].items,
+				  encoder->stripe_rows[grain].count);
 }
 
 static void
@@ -402,7 +413,8 @@ new_encoder(FunctionCallInfo fcinfo, uint32 stripe_works)
 	encoder->stripe_works = stripe_works;
 	encoder->labels = palloc(stripe_works * sizeof(FactLabels));
 	encoder->ids = palloc((size_t) stripe_works * MC_MAX_ID_BYTES);
-	fact_codes_init(&encoder->stripe_rows);
+	for (int grain = 0; grain < FACT_GRAINS; grain++)
+		fact_codes_init(&encoder->stripe_rows[grain]);
 	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
 	{
 		const char *label;

@@ -49,8 +49,8 @@ may_collapse(PlannerInfo *root, RelOptInfo *rel)
 	bool groups = query->hasAggs || query->groupClause != NIL || query->groupingSets != NIL;
 	ListCell *cell;
 
-	if (query->commandType != CMD_SELECT || rel->reloptkind != RELOPT_BASEREL ||
-		root->simple_rte_array[rel->relid]->inh ||
+	if (!fact_enable_pushdown || query->commandType != CMD_SELECT ||
+		rel->reloptkind != RELOPT_BASEREL || root->simple_rte_array[rel->relid]->inh ||
 		!(groups || (query->distinctClause != NIL && !query->hasWindowFuncs)))
 		return false;
 

@@ -56,8 +56,13 @@ describe_heads(void)
 {
 	static const char *const deciders[MC_DECIDERS] = {"codex", "gemma", "candidate", "consensus"};
 	static NameData names[MC_HEADS][MC_DECIDERS];
+	static NameData outcomes[MC_HEADS];
 
 	for (int head = 0; head < MC_HEADS; head++)
+	{
+		snprintf(NameStr(outcomes[head]), NAMEDATALEN, "%s_outcome", mc_head_name(head));
+		columns[FACT_FIRST_OUTCOME + head] =
+			(FactColumn){NameStr(outcomes[head]), TEXTOID, CODING_DICTIONARY};
 		for (int whose = 0; whose < MC_DECIDERS; whose++)
 		{
 			char *name = NameStr(names[head][whose]);
@@ -67,6 +72,7 @@ describe_heads(void)
 				mc_is_yes_no(head) ? (FactColumn){name, BOOLOID, CODING_BOOLEAN}
 								   : (FactColumn){name, TEXTOID, CODING_DICTIONARY};
 		}
+	}
 }
 
 const FactColumn *
@@ -94,6 +100,13 @@ char *
 fact_dictionary_name(int column)
 {
 	return psprintf("%s values", fact_column(column)->name);
+}
+
+/* The name of the chunk that has each stripe's number of rows at a grain. */
+char *
+fact_rows_name(FactGrain grain)
+{
+	return psprintf("%s rows", fact_grain_names[grain]);
 }
 
 /* A column's name in the foreign table of a grain, or NULL if that table lacks it. */
@@ -155,6 +168,12 @@ fact_attribute_of_column(TupleDesc table, int column)
 	return InvalidAttrNumber;
 }
 
+static bool
+is_shown(int column)
+{
+	return column < FACT_FIRST_OUTCOME || (column >= FACT_CATEGORY && column < FACT_STORED_COLUMNS);
+}
+
 /* A row for each grain and column of its foreign table. */
 Datum
 metacan_fact_columns(PG_FUNCTION_ARGS)
@@ -168,7 +187,7 @@ metacan_fact_columns(PG_FUNCTION_ARGS)
 				metacan_value(Int32GetDatum(column + 1)),
 				metacan_text_or_null(name_in(column, grain)),
 				metacan_value(ObjectIdGetDatum(fact_column(column)->type)),
-				metacan_value(BoolGetDatum(column < FACT_STORED_COLUMNS)),
+				metacan_value(BoolGetDatum(is_shown(column))),
 			};
 
 			if (name_in(column, grain) != NULL)

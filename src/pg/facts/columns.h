@@ -51,7 +51,8 @@ enum
 	FACT_MODEL_VERSION,
 	FACT_PREDICTION_STATUS,
 	FACT_FIRST_HEAD,
-	FACT_CATEGORY = FACT_FIRST_HEAD + MC_HEADS * MC_DECIDERS,
+	FACT_FIRST_OUTCOME = FACT_FIRST_HEAD + MC_HEADS * MC_DECIDERS, /* only for the summaries */
+	FACT_CATEGORY = FACT_FIRST_OUTCOME + MC_HEADS,
 	FACT_IS_SUBJECT,
 	FACT_STATUS,
 	FACT_CATEGORY_WORK,
@@ -84,11 +85,9 @@ typedef struct FactColumn
 	const char *shown_as; /* its name in SQL, if that differs */
 } FactColumn;
 
-/*
- * The chunk that describes the others.  It lists the highest code of each stored column, and then
- * how many rows each stripe has at each grain.
+/* The chunk that has "COLUMN=CODE" for each dictionary and count.  Without it there are no facts.
  */
-#define FACT_LAYOUT "layout"
+#define FACT_HIGHEST_CODES "highest codes"
 
 extern const char *const fact_grain_names[FACT_GRAINS];
 
@@ -98,6 +97,15 @@ extern int fact_column_of_attribute(TupleDesc table, AttrNumber attribute, FactG
 extern AttrNumber fact_attribute_of_column(TupleDesc table, int column);
 extern const char *fact_chunk_name(int column, FactGrain grain);
 extern char *fact_dictionary_name(int column);
+extern char *fact_rows_name(FactGrain grain);
+
+/* Whether a column's highest code depends on the data. */
+static inline bool
+fact_has_highest_code(int column)
+{
+	return fact_column(column)->coding == CODING_DICTIONARY ||
+		   fact_column(column)->coding == CODING_COUNT;
+}
 
 /*
  * Few works have a category, so that grain has its own copy of every column but the id and the

@@ -32,7 +32,7 @@ fact_cursor_seek(FactCursor *cursor, int stripe)
 static uint32
 stripe_rows(const FactCursor *cursor, FactGrain grain)
 {
-	return cursor->reader->stripe_rows[cursor->stripe_number][grain];
+	return cursor->reader->stripe_rows[grain][cursor->stripe_number];
 }
 
 /* Go to the next batch, if there is one. */

@@ -121,8 +121,8 @@ fact_statistics(const FactReader *reader, Oid table_id, AttrNumber attribute)
 	table_close(table, NoLock);
 	if (column == FACT_WORK_ID)
 		for (int stripe = 0; stripe < reader->stripes; stripe++)
-			distinct += Min(reader->stripe_rows[stripe][GRAIN_WORK],
-							reader->stripe_rows[stripe][reader->grain]);
+			distinct += Min(reader->stripe_rows[GRAIN_WORK][stripe],
+							reader->stripe_rows[reader->grain][stripe]);
 	else if (fact_column(column)->coding == CODING_DICTIONARY)
 		distinct = (double) reader->limits[column] - 1;
 	if (distinct == 0)

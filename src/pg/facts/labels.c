@@ -38,6 +38,8 @@ fact_label_text(int column, int code)
 		return code <= MC_CATEGORIES ? mc_head_name(code - 1) : NULL;
 	if (column == FACT_STATUS)
 		return code <= lengthof(status_votes) ? mc_candidate_status(status_votes[code - 1]) : NULL;
+	if (column >= FACT_FIRST_OUTCOME && column < FACT_CATEGORY)
+		return code <= MC_UNKNOWN_OUTCOME + 1 ? mc_outcome_name(code - 1) : NULL;
 	if (head >= MC_YES_NO_HEADS && head < MC_HEADS && code <= mc_choice_of(head)->count)
 		return mc_vote_name(head, code - 1);
 	return NULL;
@@ -56,6 +58,7 @@ label_yes_no(const McPrediction *prediction, const McPolicy *policy, int head, F
 	uint8 *codes = &labels->heads[head * MC_DECIDERS];
 	bool consensus = mc_is_consensus(prediction, head);
 
+	labels->outcomes[head] = votes.outcome + 1;
 	codes[MC_CODEX] = vote_code(votes.codex);
 	codes[MC_GEMMA] = vote_code(votes.gemma);
 	codes[MC_CANDIDATE] = FACT_BOOLEAN_CODE(mc_is_candidate(prediction, head));
@@ -83,6 +86,8 @@ metacan_fact_labels(PG_FUNCTION_ARGS)
 	for (int head = 0; head < MC_YES_NO_HEADS; head++)
 		label_yes_no(prediction, policy, head, labels);
 	for (int head = MC_YES_NO_HEADS; head < MC_HEADS; head++)
+	{
+		labels->outcomes[head] = mc_votes(prediction, policy, head).outcome + 1;
 		for (int whose = 0; whose < MC_DECIDERS; whose++)
 		{
 			int label = mc_labels_of(prediction, head)[whose];
@@ -90,6 +95,7 @@ metacan_fact_labels(PG_FUNCTION_ARGS)
 			if (mc_label_text(head, label) != NULL)
 				labels->heads[head * MC_DECIDERS + whose] = label + 1;
 		}
+	}
 	if (policy != NULL)
 	{
 		McConflicts conflicts;

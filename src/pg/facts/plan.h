@@ -6,6 +6,9 @@
 
 #include "pg/facts/leaders.h"
 
+/* The setting metacan.enable_pushdown. */
+extern bool fact_enable_pushdown;
+
 typedef struct FactPlan
 {
 	List *attributes; /* those that the scan must return */

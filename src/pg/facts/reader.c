@@ -124,27 +124,93 @@ fact_read_header(const struct varlena *data, const char *name, int number)
 	return chunk;
 }
 
-/* The numbers in the layout.  Without one the facts are empty, as if it listed no stripe. */
+/* All the codes of a whole chunk. */
 static uint32 *
-read_layout(FactReader *reader)
+read_list(const struct varlena *data, const char *name, int number, int *count)
 {
-	struct varlena *data = find_chunk(reader, FACT_LAYOUT, 0, true);
-	uint32 *numbers;
-	McChunk chunk;
+	McChunk chunk = fact_read_header(data, name, number);
 	McError error;
+	uint32 *codes;
 
-	if (data == NULL)
-		return palloc0(FACT_STORED_COLUMNS * sizeof(uint32));
+	*count = (int) Min(chunk.count, MC_MAX_STRIPE_ROWS);
+	codes = palloc(*count * sizeof(uint32));
+	if (!mc_check_codes(&chunk, *count, &error) ||
+		!mc_read_codes(&chunk, 0, NULL, *count, PG_INT32_MAX, codes, &error))
+		fact_damaged(name, number, &error);
+	return codes;
+}
 
-	chunk = fact_read_header(data, FACT_LAYOUT, 0);
-	if (chunk.count < FACT_STORED_COLUMNS || chunk.count > MC_MAX_STRIPE_ROWS)
-		fact_damaged(FACT_LAYOUT, 0, &(McError){.message = "it does not list the columns"});
-	reader->stripes = (int) (chunk.count - FACT_STORED_COLUMNS) / FACT_GRAINS;
-	numbers = palloc(chunk.count * sizeof(uint32));
-	if (!mc_check_codes(&chunk, FACT_STORED_COLUMNS + reader->stripes * FACT_GRAINS, &error) ||
-		!mc_read_codes(&chunk, 0, NULL, (int) chunk.count, PG_INT32_MAX, numbers, &error))
-		fact_damaged(FACT_LAYOUT, 0, &error);
-	return numbers;
+/* Note the highest code of the column that has this name, if any has. */
+static void
+set_highest_code(FactReader *reader, const char *name, uint32 code)
+{
+	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
+		if (fact_has_highest_code(column) && strcmp(fact_column(column)->name, name) == 0)
+			reader->limits[column] = (uint64) Min(code, PG_INT32_MAX - 1) + 1;
+}
+
+static void
+read_layout(FactReader *reader, struct varlena *highest_codes)
+{
+	McChunk chunk = fact_read_header(highest_codes, FACT_HIGHEST_CODES, 0);
+	char *entry = VARDATA(highest_codes) + MC_CHUNK_HEADER;
+	const char *end = entry + chunk.count;
+
+	if (chunk.bits != 8 || chunk.count == 0 || end[-1] != '\0')
+		fact_damaged(FACT_HIGHEST_CODES, 0, &(McError){.message = "it is not text"});
+	for (; entry < end; entry += strlen(entry) + 1)
+	{
+		const char *name = strsep(&entry, "=");
+
+		if (entry == NULL)
+			fact_damaged(FACT_HIGHEST_CODES, 0, &(McError){.message = "it lacks a code"});
+		set_highest_code(reader, name, strtoul(entry, NULL, 10));
+	}
+	for (int grain = 0; grain < FACT_GRAINS; grain++)
+	{
+		char *name = fact_rows_name(grain);
+		int stripes;
+
+		reader->stripe_rows[grain] =
+			read_list(fact_fetch(reader, name, 0, true), name, 0, &stripes);
+		if (grain != GRAIN_WORK && stripes != reader->stripes)
+			fact_damaged(name, 0, &(McError){.message = "it does not list every stripe"});
+		reader->stripes = stripes;
+	}
+}
+
+/*
+ * Version 1.1 had one list: the highest code of each of its columns, and then the rows of each
+ * stripe at each grain.  A restore of its dump fills users' materialised views from those facts.
+ */
+static void
+read_layout_of_1_1(FactReader *reader, const struct varlena *data)
+{
+	/* clang-format off */
+	static const char *const names[] = {
+		[1] = "year", "field", "lang", "type", "venue", "topic", "cited_by",
+		[15] = "conflicts", [17] = "top_head", "model_version", "prediction_status",
+		[64] = "domain_codex", "domain_gemma", "domain_candidate", "domain_consensus",
+		"study_design_codex", "study_design_gemma", "study_design_candidate", "study_design_consensus",
+		"genre_codex", "genre_gemma", "genre_candidate", "genre_consensus", "category",
+		[78] = "status", [80] = "institution", "institution_count", "funder", "funder_count"};
+	/* clang-format on */
+	int count;
+	const uint32 *numbers = read_list(data, "layout", 0, &count);
+
+	if (count < lengthof(names))
+		fact_damaged("layout", 0, &(McError){.message = "it does not list the columns"});
+	for (int i = 0; i < lengthof(names); i++)
+		if (names[i] != NULL)
+			set_highest_code(reader, names[i], numbers[i]);
+	reader->stripes = (count - (int) lengthof(names)) / FACT_GRAINS;
+	for (int grain = 0; grain < FACT_GRAINS; grain++)
+	{
+		reader->stripe_rows[grain] = palloc(reader->stripes * sizeof(uint32));
+		for (int stripe = 0; stripe < reader->stripes; stripe++)
+			reader->stripe_rows[grain][stripe] =
+				numbers[lengthof(names) + stripe * FACT_GRAINS + grain];
+	}
 }
 
 /* Begin to read the facts of a foreign table.  The reader lives in the current memory context. */
@@ -152,7 +218,7 @@ FactReader *
 fact_reader_open(Relation table, Snapshot snapshot)
 {
 	FactReader *reader = palloc0(sizeof(FactReader));
-	uint32 *layout;
+	struct varlena *layout;
 
 	reader->grain = fact_grain_of_table(RelationGetRelid(table));
 	reader->chunks = open_chunks(table);
@@ -161,7 +227,6 @@ fact_reader_open(Relation table, Snapshot snapshot)
 	reader->snapshot = snapshot;
 	reader->context = CurrentMemoryContext;
 
-	layout = read_layout(reader);
 	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
 		switch (fact_column(column)->coding)
 		{
@@ -173,18 +238,23 @@ fact_reader_open(Relation table, Snapshot snapshot)
 				reader->limits[column] = (uint64) PG_UINT32_MAX + 1;
 				break;
 			default:
-				reader->limits[column] = (uint64) layout[column] + 1;
+				reader->limits[column] = 1;
 		}
 
-	reader->stripe_rows = (uint32(*)[FACT_GRAINS])(layout + FACT_STORED_COLUMNS);
+	if ((layout = find_chunk(reader, FACT_HIGHEST_CODES, 0, true)) != NULL)
+		read_layout(reader, layout);
+	else if ((layout = find_chunk(reader, "layout", 0, true)) != NULL)
+		read_layout_of_1_1(reader, layout);
+
 	for (int stripe = 0; stripe < reader->stripes; stripe++)
 	{
-		const uint32 *rows = reader->stripe_rows[stripe];
+		uint32 works = reader->stripe_rows[GRAIN_WORK][stripe];
+		uint32 rows = reader->stripe_rows[reader->grain][stripe];
 
-		reader->rows += rows[reader->grain];
-		if (rows[GRAIN_WORK] == 0 || rows[GRAIN_WORK] > MC_MAX_STRIPE_WORKS ||
-			rows[reader->grain] > MC_MAX_STRIPE_ROWS || reader->rows > PG_INT32_MAX)
-			fact_damaged(FACT_LAYOUT, 0,
+		reader->rows += rows;
+		if (works == 0 || works > MC_MAX_STRIPE_WORKS || rows > MC_MAX_STRIPE_ROWS ||
+			reader->rows > PG_INT32_MAX)
+			fact_damaged(fact_rows_name(reader->grain), 0,
 						 &(McError){.message = "it lists a stripe of an impossible size"});
 	}
 	return reader;

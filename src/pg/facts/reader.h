@@ -16,7 +16,7 @@ typedef struct FactReader
 	MemoryContext context;
 	FactGrain grain;
 	int stripes;
-	uint32 (*stripe_rows)[FACT_GRAINS];
+	uint32 *stripe_rows[FACT_GRAINS];
 	uint32 rows;						/* at this grain */
 	uint64 limits[FACT_STORED_COLUMNS]; /* one more than the highest code */
 	Datum **pages[FACT_STORED_COLUMNS]; /* of each dictionary, as far as it has been read */

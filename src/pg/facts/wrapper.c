@@ -22,6 +22,8 @@
 
 PG_FUNCTION_INFO_V1(metacan_facts_handler);
 
+bool fact_enable_pushdown = true;
+
 /* Reading and using one code takes about a twentieth of the time of calling an operator. */
 #define CODE_COST (cpu_operator_cost / 20)
 
@@ -57,7 +59,7 @@ get_size(PlannerInfo *root, RelOptInfo *rel, Oid table_id)
 	FactPlan *plan = palloc0(sizeof(FactPlan));
 	ListCell *cell;
 
-	foreach (cell, rel->baserestrictinfo)
+	foreach (cell, fact_enable_pushdown ? rel->baserestrictinfo : NIL)
 	{
 		RestrictInfo *restriction = lfirst(cell);
 
@@ -66,7 +68,8 @@ get_size(PlannerInfo *root, RelOptInfo *rel, Oid table_id)
 			plan->pushed = lappend(plan->pushed, restriction);
 	}
 	fact_plan_outputs(root, rel, table, plan);
-	plan->ranking = fact_plan_ranking(root, rel, table, plan);
+	if (fact_enable_pushdown)
+		plan->ranking = fact_plan_ranking(root, rel, table, plan);
 	if (plan->collapses)
 		fact_weigh_query(root, rel, table, plan);
 	rel->fdw_private = plan;

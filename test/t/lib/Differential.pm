@@ -1,4 +1,4 @@
-# Runs seeded random queries on the facts and on a plain copy, and compares their answers.
+# Runs seeded random queries on the facts, with and without pushdown, and on a plain copy, and compares their answers.
 package Differential;
 
 use strict;
@@ -30,6 +30,11 @@ BEGIN
     IF answer('metacan', query) IS DISTINCT FROM expected THEN
         RETURN format('different, with work_mem = %s: %s', memory, query);
     END IF;
+    SET LOCAL metacan.enable_pushdown = off;
+    IF answer('metacan', query) IS DISTINCT FROM expected THEN
+        RETURN format('different, without pushdown: %s', query);
+    END IF;
+    RESET metacan.enable_pushdown;
     EXECUTE 'EXPLAIN (FORMAT JSON) ' || query INTO plan USING 2010, 'fr';
     RETURN CASE WHEN expected.is_empty THEN 'empty' WHEN plan::text LIKE '%Pushed Group Key%' THEN 'cells'
                 ELSE 'rows' END;
