@@ -68,7 +68,7 @@ SELECT view, rows > 0 AS has_rows, differing FROM differences('unknown');
 SELECT count(*) AS changed FROM (SELECT * FROM cohort_summary WHERE cohort = 'all' EXCEPT TABLE first_figures) AS d;
 SELECT cohort, model_version, sum(works) FROM cohort_summary WHERE category = 'sts' GROUP BY 1, 2 ORDER BY 1;
 SELECT describe_cohort('unknown') ~ 'rules of this release are not known' AS says_unknown,
-       describe_cohort('quota') ~ 'SPECTER2|title alone' AS claims_the_live_teachers,
+       describe_cohort('quota') ~ 'SPECTER2|no abstract' AS claims_the_live_teachers,
        describe_cohort('all') ^@ 'This cohort holds synthetic records' AS says_synthetic;
 
 -- A dropped release takes the predictions away, and a later release never takes its place.
@@ -111,14 +111,14 @@ FROM unnest(ARRAY['drop_cohort(''x'')', 'verify_cohort(''x'')', 'describe_cohort
                   'describe_cohort(''real'', ''de'')']) AS call;
 SELECT cohort FROM cohorts;
 
--- Each kind of change shows, and nothing else does: not an abstract, nor loading the same records again.
+-- Each kind of change shows, and nothing else does: not an abstract, a count of citations, or the same records.
 SELECT fingerprint AS saved FROM cohorts \gset
-SELECT ingest(jsonb_agg(record || '{"abstract": "new", "authors": ["A. Name"]}')) FROM real_works;
+SELECT ingest(jsonb_agg(record || '{"abstract": "new", "authors": ["A. Name"], "cited_by": 12345}')) FROM real_works;
 SELECT * FROM verify_cohort('real');
 SELECT ingest(jsonb_agg(record || patch))
 FROM (SELECT record, row_number() OVER (ORDER BY id) AS place FROM real_works) AS w,
      LATERAL (SELECT jsonb_set(record -> 'prediction', '{teacher_disagreement_score}', '0.5')) AS p (changed),
-     LATERAL (VALUES (1, '{"cited_by": 12345}'::jsonb), (2, jsonb_build_object('prediction', changed)),
+     LATERAL (VALUES (1, '{"cited_by": 12345, "year": 1999, "venue": "\", [x"}'::jsonb), (2, jsonb_build_object('prediction', changed)),
                      (3, jsonb_build_object('prediction', changed, 'title', 'Another'))) AS v (target, patch)
 WHERE place = target;
 SELECT delete_works(ARRAY[max(id)]) FROM real_works;
@@ -131,10 +131,40 @@ SELECT substring(describe_cohort('real') FROM 'The figures[^.]*.'),
 SELECT ingest(jsonb_agg(record)) FROM real_works;
 SELECT * FROM verify_cohort('real');
 
--- The site's cohorts grow page by page, count each work once, and leave out what was not stored.
+-- Every column that the fingerprint covers is named when it alone changes.
+SELECT name, change_of.*
+FROM (SELECT attname, CASE atttypid WHEN 'text'::regtype THEN '''a, "b"] \'''
+                                    WHEN 'boolean'::regtype THEN format('%I IS NOT TRUE', attname)
+                                    WHEN 'jsonb'::regtype THEN '''[{"model": "m", "categories": ["sts"]}]'''
+                                    ELSE '7' END
+      FROM pg_attribute
+      WHERE attrelid = 'metacan_store.works'::regclass
+        AND attname = ANY ('{doi, title, year, lang, type, venue, topic, field, cited_by, is_retracted, has_abstract,
+                             ca_aff, ca_fund, ca_venue, about_ca, ca_institutions, funders, keywords, score_opus,
+                             score_gpt, score_spread, validation_status, direct_labels}')
+      ORDER BY attname) AS columns (name, value),
+     refusal($$DO $do$ BEGIN
+                   UPDATE metacan_store.works SET %I = %s WHERE work_id = 'W2056717482';
+                   RAISE '%%', (SELECT change FROM verify_cohort('real'));
+               END $do$ $$, name, value) AS change_of;
+
+-- A finished audit is mentioned.  One that is under way is not, nor one of an earlier cohort of that name.
+SELECT save_cohort('audited', ARRAY(SELECT work_id FROM work_predictions ORDER BY work_id LIMIT 200));
+SELECT count(*) > 0 AS drawn FROM start_audit('check', 'metaresearch', 40, cohort => 'audited', seed => 1);
+PREPARE validation AS SELECT substring(describe_cohort('audited', $1) FROM '(?:These are|Ces étiquettes).*SHA-256');
+SELECT count(record_verdict('check', work_id, 'no')) FROM (SELECT * FROM audit_queue LIMIT 39) AS all_but_one;
+EXECUTE validation('en');
+SELECT count(record_verdict('check', work_id, 'no')) FROM audit_queue;
+EXECUTE validation('en');
+EXECUTE validation('fr');
+UPDATE metacan_store.cohorts SET saved_at = now() + interval '1 day' WHERE cohort = 'audited';
+EXECUTE validation('en');
+SELECT drop_cohort('audited');
+
+-- The site's cohorts grow page by page, and count each work once.
 \set meta '{"query_hash": "abc", "total": 3, "filters": {"q": "libre accès"}, "permalink": "/q/abc"}'
 SELECT array_agg(id ORDER BY id) AS ids FROM real_works \gset
-SELECT * FROM metacan_store.add_to_site_cohort(:'meta', (:'ids'::text[])[1:2] || '{W1}', :'live');
+SELECT * FROM metacan_store.add_to_site_cohort(:'meta', (:'ids'::text[])[1:2], :'live');
 UPDATE metacan_store.cohorts SET saved_at = '2026-03-01 12:00Z';
 SELECT definition, citation FROM cohorts WHERE cohort = 'q/abc';
 SELECT substring(describe_cohort('q/abc') FROM 'It was retrieved.*sample.');

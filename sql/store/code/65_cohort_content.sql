@@ -1,5 +1,5 @@
 -- What a cohort's fingerprint covers, and the check of its members against the store.  Fingerprints
--- appear in papers, so the digests must never change; docs/search-and-cohorts.md defines them.
+-- appear in papers, so the digests must never change; the manual defines them.
 
 CREATE OR REPLACE FUNCTION metacan_store.named_cohort(name text) RETURNS metacan_store.cohorts
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
@@ -15,26 +15,10 @@ BEGIN
 END
 $$;
 
--- The digests of a work as it is now, or no row if it is not in the store.  They cover what the site's
--- CSV export holds, and leave out whatever depends on the shape in which the work was loaded.  Scores
--- are taken as bits, since their text depends on a setting.  LIMIT keeps this a look-up by index.
-CREATE OR REPLACE FUNCTION metacan_store.work_digests(id text, release smallint)
-RETURNS TABLE (metadata_digest bytea, prediction_digest bytea, last_seen_at tid) LANGUAGE sql STABLE AS $$
-    SELECT substr(sha256(convert_to(json_build_array(
-               w.work_id, w.doi, w.title, w.year, w.lang, w.type, w.venue, w.topic, w.field, w.cited_by,
-               w.is_retracted, w.has_abstract, w.ca_aff, w.ca_fund, w.ca_venue, w.about_ca,
-               w.ca_institutions, w.funders, w.keywords,
-               encode(float8send(metacan_internal.rounded(w.score_opus)), 'hex'),
-               encode(float8send(metacan_internal.rounded(w.score_gpt)), 'hex'),
-               encode(float8send(metacan_internal.rounded(w.score_spread)), 'hex'),
-               CASE w.validation_status WHEN '' THEN metacan_internal.usual_text('validation_status')
-                                        ELSE w.validation_status END,
-               CASE WHEN w.direct_labels IS NOT NULL THEN (
-                   SELECT json_agg(label::json ORDER BY label COLLATE "C")
-                   FROM (SELECT json_build_array(model, categories, domain, study_design, genre,
-                                                 about_ca_system, about_ca_topic, confidence)::text AS label
-                         FROM metacan.direct_labels AS l WHERE l.work_id = w.work_id) AS labels) END
-           )::text, 'UTF8')), 1, 16),
+-- A work as it is now, or no row if it is not in the store.  LIMIT keeps this a look-up by index.
+CREATE OR REPLACE FUNCTION metacan_store.work_content(id text, release smallint)
+RETURNS TABLE (metadata json, prediction_digest bytea, last_seen_at tid) LANGUAGE sql STABLE AS $$
+    SELECT (SELECT metadata FROM metacan_store.fingerprinted_metadata(w)),
            substr(sha256(metacan_internal.prediction_send(metacan_internal.rounded(p.prediction))), 1, 16),
            p.ctid
     FROM metacan_store.works AS w
@@ -52,13 +36,14 @@ DECLARE
     filled metacan_store.cohorts;
 BEGIN
     INSERT INTO metacan_store.cohort_members
-        (cohort_id, work_id, group_number, metadata_digest, prediction_digest, last_seen_at)
-    SELECT id, wanted.work_id, wanted.group_number, d.metadata_digest, d.prediction_digest, d.last_seen_at
+        (cohort_id, work_id, group_number, metadata_digest, checksums, prediction_digest, last_seen_at)
+    SELECT id, wanted.work_id, wanted.group_number, substr(sha256(convert_to(d.metadata::text, 'UTF8')), 1, 16),
+           metacan_internal.column_checksums(d.metadata), d.prediction_digest, d.last_seen_at
     FROM metacan_store.cohorts AS c
     LEFT JOIN metacan_store.releases AS r USING (model_version)
     CROSS JOIN (SELECT DISTINCT unnest(work_ids) COLLATE "C" AS work_id, unnest(group_numbers) AS group_number
                 ORDER BY 1) AS wanted
-    CROSS JOIN metacan_store.work_digests(wanted.work_id, r.release_id) AS d
+    CROSS JOIN metacan_store.work_content(wanted.work_id, r.release_id) AS d
     WHERE c.cohort_id = id
     ON CONFLICT DO NOTHING;
 
@@ -75,31 +60,54 @@ BEGIN
 END
 $$;
 
-CREATE OR REPLACE FUNCTION metacan.verify_cohort(name text) RETURNS TABLE (work_id text, change text)
-LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+-- Names the columns whose checksums differ.  The list follows fingerprinted_metadata().
+CREATE OR REPLACE FUNCTION metacan_store.changed_columns(saved bytea, present bytea) RETURNS text
+LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT string_agg(name, ', ' ORDER BY place)
+    FROM unnest('{work_id, doi, title, year, lang, type, venue, topic, field, cited_by, is_retracted, has_abstract,
+                  route_ca_aff, route_ca_fund, route_ca_venue, route_about_ca, ca_institutions, funders, keywords,
+                  score_opus, score_gpt, score_spread, validation_status, direct_labels}'::text[])
+         WITH ORDINALITY AS columns (name, place)
+    WHERE substr(saved, 4 * place::integer - 3, 4) <> substr(present, 4 * place::integer - 3, 4);
+$$;
+
+-- A member without checksums had already changed when the store was upgraded to version 3.  Its digest
+-- tells whether it has changed back, but not where it differs.
+CREATE OR REPLACE FUNCTION metacan_store.changed_members(saved metacan_store.cohorts)
+RETURNS TABLE (work_id text, change text)
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
-    saved CONSTANT metacan_store.cohorts := metacan_store.named_cohort(name);
     release CONSTANT smallint :=
         (SELECT release_id FROM metacan_store.releases WHERE model_version = saved.model_version);
 BEGIN
     RETURN QUERY
-    SELECT m.work_id COLLATE "default",
-           CASE WHEN present.metadata_digest IS NULL THEN 'work gone' ELSE concat_ws('; ',
-               CASE WHEN present.metadata_digest <> m.metadata_digest THEN 'metadata changed' END,
-               CASE WHEN present.prediction_digest <> m.prediction_digest THEN 'prediction changed'
-                    WHEN present.prediction_digest IS NOT DISTINCT FROM m.prediction_digest THEN NULL
-                    WHEN present.prediction_digest IS NULL THEN 'prediction gone'
-                    ELSE 'prediction added' END) END
-    FROM metacan_store.cohort_members AS m
-    LEFT JOIN metacan_store.work_digests(m.work_id, release) AS present ON true
-    WHERE m.cohort_id = saved.cohort_id
-      AND (present.metadata_digest, present.prediction_digest)
-          IS DISTINCT FROM (m.metadata_digest, m.prediction_digest)
-    ORDER BY m.work_id;
+    WITH compared AS (
+        SELECT m.work_id AS id, CASE WHEN present.metadata IS NULL THEN 'work gone' ELSE concat_ws('; ',
+            CASE WHEN m.checksums <> metacan_internal.column_checksums(present.metadata)
+                 THEN format('metadata changed (%s)', metacan_store.changed_columns(
+                                 m.checksums, metacan_internal.column_checksums(present.metadata)))
+                 WHEN m.checksums IS NOT NULL THEN NULL
+                 WHEN NOT metacan_internal.matches_digest(present.metadata, m.metadata_digest)
+                 THEN 'metadata changed' END,
+            CASE WHEN present.prediction_digest <> m.prediction_digest THEN 'prediction changed'
+                 WHEN present.prediction_digest IS NOT DISTINCT FROM m.prediction_digest THEN NULL
+                 WHEN present.prediction_digest IS NULL THEN 'prediction gone'
+                 ELSE 'prediction added' END) END AS difference
+        FROM metacan_store.cohort_members AS m
+        LEFT JOIN metacan_store.work_content(m.work_id, release) AS present ON true
+        WHERE m.cohort_id = saved.cohort_id
+        OFFSET 0)
+    SELECT id COLLATE "default", difference FROM compared WHERE difference <> '' ORDER BY id;
 END
 $$;
+
+CREATE OR REPLACE FUNCTION metacan.verify_cohort(name text) RETURNS TABLE (work_id text, change text)
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT metacan_store.check_caller('metacan.verify_cohort');
+    SELECT * FROM metacan_store.changed_members(metacan_store.named_cohort(name));
+$$;
 COMMENT ON FUNCTION metacan.verify_cohort IS
-    'the members of a cohort whose metadata or prediction has changed since it was saved, or that are gone';
+    'the members of a cohort that are gone or have changed since it was saved, other than in their citations';
 
 -- The warnings of writers that take data away from under a cohort.
 CREATE OR REPLACE FUNCTION metacan_store.warn_of_loss(cohorts text[], loss text) RETURNS void

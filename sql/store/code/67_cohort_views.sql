@@ -1,15 +1,16 @@
 -- The views of cohorts.  They read each cohort's own release, whichever one is current, and read it as
 -- it is now: verify_cohort() tells whether that is still what was saved.
 
--- The citation is the one that the site gives for a cohort.
+-- A definition is a client's whole statement, and may hold a password.  It is hidden by an expression and not
+-- by a condition, so that no function in a reader's query can be given the value, whatever the plan.
 CREATE OR REPLACE VIEW metacan.cohorts AS
-SELECT cohort, works, model_version, note, definition, saved_by, saved_at, fingerprint, source_total,
+SELECT cohort, works, model_version, note,
+       CASE WHEN cohort ^@ 'q/' OR metacan_store.is_own_cohort(saver) THEN definition END AS definition,
+       coalesce(nullif(saver::text, ''), saved_by) AS saved_by, saved_at, fingerprint, source_total,
        works >= source_total AS is_complete,
-       CASE WHEN cohort ^@ 'q/' THEN
-           format('Sofi-Mahmudi, A. MétaCan, cohort %s (%s %s). Retrieved %s.%s', split_part(cohort, '@', 1),
-                  CASE WHEN works < source_total THEN works || ' of ' || source_total ELSE works::text END,
-                  CASE greatest(works, source_total) WHEN 1 THEN 'work' ELSE 'works' END,
-                  to_char(saved_at AT TIME ZONE 'UTC', 'YYYY-MM-DD'), ' ' || permalink) END AS citation
+       CASE WHEN cohort ^@ 'q/' THEN concat_ws(' ', metacan_store.site_citation(cohort, works, source_total, saved_at),
+           permalink || ' (works once someone has sent a POST request to '
+                     || metacan_store.permalink_request(permalink, definition) || ')') END AS citation
 FROM metacan_store.cohorts;
 
 CALL metacan_store.publish('metacan.cohorts', 'a row for each saved set of works',
@@ -17,13 +18,13 @@ CALL metacan_store.publish('metacan.cohorts', 'a row for each saved set of works
     'works', 'how many members it has, including any that are no longer in the store',
     'model_version', 'the release that its views show; NULL if the store had none',
     'note', 'the note that it was saved with',
-    'definition', 'the statement that saved it, or the site''s filters as JSON; it is never run',
+    'definition', 'the site''s filters as JSON, or the statement that saved it, which only that role and the owner see',
     'saved_by', 'the role that saved or first loaded it',
-    'saved_at', 'when that was',
+    'saved_at', 'when that was, or when a whole download last gave it other members',
     'fingerprint', 'SHA-256 of its members'' content as it was saved; the same on any server',
     'source_total', 'how many works the site has for the query; NULL if that is not known',
     'is_complete', 'whether that many were loaded; NULL without a source_total',
-    'citation', 'of a cohort from the site: its citation, dated by its first load');
+    'citation', 'of a cohort from the site: its citation, with the request that makes its permalink work');
 
 -- The members that have a prediction.  Each is looked up by itself, so that the cost of a cohort follows
 -- its own size and not the store's.
