@@ -129,8 +129,8 @@ load($node, save_file('page', envelope("$page: 1", 0, 1)));
 is(last_load('is_truncated, cohort_total'), 't|4', 'a first page is not the whole cohort');
 (undef, $stdout, $stderr) = load($node, save_file('page', envelope("$page: 2", 2, 3)));
 like("$stderr$stdout", qr/\A2 read.*^Cohort q\/abc has 4 works\.$/ms, 'a later load completes it');
-(undef, undef, $stderr) = load($node, save_file('export', envelope("$export: 3", 0, 1, 4)));
-like($stderr, qr/the export has 3 of the 5 works that are now in cohort q\/abc/, 'a later export may differ');
+(undef, $stdout, $stderr) = load($node, save_file('export', envelope("$export: 3", 0, 1, 4)));
+like("$stderr$stdout", qr/q\/abc loses 2 works.*^Cohort q\/abc has 3 works\.$/ms, 'a later whole export replaces it');
 (undef, undef, $stderr) =
   load($node, '--skip-bad', save_file('page', envelope('"cohort_total": 2', 0, 1) =~ s/"year":\d+/"year":"x"/r));
 like($stderr, qr/it holds 1 of the cohort's 2 works/, 'a rejected record is a missing work');
