@@ -5,9 +5,10 @@ use warnings;
 use Catalog qw(catalog_of differences);
 use IO::Uncompress::Gunzip qw(gunzip);
 use MetacanTest qw(start_node generate_works);
-use Operations qw(new_database sql run_in output_of restore_errors load fill_store code_audit
+use Operations qw(new_database sql try_as run_in output_of restore_errors load fill_store code_audit
   digest_query documented run_documented);
 use PostgreSQL::Test::Utils;
+use Released qw(why_no_release start_released_node install_build);
 use Test::More;
 
 $ENV{PGTZ} = 'UTC';
@@ -17,8 +18,8 @@ my ($upgrade) = documented('Upgrade');
 
 sub restore
 {
-	my ($name, $dump) = @_;
-	my $database = new_database($node, $name);
+	my ($server, $name, $dump) = @_;
+	my $database = new_database($server, $name);
 
 	is(restore_errors($database, $dump), '', "$name restores without a message");
 	return $database;
@@ -40,26 +41,47 @@ my $fresh_catalog = catalog_of($fresh);
 my $filled = new_database($node, 'filled', 'fresh');
 fill_store($filled, 10);
 
-# Printing a definition and parsing it again can reword it, so both sides go through a dump.
-my $restored_catalog = catalog_of(restore('current', output_of($filled, 'pg_dump')));
+run_documented($fresh, $upgrade);
+is(differences(catalog_of($fresh), $fresh_catalog), '', 'an upgrade with nothing to do changes nothing');
+
+# The frozen digests cover what users built in schema public.
+my $without_own_objects = 'SET client_min_messages = warning; DROP SCHEMA public CASCADE';
+
+# Calls into the library by the catalog of a release, until ALTER EXTENSION, must not mistake their arguments.
+my $symbols = q{
+	SELECT DISTINCT prosrc, pg_get_function_result(oid) || ' of ' || oidvectortypes(proargtypes)
+	FROM pg_proc WHERE probin = '$libdir/metacan'};
+
+sub check_symbols
+{
+	my ($old, $version) = @_;
+	my %is_current = map { $_ => 1 } split /\n/x, sql($fresh, $symbols);
+	my @others = map { (split /\|/x)[0] } grep { !$is_current{$_} } split /\n/x, sql($old, $symbols);
+	my @unguarded = grep {
+		try_as($old, undef, qq{CREATE FUNCTION pg_temp.f() RETURNS void AS 'metacan', '$_' LANGUAGE C; SELECT pg_temp.f()})
+		  !~ /HINT:[ ]+Run[ ]ALTER[ ]EXTENSION/x
+	} @others;
+
+	is("@unguarded", '', "each C function of $version is as it was, or asks for the update");
+	return;
+}
 
 # The dump of each released version records its routines, and a digest of each view, in schema frozen.
-for my $stored (1)
+sub check_upgraded
 {
-	my $name = "store_$stored";
-
-	gunzip("test/data/store-$stored.sql.gz", \my $old_dump) or BAIL_OUT("test/data/store-$stored.sql.gz is missing");
-	my $old = restore($name, $old_dump);
-	run_documented($old, $upgrade);
-
+	my ($old, $peer_catalog, $name) = @_;
 	my @views = map { [ split /\|/x ] } split /\n/x, sql($old, 'TABLE frozen.views');
+
 	is(join(' ', map { $_->[0] } grep { $_->[2] =~ /^0[ ]/x } @views), '', "$name: no view is empty");
 
-	# The facts came later, and have rows of their own in refresh_status.
-	$_->[0] .= q{ WHERE summary !~ '_facts$'} for grep { $_->[0] eq 'metacan.refresh_status' } @views;
+	# The facts came with 1.1, and have rows of their own in refresh_status.
+	if (!grep { $_->[0] eq 'metacan.work_facts' } @views)
+	{
+		$_->[0] .= q{ WHERE summary !~ '_facts$'} for grep { $_->[0] eq 'metacan.refresh_status' } @views;
+	}
 	my @digests = split /\n/x, sql($old, join ';', map { digest_query(@{$_}) } @views);
-	is_deeply({ map { $views[$_][0] => $digests[$_] } 0 .. $#views },
-		{ map { $_->[0] => $_->[2] } @views }, "$name: its " . @views . ' views show what they showed');
+	is(join(' ', map { $views[$_][0] } grep { $digests[$_] ne $views[$_][2] } 0 .. $#views),
+		'', "$name: its " . @views . ' views show what they showed');
 	is( sql(
 			$old, q{
 			SELECT rows = (SELECT count(*) FROM metacan.work_predictions) AND rows > 0
@@ -72,24 +94,53 @@ for my $stored (1)
 			WHERE NOT EXISTS (SELECT FROM ($signatures) AS s WHERE s.signature ^@ f.signature)}),
 		'',
 		"$name: its routines and operators are all still there");
-	is(differences(catalog_of($old, 'DROP SCHEMA frozen CASCADE'), $restored_catalog),
+	is(differences(catalog_of($old, "DROP SCHEMA frozen CASCADE; $without_own_objects"), $peer_catalog),
 		'', "$name: its catalog is that of a fresh store")
 	  or diag 'A change to the store needs a migration; see docs/contributing.md.';
 
-	load($old, '-U', 'etl', generate_works(10, '--first', 10));
+	my $counts = 'SELECT count(*) FROM metacan.works; SELECT count(*) FROM metacan.audit_history';
+	my ($works, $answers) = split /\n/x, sql($old, $counts);
+	load($old, '-U', 'etl', generate_works(10, '--first', 100));
 	code_audit($old, 'bo', 'pilot', 1);
-	is(sql($old, 'SELECT count(*) FROM metacan.works; SELECT count(*) FROM metacan.audit_history'),
-		"26\n11", "$name: loading and auditing go on");
+	is(sql($old, $counts), ($works + 10) . "\n" . ($answers + 1), "$name: loading and auditing go on");
+	return;
 }
 
-for my $installed (split /\n/x,
-	sql($node, q{SELECT version FROM pg_available_extension_versions WHERE name = 'metacan'}))
-{
-	my $old = new_database($node, 'old');
+# Printing a definition and parsing it again can reword it, so both sides go through a dump.
+my $peer_dump = output_of($filled, 'pg_dump');
+sql($filled, q{CREATE ROLE researcher; CALL metacan.grant_access('researcher', 'analyst')});
 
-	sql($old, "CREATE EXTENSION metacan VERSION '$installed'; $set_up");
-	run_documented($old, $upgrade);
-	is(differences(catalog_of($old), $fresh_catalog), '', "version $installed, updated, is as a fresh one");
+for my $release (
+	{ version => '1.0', dump => 'store-1.sql.gz', peer => $peer_dump },
+	{ version => '1.1', dump => 'store-2.sql.gz', peer => output_of($filled, 'pg_dump') })
+{
+	my $version = $release->{version};
+	my $peer_catalog = catalog_of(restore($node, 'peer', $release->{peer}), $without_own_objects);
+
+	gunzip("test/data/$release->{dump}", \my $dump) or BAIL_OUT("test/data/$release->{dump} is missing");
+	my $restored = restore($node, 'restored', $dump);
+	run_documented($restored, $upgrade);
+	check_upgraded($restored, $peer_catalog, "$version, from its dump");
+
+  SKIP:
+	{
+		my $reason = why_no_release($version);
+		skip $reason, 1 if $reason;
+
+		my $released = start_released_node("released_$version", $version);
+		sql($released, "CREATE ROLE $_ LOGIN") for qw(metacan_owner analyst etl ada bo researcher);
+		my $in_place = restore($released, 'in_place', $dump);
+		my $empty = new_database($released, 'empty');
+		sql($empty, "CREATE EXTENSION metacan; $set_up");
+		install_build($released, 'current');
+		check_symbols($in_place, $version);
+		run_documented($in_place, $upgrade);
+		check_upgraded(restore($released, 'again', output_of($in_place, 'pg_dump')), $peer_catalog,
+			"$version, in place");
+		run_documented($empty, $upgrade);
+		is(differences(catalog_of($empty), $fresh_catalog), '', "$version, empty: its catalog is that of a fresh store");
+		$released->stop;
+	}
 }
 
 # The comparison sees each kind of thing that an update script could forget.
