@@ -90,10 +90,14 @@ $queries{'audit_estimates()'} = digest_query(q{metacan.audit_estimates('coded')}
 $queries{'work_json()'} =
   digest_query('metacan.works, metacan.loaded_releases', 'metacan.work_json(work_id, model_version)');
 
+# These call routines of 1.0, which wait for the upgrade.
+my @waiting = ('audit_estimates()', 'work_json()', 'my_ranks');
+
 sub contents
 {
-	my ($database) = @_;
-	my @names = sort keys %queries;
+	my ($database, @left_out) = @_;
+	my %is_left_out = map { $_ => 1 } @left_out;
+	my @names = grep { !$is_left_out{$_} } sort keys %queries;
 	my %contents;
 
 	@contents{@names} = split /\n/x, sql($database, join ';', @queries{@names});
@@ -101,6 +105,7 @@ sub contents
 }
 
 my $contents = contents($store);
+my $meanwhile = contents($store, @waiting);
 my $dump = output_of($store, 'pg_dump');
 is(join(' ', grep { $contents->{$_} =~ /^0[ ]/x } keys %{$contents}), '', 'no view is empty');
 
@@ -126,7 +131,8 @@ sub check_meanwhile
 	my $advice = qr/ALTER[ ]EXTENSION[ ]metacan[ ]UPDATE|CALL[ ]metacan[.]setup\(\)/x;
 	my $works = qr/\A(?!.*(ERROR|FATAL|connection))/sx;
 
-	is_deeply(contents($database), $contents, "$when: every view reads as before");
+	is_deeply(contents($database, @waiting), $meanwhile, "$when: every view reads as before");
+	like(try_as($database, undef, $queries{$_}), $advice, "$when: $_ says what to run") for @waiting;
 	like(try_as($database, 'keeper', "BEGIN; $_"), qr/$works|$advice/x, "$when: " . s/[(].*//rsx) for @writes;
 
 	my $copy = new_database($node, 'copy', $database->[1]);
@@ -161,7 +167,7 @@ sub check_cancel
 
 	like(try_as($copy, undef, $statements), qr/ERROR:[ ]+57014/x, "$name: the upgrade stops");
 	is(differences(schema_of($copy), $schema), '', "$name: every definition is as it was");
-	is_deeply(contents($copy), $contents, "$name: and so is every view");
+	is_deeply(contents($copy, @waiting), $meanwhile, "$name: and so is every view");
 	return $copy;
 }
 

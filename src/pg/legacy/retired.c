@@ -1,6 +1,6 @@
 /*
- * Symbols that the catalog of extension 1.0 names, until ALTER EXTENSION.  pg_upgrade looks each
- * one up, but only that version's refresh() calls them.
+ * Symbols that the catalog of a released version names, until ALTER EXTENSION.  pg_upgrade looks
+ * each one up, and a call says what to do.
  */
 #include "postgres.h"
 
@@ -35,3 +35,5 @@ RETIRED(metacan_name_counts_final)
 RETIRED(metacan_top_works_combine)
 RETIRED(metacan_top_works_serialize)
 RETIRED(metacan_top_works_deserialize)
+RETIRED(metacan_work_to_jsonb)
+RETIRED(metacan_estimate_audit)
