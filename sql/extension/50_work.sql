@@ -77,7 +77,3 @@ CREATE OR REPLACE FUNCTION metacan_internal.label_agreement(labels jsonb) RETURN
              LATERAL (SELECT array_agg(DISTINCT category) AS categories
                       FROM jsonb_array_elements_text(nullif(label -> 'categories', 'null'))
                           AS category) AS sets);
-
--- Runs these CREATE INDEX commands side by side, on parallel workers.  Event triggers rule that out.
-CREATE OR REPLACE FUNCTION metacan_internal.create_indexes(definitions text[]) RETURNS void
-    AS 'MODULE_PATHNAME', 'metacan_create_indexes' LANGUAGE C STRICT;

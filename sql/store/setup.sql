@@ -1,16 +1,11 @@
--- setup() and register_release(): the only members of the extension that know of the store.  The
--- store's own objects are not members, so that dumps and replication treat them as ordinary ones.
+-- setup() makes the store's objects.  They are not members of the extension, so that dumps and
+-- replication treat them as ordinary ones.
 -- src/pg/store/setup.c calls the steps below, each as the role that its comment names.
 
 CREATE OR REPLACE PROCEDURE metacan.setup(owner name DEFAULT current_user)
     AS 'MODULE_PATHNAME', 'metacan_setup' LANGUAGE C;
 COMMENT ON PROCEDURE metacan.setup(name) IS
     'create the store, or bring it up to date after ALTER EXTENSION metacan UPDATE';
-
-CREATE OR REPLACE FUNCTION metacan.register_release(definition jsonb) RETURNS text
-    AS 'MODULE_PATHNAME', 'metacan_register_release' LANGUAGE C STRICT;
-COMMENT ON FUNCTION metacan.register_release(jsonb) IS
-    'add the policy of a release, and rank its stored works; returns its model_version';
 
 -- Refuses a store of any other version.  Whatever writes calls this first.
 CREATE OR REPLACE FUNCTION metacan_internal.check_store_version(stored integer) RETURNS void
@@ -30,9 +25,10 @@ BEGIN
 END
 $$;
 
--- Refuses an ordinary role's object in schema metacan that could be taken for one of ours.  A type
--- counts as a routine, since "name('literal')" may be a cast, which runs a domain's checks.
-CREATE OR REPLACE FUNCTION metacan_internal.refuse_impostors() RETURNS void
+-- Refuses an ordinary role's object in schema metacan that could be taken for a member of the extension,
+-- or for one of these objects of the store.  A type counts as a routine, since "name('literal')" may be
+-- a cast, which runs a domain's checks.
+CREATE OR REPLACE FUNCTION metacan_internal.refuse_impostors(store_names text[] DEFAULT '{}') RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
     impostor record;
@@ -48,14 +44,12 @@ BEGIN
                         WHERE typrelid = 0
              ) AS o (catalog, id, name, owner, schema)
         WHERE schema = 'metacan'::regnamespace
-    ), store_names AS (
-        SELECT words[1] AS name
-        FROM metacan_internal.store_scripts(), regexp_matches(script, 'metacan[.]([a-z_]+)', 'g') AS words)
+    )
     SELECT pg_describe_object(catalog, id, 0) AS description, owner::regrole INTO impostor
     FROM objects
     WHERE NOT is_member AND NOT (SELECT rolsuper FROM pg_roles WHERE oid = owner)
       AND (catalog <> 'pg_class'::regclass AND name IN (SELECT name FROM objects WHERE is_member)
-           OR name IN (TABLE store_names)
+           OR 'metacan.' || name = ANY (store_names)
               AND owner IS DISTINCT FROM (SELECT nspowner FROM pg_namespace
                                           WHERE nspname = 'metacan_store'))
     ORDER BY 1 LIMIT 1;
@@ -153,11 +147,9 @@ DECLARE
         (SELECT encode(sha256(convert_to(string_agg(script, '' ORDER BY name COLLATE "C"), 'UTF8')), 'hex')
          FROM metacan_internal.store_scripts());
     messages CONSTANT text := current_setting('client_min_messages');
-    earlier_routines CONSTANT oid[] :=
-        ARRAY(SELECT oid FROM pg_proc WHERE pronamespace::regnamespace::text ^@ 'metacan');
-    own_routines CONSTANT text[] := ARRAY(
-        SELECT words[1] FROM metacan_internal.store_scripts(),
-                             regexp_matches(script, '(?:FUNCTION|PROCEDURE) ([a-z_]+[.][a-z_]+)[(]', 'g') AS words);
+    earlier_routines oid[];
+    earlier_rows tid[];
+    own_routines oid[];
     stored integer := 0;
     step record;
     routine regprocedure;
@@ -181,6 +173,9 @@ BEGIN
             PERFORM metacan_internal.retire(VARIADIC ARRAY(SELECT name FROM metacan_store.derived));
         END IF;
     END IF;
+
+    SELECT array_agg(oid), array_agg(ctid) INTO earlier_routines, earlier_rows
+    FROM pg_proc WHERE pronamespace::regnamespace::text ^@ 'metacan';
 
     -- A migration of an existing store reports its progress.  Other notices, such as "already exists,
     -- skipping", are only noise.
@@ -206,18 +201,24 @@ BEGIN
                    metacan_internal.store_version(), new_digest);
     PERFORM metacan_internal.drop_retired();
 
-    -- Anyone may execute a routine that is new, or that was restored without its privileges.  The store's
-    -- are only for the levels that they name, since many run with the owner's rights.
+    -- The store's routines are those that the scripts have just defined or replaced, which wrote their
+    -- rows of the catalog anew.  Any others in these schemas are a user's.
+    own_routines := ARRAY(SELECT oid FROM pg_proc
+                          WHERE pronamespace IN ('metacan'::regnamespace, 'metacan_store'::regnamespace)
+                            AND ctid <> ALL (earlier_rows));
+    PERFORM metacan_internal.refuse_impostors(
+        ARRAY(SELECT name FROM metacan_store.access_rules
+              UNION SELECT format('%s.%s', pronamespace::regnamespace, proname) FROM pg_proc
+                    WHERE oid = ANY (own_routines)));
+
+    -- Anyone may execute a routine that is new, or that was restored without its privileges.
     FOR routine IN
-        SELECT oid FROM pg_proc
-        WHERE pronamespace IN ('metacan'::regnamespace, 'metacan_store'::regnamespace)
-          AND (oid <> ALL (earlier_routines)
-               OR proacl IS NULL AND pg_get_userbyid(proowner) = current_user
-                  AND format('%s.%s', pronamespace::regnamespace, proname) = ANY (own_routines))
+        SELECT oid FROM pg_proc WHERE oid = ANY (own_routines) AND (oid <> ALL (earlier_routines) OR proacl IS NULL)
     LOOP
         EXECUTE format('REVOKE ALL ON ROUTINE %s FROM PUBLIC', routine);
     END LOOP;
     PERFORM metacan_store.grant_level(holder, level) FROM metacan_store.level_holders;
+    PERFORM metacan_store.build_missing_indexes();
     PERFORM metacan_store.populate(show_progress => stored > 0);
 END
 $$;

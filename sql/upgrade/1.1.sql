@@ -5,6 +5,8 @@ SET LOCAL search_path = pg_catalog, pg_temp;
 
 \i sql/extension/05_guards.sql
 
+DROP FUNCTION metacan_internal.refuse_impostors, metacan_internal.create_indexes;
+
 -- Files from 40 on hold only what can be replaced.
 \i sql/extension/[4-9]*.sql
 \i sql/extension/legacy/routines*.sql

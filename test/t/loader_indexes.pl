@@ -1,18 +1,15 @@
-# A first load builds the secondary indexes at its end, side by side, and never leaves one missing for long.
+# A first load drops the secondary indexes, and the server builds them again however that load ends.
 use strict;
 use warnings;
 
+use IPC::Run ();
 use LoaderTest qw(save_file generated_text empty_store load);
 use MetacanTest qw(start_node);
 use PostgreSQL::Test::Utils;
+use Symbol qw(gensym);
 use Test::More;
 
-my $node = start_node('indexes', store => 1, conf => <<~'CONF');
-	min_parallel_table_scan_size = 0
-	maintenance_work_mem = 128MB
-	log_min_messages = debug1
-	autovacuum = off
-	CONF
+my $node = start_node('indexes', store => 1, conf => 'autovacuum = off');
 my $works = generated_text(300, '--shape', 'cohort');
 
 sub sql
@@ -52,9 +49,14 @@ sql('CREATE INDEX mine ON metacan_store.works (venue)');
 my $definitions = indexes('pg_get_indexdef(indexrelid)');
 my $mine = sql(q{SELECT 'metacan_store.mine'::regclass::oid});
 
-my $log_size = -s $node->logfile;
+is(sql(q{SELECT count(*) FROM metacan_store.indexes WHERE definition = pg_get_indexdef(('metacan_store.' || name)::regclass)}),
+	9, 'the list of indexes has the definitions that the migrations gave');
+
+my $before = sql(q{SELECT max(indexrelid) FROM pg_index});
 is((load($node, '-', \$works))[0], 0, 'a first load');
-like(slurp_file($node->logfile, $log_size), qr/building 9 indexes with [12] parallel workers/, 'builds in parallel');
+is(sql("SELECT count(*) FROM pg_index WHERE indexrelid > $before AND indexrelid::regclass::text ~ 'works_|predictions_'"),
+	9, 'builds anew');
+is(sql(q{SELECT count(*) FROM pg_stats WHERE tablename = 'works_title_words'}), 1, 'and analyses');
 is(indexes('pg_get_indexdef(indexrelid)'), $definitions, 'the indexes that the store had');
 is(sql(q{SELECT 'metacan_store.mine'::regclass::oid}), $mine, "and leaves a user's own alone");
 like(answers(0), qr/\A300\n[1-9]\d*\n[1-9]\d*\nW\d+\n\w+\n[1-9]\d*\z/, 'each question has answers');
@@ -71,10 +73,44 @@ is(indexes('indexrelid'), $identities, 'a later load keeps the indexes');
 empty_store($node);
 sql('VACUUM FULL metacan_store.works');
 load($node, '-', \qq({"id": "W1", "title": "Before"}\n{"id": "W1", "title": "After"}));
-is(sql(q{SELECT indcheckxmin FROM pg_index WHERE indexrelid = 'metacan_store.works_title_words'::regclass}),
-	't', 'an index that lacks old versions of rows is hidden from old snapshots');
 is(sql(q{SET enable_seqscan = off; SELECT work_id FROM metacan.works WHERE metacan.matches(title, 'after')}),
-	'W1', 'and has the new ones');
+	'W1', 'an index has the last version of each row');
+
+empty_store($node);
+sql('ALTER INDEX metacan_store.predictions_labels SET (fastupdate = off)');
+load($node, '-', \$works);
+like(indexes('pg_get_indexdef(indexrelid)'), qr/fastupdate/, 'an index on which the user has set something stays');
+sql('ALTER INDEX metacan_store.predictions_labels RESET (fastupdate)');
+
+empty_store($node);
+isnt((load($node, '-', \'{"id": "bad"}'))[0], 0, 'a first load that fails');
+is(indexes('pg_get_indexdef(indexrelid)'), $definitions, 'leaves every index');
+
+my $input = gensym;
+
+# Returns a first load that has dropped the indexes, and waits for the rest of its input.
+sub stalled_load
+{
+	empty_store($node);
+	my $loader = IPC::Run::start([ 'metacan-load', '-d', $node->connstr('postgres'), '-' ],
+		'<pipe', $input, '2>', \my $stderr);
+	$node->poll_query_until('postgres', q{SELECT count(*) = 1 FROM pg_locks WHERE mode = 'ShareLock' AND NOT granted})
+	  or BAIL_OUT('the second session never came');
+	is(indexes('indexrelid') =~ tr/\n//, 2, "a load is under way, with only the keys and the user's index");
+	return $loader;
+}
+
+for my $signal (qw(INT KILL))
+{
+	my $loader = stalled_load();
+
+	$loader->signal($signal);
+	close $input or BAIL_OUT("$!");
+	$loader->finish;
+	ok($node->poll_query_until('postgres', 'SELECT count(*) = 0 FROM metacan_store.missing_indexes'),
+		"after SIG$signal the server builds the indexes");
+	is(indexes('pg_get_indexdef(indexrelid)'), $definitions, 'as they were');
+}
 
 my %repairs = (
 	'the next load' => sub { load($node, save_file('small', '{"id": "W1", "year": 1}')) },
@@ -82,31 +118,32 @@ my %repairs = (
 	'setup()' => sub { sql('CALL metacan.setup()') });
 for my $repair (sort keys %repairs)
 {
-	empty_store($node);
-	load($node, '-', \'{"id": "bad"}');
-	is(indexes('indexrelid') =~ tr/\n//, 2, "a failed first load leaves the keys and the user's index");
+	my $loader = stalled_load();
+
+	$node->stop('immediate');
+	$loader->kill_kill;
+	close $input or BAIL_OUT("$!");
+	$node->start;
+	is(sql('SELECT count(*) FROM metacan_store.missing_indexes'), 9, 'a crash of the server leaves them missing');
 	$repairs{$repair}->();
-	is(indexes('pg_get_indexdef(indexrelid)'), $definitions, "and $repair brings back the rest");
+	is(indexes('pg_get_indexdef(indexrelid)'), $definitions, "and $repair brings them back");
 }
 
-# The builder makes the checks of CREATE INDEX, and a worker's error is the caller's.
-sql('CREATE ROLE ada; CREATE TABLE numbers AS SELECT generate_series(0, 999) AS n');
-my %refusals = (
-	q{SELECT metacan_internal.create_indexes('{DROP TABLE numbers}')} => 'one plain CREATE INDEX',
-	q{SET ROLE ada; SELECT metacan_internal.create_indexes('{CREATE INDEX ON numbers (n)}')} => 'must be owner',
-	q{SELECT metacan_internal.create_indexes('{CREATE INDEX ON numbers (n), CREATE INDEX ON numbers ((1 / n))}')} =>
-	  'division by zero');
-for my $call (sort keys %refusals)
-{
-	like(($node->psql('postgres', $call))[2], qr/ERROR: .*$refusals{$call}/, $refusals{$call});
-}
-
-sql(q{CREATE FUNCTION watch() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN END';
-	CREATE EVENT TRIGGER watch ON ddl_command_end EXECUTE FUNCTION watch()});
-like(($node->psql('postgres', q{SELECT metacan_internal.create_indexes('{CREATE INDEX ON numbers (n)}')}))[2],
-	qr/ERROR: .*event triggers/, 'it is no way around an event trigger');
 empty_store($node);
-is((load($node, '-', \$works))[0], 0, 'a first load then');
-is(indexes('pg_get_indexdef(indexrelid)'), $definitions, 'builds the indexes one by one');
+sql(q{CREATE ROLE single LOGIN CONNECTION LIMIT 1; CALL metacan.grant_access('single', 'loader')});
+$identities = indexes('indexrelid');
+my ($status, undef, $stderr) = load($node, '-U', 'single', '-', \$works);
+is($status, 0, 'a role with one connection loads');
+like($stderr, qr/second connection/, 'is told why that is slower');
+is(indexes('indexrelid'), $identities, 'and never drops an index');
+
+# Whoever holds the claims only keeps the sessions from building side by side.
+empty_store($node);
+my $outsider = $node->background_psql('postgres');
+$outsider->query_safe(
+	q{SELECT pg_advisory_lock('metacan_store.indexes'::regclass::oid::integer, n) FROM generate_series(1, 9) AS n});
+is((load($node, '-', \$works))[0], 0, 'a first load, while an outsider has claimed every index');
+is(indexes('pg_get_indexdef(indexrelid)'), $definitions, 'builds them all');
+$outsider->quit;
 
 done_testing();

@@ -39,12 +39,12 @@ CALL metacan_store.publish('metacan.rejects', 'the bad records that metacan-load
     'record', 'its text; bytes that are not UTF-8 are written \xNN');
 
 -- Does for each table what only its owner may, in proportion to the rows that the load wrote to it.
+-- Returns how many indexes are missing, and so to be built after the commit.
 CREATE OR REPLACE FUNCTION metacan_store.finish_load(works_written bigint, predictions_written bigint)
-RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+RETURNS bigint LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     -- This is the share that autovacuum waits for, which also adds up the smaller loads.
     share_worth_analysing CONSTANT real := 0.1;
-    rebuilt CONSTANT regclass[] := metacan_store.rebuild_indexes();
     usual_detail CONSTANT text := current_setting('default_statistics_target');
     -- Autovacuum counts the load's rows when it commits, and then analyses them in full detail anyway.
     most_detail CONSTANT integer := least(usual_detail::integer, 30);
@@ -62,7 +62,7 @@ BEGIN
         WHERE indrelid = target AND indisvalid AND amname = 'gin' AND written > 0;
 
         known_rows := (SELECT greatest(reltuples, 0) FROM pg_class WHERE oid = target);
-        CONTINUE WHEN target <> ALL (rebuilt) AND written <= share_worth_analysing * known_rows;
+        CONTINUE WHEN written <= share_worth_analysing * known_rows;
 
         -- ANALYZE heeds no limit on memory.  It holds 300 rows for each unit of its target, and with
         -- the words that it finds in them they take about three times their size on disk.
@@ -73,6 +73,7 @@ BEGIN
         EXECUTE format('ANALYZE %s', target);
     END LOOP;
     PERFORM set_config('default_statistics_target', usual_detail, true);
+    RETURN (SELECT count(*) FROM metacan_store.missing_indexes);
 END
 $$;
 

@@ -6,15 +6,7 @@
 
 #include "client/common/report.h"
 #include "client/common/utf8.h"
-
-/* About what a record takes in a JSON file.  A CSV or gzipped file holds more of them. */
-#define USUAL_RECORD_SIZE 4000
-
-/* Building the indexes afresh pays if the input has this many times the works of the store. */
-#define GROWTH_WORTH_REBUILDING 2
-
-/* For fewer records than this, dropping the indexes costs more than it saves. */
-#define FEWEST_WORTH_REBUILDING 1000
+#include "client/load/indexes.h"
 
 typedef struct Release
 {
@@ -109,24 +101,6 @@ take_the_store(PGconn *server)
 	server_run(server, "SELECT metacan_store.begin_write(alone => true)", NO_PARAMETERS);
 }
 
-/*
- * If the input is large and the store almost empty, drop the secondary indexes until the end of the
- * load; see 11_deferred_indexes.sql.  A pipe has no size, so it takes an empty store.
- */
-static void
-defer_indexes(PGconn *server, const Sources *sources)
-{
-	long records = (long) (sources->bytes / USUAL_RECORD_SIZE);
-
-	if (sources->bytes > 0 && records < FEWEST_WORTH_REBUILDING)
-		return;
-	server_run(server, "SELECT metacan_store.defer_indexes($1)",
-			   PARAMETERS(digits_of(records / GROWTH_WORTH_REBUILDING).text));
-	server_run(server, "COMMIT", NO_PARAMETERS);
-	begin_transaction(server);
-	take_the_store(server);
-}
-
 /* The merge has many sorts and hash tables open at once, and each may take all of work_mem. */
 static void
 share_work_mem(PGconn *server)
@@ -153,7 +127,12 @@ load_begin(Load *load, const Options *options, const Sources *sources)
 	check_installed(server);
 	check_store_version(server);
 	take_the_store(server);
-	defer_indexes(server, sources);
+	if (indexes_drop(server, sources->bytes))
+	{
+		begin_transaction(server);
+		take_the_store(server);
+		indexes_queue_builds(server);
+	}
 	share_work_mem(server);
 
 	for (int i = 0; i < options->path_count; i++)
@@ -381,14 +360,15 @@ load_commit(Load *load)
 	const Release *met = (const Release *) load->releases.data;
 	McBuffer release_ids = {0};
 	PGresult *hidden_releases;
+	long missing_indexes;
 
 	rejects_finish(&load->rejects);
 	findings_finish(&load->findings);
 	load->works = writer_finish(load->writer);
-	progress_stage("indexing and analysing");
-	server_run(load->server, "SELECT metacan_store.finish_load($1, $2)",
-			   PARAMETERS(digits_of(load->works.works_written).text,
-						  digits_of(load->works.predictions_written).text));
+	progress_stage("analysing");
+	missing_indexes = server_number(load->server, "SELECT metacan_store.finish_load($1, $2)",
+									PARAMETERS(digits_of(load->works.works_written).text,
+											   digits_of(load->works.predictions_written).text));
 	if (load->works.has_envelopes)
 		settle_envelopes(load);
 	if (!load->options->no_refresh)
@@ -411,11 +391,14 @@ load_commit(Load *load)
 	if (!server_commit(load->server))
 		fatal("The view metacan.loads shows whether it did; loading again is safe either way.",
 			  "the connection was lost while the load was committing");
-	PQfinish(load->server);
 
 	progress_clear();
 	if (!load->options->quiet)
 		print_summary(load, hidden_releases);
+	(void) fflush(stdout);
+	if (missing_indexes > 0)
+		indexes_build(load->server, load->works.works_written, load->works.predictions_written);
+	PQfinish(load->server);
 	PQclear(hidden_releases);
 	mc_buffer_free(&release_ids);
 	free(load->works.edited_columns);

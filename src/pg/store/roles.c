@@ -4,11 +4,14 @@
 #include "access/htup_details.h"
 #include "access/table.h"
 #include "catalog/namespace.h"
+#include "catalog/pg_authid.h"
 #include "catalog/pg_depend.h"
 #include "catalog/pg_namespace.h"
 #include "catalog/pg_type.h"
 #include "executor/spi.h"
 #include "miscadmin.h"
+#include "nodes/makefuncs.h"
+#include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/fmgroids.h"
 #include "utils/guc.h"
@@ -53,6 +56,23 @@ metacan_store_owner(void)
 	if (!OidIsValid(get_relname_relid("works", get_namespace_oid("metacan", false))))
 		return InvalidOid;
 	return schema_owner("metacan_store");
+}
+
+/*
+ * Wait for any other setup(), or any other registration that has no store to lock.  A role cannot
+ * take a lock of this strength by planning a statement that it has no right to run.
+ */
+void
+metacan_lock_registry(void)
+{
+	(void) RangeVarGetRelid(makeRangeVar("metacan_internal", "registered_releases", -1),
+							ShareUpdateExclusiveLock, false);
+}
+
+bool
+metacan_owns_database(void)
+{
+	return has_privs_of_role(GetUserId(), ROLE_PG_DATABASE_OWNER);
 }
 
 static void

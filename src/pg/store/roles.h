@@ -4,6 +4,8 @@
 
 extern Oid metacan_extension_owner(void);
 extern Oid metacan_store_owner(void);
+extern bool metacan_owns_database(void);
+extern void metacan_lock_registry(void);
 extern void metacan_run_as(Oid role, const char *statement, const char *parameter);
 
 #endif

@@ -1,0 +1,6 @@
+-- src/pg/store/register.c decides who may register a release, and has the store rank its works.
+
+CREATE OR REPLACE FUNCTION metacan.register_release(definition jsonb) RETURNS text
+    AS 'MODULE_PATHNAME', 'metacan_register_release' LANGUAGE C STRICT;
+COMMENT ON FUNCTION metacan.register_release(jsonb) IS
+    'add the policy of a release, and rank its stored works; returns its model_version';
