@@ -139,6 +139,20 @@ BEGIN
 END
 $$;
 
+-- Each privilege on the store's objects, as "role privilege name".  An object that is made anew keeps its
+-- name, and the overloads of a routine share one.
+CREATE OR REPLACE FUNCTION metacan_internal.store_privileges() RETURNS text[]
+LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT ARRAY(
+        SELECT format('%s %s %s', grantee, privilege_type, concat_ws('.', nspname, name))
+        FROM (SELECT relnamespace, relname, coalesce(relacl, acldefault('r', relowner)) FROM pg_class
+              UNION ALL SELECT pronamespace, proname, coalesce(proacl, acldefault('f', proowner)) FROM pg_proc
+              UNION ALL SELECT oid, NULL, nspacl FROM pg_namespace
+             ) AS objects (schema, name, acl)
+        JOIN pg_namespace ON oid = schema, aclexplode(acl)
+        WHERE nspname IN ('metacan', 'metacan_store'));
+$$;
+
 -- As the store's owner: the one path by which a store of any version, or none, becomes the present one.
 CREATE OR REPLACE FUNCTION metacan_internal.build_store() RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
@@ -149,6 +163,8 @@ DECLARE
     messages CONSTANT text := current_setting('client_min_messages');
     earlier_routines oid[];
     earlier_rows tid[];
+    earlier_rules jsonb;
+    earlier_privileges text[];
     own_routines oid[];
     stored integer := 0;
     step record;
@@ -164,6 +180,8 @@ BEGIN
         -- Version 1 kept its number in a row, which a dump of the schema alone does not have.
         stored := (SELECT coalesce(max(version), 1) FROM metacan_store.version);
         PERFORM metacan_internal.check_store_version(greatest(stored, metacan_internal.store_version()));
+        earlier_rules := (SELECT jsonb_agg(r) FROM metacan_store.access_rules AS r);
+        earlier_privileges := metacan_internal.store_privileges();
     END IF;
     IF stored > 1 THEN
         PERFORM metacan_internal.check_snapshot('metacan_store.writes');
@@ -217,7 +235,7 @@ BEGIN
     LOOP
         EXECUTE format('REVOKE ALL ON ROUTINE %s FROM PUBLIC', routine);
     END LOOP;
-    PERFORM metacan_store.grant_level(holder, level) FROM metacan_store.level_holders;
+    PERFORM metacan_store.extend_levels(earlier_rules, earlier_privileges);
     PERFORM metacan_store.build_missing_indexes();
     PERFORM metacan_store.populate(show_progress => stored > 0);
 END

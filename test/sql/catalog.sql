@@ -36,6 +36,13 @@ SELECT name FROM routines
 WHERE prosecdef AND (NOT coalesce('search_path=pg_catalog, pg_temp' = ANY (proconfig), false)
                      OR has_function_privilege('public', oid, 'EXECUTE'));
 
+-- And its first statement checks the caller.  A trigger's function cannot be called.
+SELECT name FROM routines
+WHERE prosecdef AND prorettype <> 'trigger'::regtype
+  AND prosrc !~ format($$(\mBEGIN\s+PERFORM|^\s+SELECT) metacan_store.check_caller\('%s.%s'\);$$,
+                       pronamespace::regnamespace, proname)
+ORDER BY 1;
+
 -- The store's routines bind late, so that a dump does not freeze the shape of what they use.
 SELECT name FROM routines WHERE NOT is_member AND prosqlbody IS NOT NULL;
 

@@ -31,6 +31,7 @@ $$;
 CREATE OR REPLACE FUNCTION metacan_store.begin_write(alone boolean) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+    PERFORM metacan_store.check_caller('metacan_store.begin_write');
     PERFORM metacan_store.take_turn(alone);
     INSERT INTO metacan_store.writes VALUES (pg_current_xact_id()) ON CONFLICT DO NOTHING;
     IF FOUND THEN

@@ -41,6 +41,7 @@ DECLARE
     is_small boolean;
     own_index regclass;
 BEGIN
+    PERFORM metacan_store.check_caller('metacan_store.defer_indexes');
     PERFORM metacan_store.take_turn(alone => true);
     FOR target IN SELECT DISTINCT on_table FROM metacan_store.indexes LOOP
         EXECUTE format('SELECT NOT EXISTS (SELECT FROM %s OFFSET $1)', target) INTO is_small USING few_rows;
@@ -87,6 +88,7 @@ $$;
 CREATE OR REPLACE FUNCTION metacan_store.index_after_load(side_by_side boolean) RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+    PERFORM metacan_store.check_caller('metacan_store.index_after_load');
     IF NOT EXISTS (SELECT FROM metacan_store.missing_indexes) THEN
         RETURN;
     ELSIF side_by_side THEN

@@ -13,6 +13,33 @@ BEGIN
 END
 $$;
 
+-- setup() passes the rules and the store_privileges() from before it ran the code.  Each holder of a level
+-- gets what is new to that level, and what it had on objects that were made anew, but not what the owner
+-- had revoked.  A restore of the schema alone has no rules, and then a new name stands for a new rule.
+CREATE OR REPLACE FUNCTION metacan_store.extend_levels(earlier_rules jsonb, earlier_privileges text[])
+RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    command text;
+BEGIN
+    FOR command IN
+        WITH earlier AS (
+            SELECT level, single, split_part(name, '(', 1) AS object
+            FROM jsonb_populate_recordset(NULL::metacan_store.access_rules, earlier_rules),
+                 string_to_table(privilege, ', ') AS single
+        ), held AS (SELECT unnest(earlier_privileges))
+        SELECT format('GRANT %s ON %s %s TO %s', single, kind, name, holder::regrole)
+        FROM metacan_store.access_rules JOIN metacan_store.level_holders USING (level),
+             string_to_table(privilege, ', ') AS single, split_part(name, '(', 1) AS object,
+             CAST(quote_ident(current_user)::regrole AS oid) AS owner
+        WHERE format('%s %s %s', holder, single, object) IN (TABLE held)
+           OR CASE WHEN earlier_rules IS NOT NULL THEN (level, single, object) NOT IN (TABLE earlier)
+                   ELSE object ^@ 'metacan_store' OR format('%s %s %s', owner, single, object) NOT IN (TABLE held) END
+    LOOP
+        EXECUTE command;
+    END LOOP;
+END
+$$;
+
 -- Two transactions cannot change the privileges of one object at once, so they take turns.
 CREATE OR REPLACE FUNCTION metacan_store.lock_access() RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
