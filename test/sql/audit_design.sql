@@ -77,7 +77,8 @@ SELECT metacan_store.add_audit_entry('main', work_id, 'no', false, coder)
 FROM (TABLE first_holdings EXCEPT TABLE holdings ORDER BY 1 LIMIT 1) AS t;
 
 -- A note is no verdict: it makes no coder, and leaves nothing to adjudicate.
-SELECT metacan_store.add_audit_entry('whole', 'W1', NULL, false, 'Dee', 'Come back to this.', now());
+INSERT INTO metacan_store.audit_entries (audit_id, work_id, is_adjudication, coder, note, recorded_by, recorded_at)
+VALUES (metacan_store.audit_id('whole'), 'W1', false, 'Dee', 'Come back to this.', 'Dee', now());
 SELECT metacan.adjudicate('whole', 'W1', 'yes');
 SELECT coders, pending FROM metacan.audit_progress WHERE audit = 'whole';
 

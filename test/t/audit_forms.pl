@@ -49,9 +49,9 @@ is( join("\n", ids($ada)),
 	'a form has its coder\'s queue, in that order');
 
 is(join(q{ }, sort keys %{$ada}),
-	'audit coder identity instructions is_adjudication labels language question works',
+	'audit coder events identity instructions is_adjudication is_yes_no labels language other_labels question works',
 	'a form says nothing else of the audit');
-is(join(q{ }, sort keys %{ $ada->{works}[0] }), 'abstract answer coders doi lang title venue work_id year',
+is(join(q{ }, sort keys %{ $ada->{works}[0] }), 'abstract coders doi lang title venue work_id year',
 	'and nothing else of a work');
 unlike($page, qr/730915244861|consensus|candidate|stratum|codex|gemma/ix, 'no seed or label is in the file');
 unlike($page, qr/<link|<script[^>]*src=|^import[ ]|url\(/mx, 'the file needs no other');
@@ -76,9 +76,10 @@ is_deeply(form_contents($node, qw(meta --coder ada)), $ada, 'one coder\'s verdic
 
 run_audit($node, 'import', saved_file($ada, 10, $split => [ 'yes', 'On peer review.' ], $agreed => 'yes'));
 is_deeply(
-	[ map { $_->{answer} // () } @{ form_contents($node, qw(meta --coder ada))->{works} } ],
-	[ { verdict => 'yes', note => 'On peer review.', time => 1_700_000_010_000 },
-		{ verdict => 'yes', note => q{}, time => 1_700_000_010_000 } ],
+	{ map { $_->{work_id} => [ @{$_}{qw(verdict note decided_at)} ] }
+		  @{ form_contents($node, qw(meta --coder ada))->{events} } },
+	{ $split => [ 'yes', 'On peer review.', '2023-11-14T22:13:30.000Z' ],
+		$agreed => [ 'yes', undef, '2023-11-14T22:13:30.000Z' ] },
 	'a new form has its own coder\'s answers');
 
 my $third = form_contents($node, qw(meta --adjudicate --coder cy));
@@ -112,8 +113,8 @@ refused([qw(form meta --coder ada -o missing/form.html)], 1, 'could not write "m
 refused([qw(form meta --coder ada -U ada)], 1, 'This needs the level "loader"');
 refused([qw(form meta --adjudicate -U ada)], 1, 'This needs the level "loader"');
 refused([qw(form meta --coder ada -d template1)], 1, 'database "template1" has no store');
-refused([qw(form meta)], 2, 'a form needs --coder or --adjudicate');
-refused([qw(form meta --coder ada --coder ben)], 2, 'a form is for one --coder');
+refused([qw(form meta)], 2, 'a form or a sheet needs --coder or --adjudicate');
+refused([qw(form meta --coder ada --coder ben)], 2, 'a form or a sheet is for one --coder');
 refused([qw(form meta --coder ada --lang de)], 2, '--lang must be en or fr');
 refused([qw(import --coder ada file)], 2, 'each file says whose it is');
 refused([qw(export meta)], 2, 'the command must be');

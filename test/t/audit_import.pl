@@ -2,7 +2,7 @@
 use strict;
 use warnings;
 
-use AuditForms qw(audit_node run_audit form_page form_contents saved_text saved_file);
+use AuditForms qw(audit_node run_audit form_page form_contents event events_file saved_text saved_file);
 use Encode qw(encode_utf8);
 use LoaderTest qw(save_file);
 use Operations qw(sql);
@@ -49,8 +49,11 @@ my @adas = grep { !$is_bens{$_} } sort keys %is_adas;
 my @bens = grep { !$is_adas{$_} } sort keys %is_bens;
 my $note = "=1+1, 'd\x{e9}j\x{e0}' \"vu\"; \\ <b>";
 
-my %first = ($shared[0] => [ 'yes', $note, 10 ], $adas[0] => [ 'no', q{}, 11 ], $adas[1] => [ 'no', q{}, 12 ]);
-my $first = saved_file($ada, 20, %first);
+my @first = (
+	event($shared[0], 10, verdict => 'yes', note => $note),
+	event($adas[0], 11, verdict => 'no'),
+	event($adas[1], 12, verdict => 'no'));
+my $first = events_file($ada, @first);
 my $from_ben = saved_file($ben, 20, $shared[0] => 'non', $bens[0] => ' Oui ', $bens[1] => 'unresolved');
 
 refused([ $first, saved_file($ben, 30, $bens[0] => 'yes', $bens[1] => 'maybe') ],
@@ -72,36 +75,61 @@ is(imported($first, $first), join("\n", ('audit "meta", coder "ada": 0 recorded,
 	'a repeat says so');
 is(sql($node, $history), $before, 'and records nothing');
 
-# A later file has all the answers so far: here one was changed, one undone and one added.
-my %later = (%first, $adas[0] => [ 'yes', q{}, 31 ], $adas[1] => [ undef, q{}, 32 ], $adas[2] => [ 'no', q{}, 33 ]);
-my $later = saved_file($ada, 40, %later);
-is(imported($later), 'audit "meta", coder "ada": 2 recorded, 1 undone, 1 unchanged; 15 left', 'a later file');
+# A later file has all the answers so far: here one was changed, one undone and one added, by a clock set back.
+my @later = (
+	@first,
+	event($adas[0], 1, verdict => 'yes', replaces => [ $first[1] ]),
+	event($adas[1], 2, withdraws => [ $first[2] ]),
+	event($adas[2], 3, verdict => 'no'));
+my $later = events_file($ada, @later);
+is(imported($later), 'audit "meta", coder "ada": 2 recorded, 1 undone, 3 unchanged; 15 left', 'a later file');
 is(outcome($adas[0]) . q{ } . outcome($adas[1]), 'coded|yes pending|', 'changes one verdict, and withdraws one');
-refused([$first], 'a newer file from "ada" has already been imported', 'an older file after a newer is refused');
-$before = sql($node, $history);
-like(imported($later, $from_ben, $first), qr/\Aaudit/x, 'but a folder of old and new files can be imported again');
-is(sql($node, $history), $before, 'to no effect');
+is(imported($first), 'audit "meta", coder "ada": 0 recorded, 3 unchanged; 15 left', 'an older file may come after it');
+
+# The second device knows nothing of the first.
+my $slip = event($adas[0], 101, verdict => 'no');
+is( imported(events_file($ada, event($adas[2], 100, note => 'Unsure.'), $slip, event($adas[0], 102, withdraws => [$slip]))),
+	'audit "meta", coder "ada": 2 recorded, 1 undone; 15 left', 'a file from a second device');
+is(outcome($adas[2]), 'coded|no', 'a note there leaves the verdict standing');
+is(outcome($adas[0]), 'coded|yes', 'and so does a verdict that was undone there');
+is(sql($node, "SELECT verdict, note, is_superseded FROM metacan.audit_history WHERE work_id = '$adas[2]' ORDER BY entry"),
+	"no||f\n|Unsure.|f", 'the history shows that both the verdict and the note stand');
 
 like(
-	imported(saved_file($ada, 50, $adas[0] => [ 'no', q{}, 5 ], $adas[3] => [ 'no', q{}, 6 ])),
-	qr/warning:[ ]a[ ]later[ ]verdict[ ]stands[ ]on[ ]$adas[0],.*1[ ]recorded,[ ]1[ ]outdated/sx,
-	'a file from a second device adds its verdicts, but none that has been changed since');
-sql($node, "SET ROLE ada; SELECT metacan.record_verdict('meta', '$adas[2]', 'yes')");
-imported(saved_file($ada, 60, %later));
-is(outcome($adas[2]), 'coded|yes', 'a correction made in SQL outlasts the next file');
+	imported(events_file($ada, event($adas[2], -5, verdict => 'yes'), event($adas[3], -4, verdict => 'no'))),
+	qr/warning:[ ]another[ ]verdict[ ]on[ ]$adas[2]\swas[ ]given.*2[ ]recorded/sx,
+	'two devices that differ get a warning');
+is(outcome($adas[2]), 'coded|no', 'and the later verdict stands');
 
-my $a_century = 100 * 365 * 86_400;
-imported(saved_file($ada, $a_century, $adas[4] => 'no'));
-like(imported(saved_file($ada, $a_century / 2, $adas[5] => 'no')), qr/1[ ]recorded/x,
-	'a device whose clock is far ahead does not lock out the coder\'s other one');
+my $correction = event($adas[0], 110, verdict => 'unresolved', replaces => [ $first[1], $later[3] ]);
+imported(events_file($ada, @later, $correction, event($adas[0], 111, withdraws => [$correction])));
+is(outcome($adas[0]), 'coded|yes', 'to undo a correction brings back the verdict before it');
 
-my $third = form_contents($node, qw(meta --adjudicate --coder cy));
-is(imported(saved_file($third, 70, $shared[0] => [ 'yes', 'Ada is right.' ])),
-	'audit "meta", adjudicator "cy": 1 recorded; 0 left', 'an adjudicator\'s file');
-is(outcome($shared[0]), 'adjudicated|yes', 'settles the work');
+my $ahead = events_file($ada, event($adas[4], 100 * 365 * 86_400, verdict => 'no'));
+imported($ahead);
+sql($node, "SET ROLE ada; SELECT metacan.record_verdict('meta', '$adas[4]', 'yes')");
+imported($ahead);
+is(outcome($adas[4]), 'coded|yes', 'a correction in SQL stands, even over a clock that is a century ahead');
 
-refused([ saved_file($ben, 80, $adas[0] => 'no') ],
-	qq{work "$adas[0]" of audit "meta" was not assigned to coder "ben"}, 'a work of another coder');
+my @circle = map { event($adas[5], $_, verdict => $_ ? 'yes' : 'no') } 0, 1;
+$circle[$_]{replaces} = [ $circle[ 1 - $_ ]{id} ] for 0, 1;
+imported(events_file($ada, @circle));
+is(outcome($adas[5]), 'coded|yes', 'verdicts that replace each other still leave one standing');
+
+my ($cy, $di) = map { form_contents($node, qw(meta --adjudicate --coder), $_) } qw(cy di);
+is_deeply([ sort map { $_->{work_id} } @{ $cy->{works} } ], [ sort $shared[0], $bens[1] ],
+	'an adjudicator gets the split work, and the one that its coder could not judge');
+imported(events_file($di, event($shared[0], 200, note => 'I lean to no.')));
+is(imported(saved_file($cy, 70, $shared[0] => [ 'yes', 'Ada is right.' ], $bens[1] => 'no')),
+	'audit "meta", adjudicator "cy": 2 recorded; 0 left', 'a ruling imports, though another adjudicator has a later note');
+is(outcome($shared[0]) . q{ } . outcome($bens[1]), 'adjudicated|yes adjudicated|no', 'and settles its work');
+is(scalar @{ form_contents($node, qw(meta --adjudicate --coder cy))->{works} }, 2, 'who ruled can still correct it');
+refused([ saved_file($cy, 70, $bens[5] => 'no') ], 'has no verdict to adjudicate', 'a ruling on a work that nobody coded');
+
+like(imported(saved_file($ben, 80, $adas[3] => 'no')), qr/warning:[ ]coder[ ]"ben"[ ]was[ ]never[ ]assigned[ ]$adas[3].*1[ ]recorded/sx,
+	'a verdict from a form that is older than the assignment is taken, with a warning');
+refused([ events_file($ada, { %{ $first[0] }, verdict => 'no' }) ], 'differs from another copy', 'an edited answer');
+refused([ events_file($ada, event($adas[5], 1, note => 'x' x 10_001)) ], 'longer than 10000', 'a note past the limit');
 refused([ saved_file($ben, 80, W999 => 'no') ], 'work "W999" is not in audit "meta"', 'a work outside the sample');
 refused([ saved_file({ %{$ben}, audit => 'other' }, 80) ], 'audit "other", which is not in this database',
 	'a file from another audit');
@@ -112,11 +140,14 @@ for my $case (
 	[ form_page($node, qw(meta --coder ben)), 'it is a web page, perhaps the form itself' ],
 	[ substr($good, 0, -30), 'invalid input syntax for type json' ],
 	[ '{"id": "W1"}', 'it lacks the key "metacan_verdicts"' ],
-	[ $good =~ s/("metacan_verdicts"[ :]+)1/${1}2/rx, 'its format is of another version' ],
+	[ $good =~ s/("metacan_verdicts"[ :]+)2/${1}3/rx, 'its format is of another version' ],
 	[ $good =~ s/"coder"/"name"/rx, 'its "coder" is missing or malformed' ],
-	[ $good =~ s/"verdict"/"answer"/rx, 'its verdict number 1 needs' ],
-	[ $good =~ s/"$bens[3]"/"$bens[2]"/rx, qq{it has work "$bens[2]" twice} ],
+	[ $good =~ s/"work_id"/"work"/rx, 'its answer number 1 needs "work_id"' ],
+	[ $good =~ s/"id"/"name"/rx, 'its answer number 1 needs an "id"' ],
+	[ $good =~ s/"verdict"/"answer"/rx, 'its answer number 1 needs "verdict"' ],
+	[ $good =~ s/"note"/"replaces":[null],"note"/rx, 'its answer number 1 has a malformed "replaces"' ],
 	[ $good =~ s/2023-11/2023-13/rx, 'out of range' ],
+	[ 'Dear lead, here are my verdicts.', 'neither a file that a form saved, nor a sheet' ],
 	[ $good =~ s/(.)/$1\0/grsx, 'the file is not UTF-8 text' ],
 	[ '[' x 100_000, 'this is not a file of verdicts' ])
 {

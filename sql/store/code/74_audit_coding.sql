@@ -6,9 +6,8 @@ RETURNS TABLE (queue_position integer, work_id text, title text, venue text, yea
                abstract text, lang text, is_coded boolean)
 LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
     SELECT w.queue_position, w.work_id, w.title, w.venue, w.year, w.doi, w.abstract, w.lang,
-           (SELECT e.verdict FROM metacan_store.audit_entries AS e
-            WHERE e.audit_id = id AND e.work_id = w.work_id AND e.coder = coder_name AND NOT e.is_adjudication
-            ORDER BY e.entry DESC LIMIT 1) IS NOT NULL
+           (SELECT bool_or(e.is_live AND e.judge = coder_name) FROM metacan_store.audit_standings AS e
+            WHERE e.audit_id = id AND e.work_id = w.work_id) IS TRUE
     FROM metacan_store.audits AS a
     JOIN metacan_store.audit_works AS w USING (audit_id)
     WHERE a.audit_id = id
@@ -24,6 +23,7 @@ CREATE OR REPLACE FUNCTION metacan_store.blind_queue()
 RETURNS TABLE (audit text, head text, queue_position integer, work_id text, title text, venue text,
                year integer, doi text, abstract text, instructions text)
 LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+    SELECT metacan_store.check_caller('metacan_store.blind_queue');
     SELECT a.audit, a.head, w.queue_position, w.work_id, w.title, w.venue, w.year, w.doi, w.abstract,
            a.instructions
     FROM metacan_store.audits AS a, metacan_store.coder_works(a.audit_id, metacan_internal.acting_role()) AS w
@@ -83,23 +83,27 @@ BEGIN
 END
 $$;
 
--- Adds a verdict or an adjudication, and returns it as stored.  Its coder is the acting role, unless
--- another is named.  A form says when it was decided, and may give NULL to withdraw an earlier one.
+-- An adjudicator may see the labels, and so must not be a work's only judge.
+CREATE OR REPLACE FUNCTION metacan_store.refuse_ruling(work text) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    RAISE EXCEPTION 'work "%" has no verdict to adjudicate', work
+        USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'A coder must record one first.';
+END
+$$;
+
+-- Adds a verdict or an adjudication that is given in SQL, and returns it as stored.  It replaces every one of
+-- that coder's, or of the adjudicators', that the database has.
 CREATE OR REPLACE FUNCTION metacan_store.add_audit_entry(name text, work text, given text, adjudication boolean,
-                                                         coder_name text DEFAULT NULL, remark text DEFAULT NULL,
-                                                         decided timestamptz DEFAULT NULL)
-RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+                                                         coder_name text)
+RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET enable_seqscan = off AS $$
 DECLARE
-    longest_note CONSTANT integer := 10000;
-    judge CONSTANT text := coalesce(coder_name, metacan_internal.acting_role());
     audited metacan_store.audits;
     id integer;
     answer text;
+    earlier text[];
 BEGIN
     PERFORM metacan_store.check_version();
-    IF coder_name IS NOT NULL THEN
-        PERFORM metacan_store.check_coder(coder_name);
-    END IF;
 
     -- As a foreign key would, keep the audit from being dropped meanwhile.
     SELECT * INTO audited FROM metacan_store.audits WHERE audit = name FOR KEY SHARE;
@@ -110,48 +114,43 @@ BEGIN
         RAISE EXCEPTION 'work "%" is not in audit "%"', work, name
             USING ERRCODE = 'invalid_parameter_value';
     END IF;
-    IF given IS NOT NULL OR decided IS NULL THEN
-        answer := metacan_store.read_verdict(audited.head, work, given);
-    END IF;
-    IF length(remark) > longest_note THEN
-        RAISE EXCEPTION 'the note on work "%" is longer than % characters', work, longest_note
-            USING ERRCODE = 'string_data_right_truncation';
-    ELSIF adjudication AND answer IS NOT NULL THEN
-        -- An adjudicator may see the labels, and so must not be a work's only judge.
-        PERFORM FROM metacan_store.audit_outcomes WHERE audit_id = id AND work_id = work AND ratings IS NOT NULL;
-        IF NOT FOUND THEN
-            RAISE EXCEPTION 'work "%" has no verdict to adjudicate', work
-                USING ERRCODE = 'object_not_in_prerequisite_state',
-                      HINT = 'A coder must record one first.';
-        END IF;
-    ELSIF audited.is_assigned AND NOT adjudication
+    answer := metacan_store.read_verdict(audited.head, work, given);
+    earlier := ARRAY(SELECT event_id FROM metacan_store.audit_entries
+                     WHERE audit_id = id AND work_id = work AND verdict IS NOT NULL
+                       AND is_adjudication = adjudication AND (adjudication OR coder = coder_name));
+
+    IF adjudication THEN
+        PERFORM metacan_store.refuse_ruling(work) FROM metacan_store.audit_outcomes
+        WHERE audit_id = id AND work_id = work AND ratings IS NULL;
+    -- A coder may still correct a verdict that is older than the assignment.
+    ELSIF audited.is_assigned AND earlier = '{}'
           AND NOT EXISTS (SELECT FROM metacan_store.audit_assignments
-                          WHERE audit_id = id AND work_id = work AND coder = judge)
-          -- A coder may still correct a verdict that is older than the assignment.
-          AND NOT EXISTS (SELECT FROM metacan_store.audit_entries
-                          WHERE audit_id = id AND work_id = work AND coder = judge AND NOT is_adjudication) THEN
-        RAISE EXCEPTION 'work "%" of audit "%" was not assigned to coder "%"', work, name, judge
+                          WHERE audit_id = id AND work_id = work AND coder = coder_name) THEN
+        RAISE EXCEPTION 'work "%" of audit "%" was not assigned to coder "%"', work, name, coder_name
             USING ERRCODE = 'invalid_parameter_value';
     END IF;
 
-    INSERT INTO metacan_store.audit_entries (audit_id, work_id, is_adjudication, verdict, coder, note,
-                                             decided_at, recorded_by, recorded_at)
-    VALUES (id, work, adjudication, answer, judge, nullif(remark, ''), decided,
-            metacan_internal.acting_role(), clock_timestamp());
+    INSERT INTO metacan_store.audit_entries (audit_id, work_id, is_adjudication, verdict, coder, replaces,
+                                             recorded_by, recorded_at)
+    VALUES (id, work, adjudication, answer, coder_name, earlier, metacan_internal.acting_role(), clock_timestamp());
     RETURN answer;
 END
 $$;
 
 CREATE OR REPLACE FUNCTION metacan.record_verdict(audit text, work_id text, verdict text) RETURNS text
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-    SELECT metacan_store.add_audit_entry(audit, work_id, verdict, adjudication => false);
+    SELECT metacan_store.check_caller('metacan.record_verdict');
+    SELECT metacan_store.add_audit_entry(audit, work_id, verdict, adjudication => false,
+                                         coder_name => metacan_internal.acting_role());
 $$;
 COMMENT ON FUNCTION metacan.record_verdict IS
     'record yes, no, a label or unresolved for a sampled work, superseding your earlier verdict';
 
 CREATE OR REPLACE FUNCTION metacan.adjudicate(audit text, work_id text, verdict text) RETURNS text
 LANGUAGE sql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-    SELECT metacan_store.add_audit_entry(audit, work_id, verdict, adjudication => true);
+    SELECT metacan_store.check_caller('metacan.adjudicate');
+    SELECT metacan_store.add_audit_entry(audit, work_id, verdict, adjudication => true,
+                                         coder_name => metacan_internal.acting_role());
 $$;
 COMMENT ON FUNCTION metacan.adjudicate IS 'settle the verdict on a coded work, whatever its coders say';
 

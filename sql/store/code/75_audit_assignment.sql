@@ -80,6 +80,7 @@ DECLARE
                                GROUP BY lower(given) HAVING count(*) > 1 ORDER BY 1 LIMIT 1);
     audited metacan_store.audits;
 BEGIN
+    PERFORM metacan_store.check_caller('metacan.assign_audit');
     IF cardinality(names) NOT BETWEEN 1 AND 1000 THEN
         RAISE EXCEPTION 'an audit needs 1 to 1000 coders' USING ERRCODE = 'invalid_parameter_value';
     END IF;

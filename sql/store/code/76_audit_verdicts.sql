@@ -1,12 +1,5 @@
 -- The verdicts of an audit and its progress, all hidden from coders.
 
--- Each coder has one standing verdict on a work, and the adjudicators have one between them.
-CREATE OR REPLACE VIEW metacan_store.audit_standings AS
-SELECT e.*,
-       e.entry = max(e.entry) OVER (PARTITION BY e.audit_id, e.work_id,
-                                    CASE WHEN NOT e.is_adjudication THEN e.coder END) AS stands
-FROM metacan_store.audit_entries AS e;
-
 -- Where each sampled work stands.
 CREATE OR REPLACE VIEW metacan_store.audit_outcomes AS
 SELECT w.*, s.ratings, s.coder_verdicts,
@@ -64,22 +57,31 @@ CALL metacan_store.publish('metacan.audited_labels',
     'status', 'coded, or adjudicated');
 
 CREATE OR REPLACE VIEW metacan.audit_history AS
-SELECT a.audit, e.entry, e.work_id, e.verdict, e.is_adjudication, NOT e.stands AS is_superseded,
-       e.recorded_by, e.recorded_at, e.coder, e.note, e.decided_at
+SELECT a.audit, e.entry, e.work_id, e.verdict, e.is_adjudication,
+       NOT CASE WHEN e.verdict IS NULL AND e.note <> '' THEN
+                    (SELECT bool_or(n.stands AND n.entry = e.entry) FROM metacan_store.audit_notes AS n
+                     WHERE n.audit_id = e.audit_id AND n.work_id = e.work_id)
+                ELSE e.stands END AS is_superseded,
+       e.recorded_by, e.recorded_at, e.coder, nullif(e.note, '') AS note, e.decided_at, e.event_id,
+       nullif(array_to_string(e.replaces, '; '), '') AS replaces,
+       nullif(array_to_string(e.withdraws, '; '), '') AS withdraws
 FROM metacan_store.audits AS a
 JOIN metacan_store.audit_standings AS e USING (audit_id);
 
-CALL metacan_store.publish('metacan.audit_history', 'every verdict and adjudication ever recorded',
+CALL metacan_store.publish('metacan.audit_history', 'every verdict, adjudication, withdrawal and note ever recorded',
     'audit', 'name of the audit',
-    'entry', 'rises in the order of recording',
-    'verdict', 'yes, no, a label or unresolved; NULL if it withdraws an earlier one',
-    'is_adjudication', 'whether it came from adjudicate(), and so overrides the coders',
-    'is_superseded', 'whether a later verdict of this coder, or a later adjudication, replaced it',
+    'entry', 'rises in the order of recording, which has no bearing on what stands',
+    'verdict', 'yes, no, a label or unresolved; NULL for a withdrawal or a note',
+    'is_adjudication', 'whether it is an adjudicator''s, and so overrides the coders',
+    'is_superseded', 'whether it no longer stands, because it was replaced or withdrawn',
     'recorded_by', 'the role that recorded or imported it',
     'recorded_at', 'when it was recorded',
     'coder', 'who judged: that role, or the coder whose file it imported',
     'note', 'what the coder noted',
-    'decided_at', 'when the coder decided, by the clock of their form; NULL if it was recorded in SQL');
+    'decided_at', 'when the coder decided, by their device''s clock; for a sheet, when it was written; NULL in SQL',
+    'event_id', 'tells it from the other answers of this coder on this work',
+    'replaces', 'the event_id of each answer that it replaces, joined by "; "',
+    'withdraws', 'the event_id of each verdict that it takes back, likewise');
 
 CREATE OR REPLACE VIEW metacan.audit_progress AS
 SELECT a.audit, a.head, a.model_version, p.prediction_status, a.seed, a.drawn_by, a.drawn_at,

@@ -1,183 +1,207 @@
--- Importing the files that forms save.
---
--- A file has all its coder's answers so far, each with the time of its last change, and an answer is
--- recorded only if it is later than the one that stands.  So a repeat adds nothing, files from two devices
--- add up, and a correction made in SQL is not undone.  A work that a file leaves out is left alone; a
--- verdict that was undone in the form comes as null, and withdraws the one that was imported.
+-- Importing saved files and sheets.  Each is a set of events, and an import adds those that the database lacks.
+-- So a repeat adds nothing, and no file is ever too old.
 
--- A file's JSON, once it has the shape that a form gives it.
-CREATE OR REPLACE FUNCTION metacan_store.read_saved_file(file_name text, content text) RETURNS jsonb
+-- The audit that a file is from.
+CREATE OR REPLACE FUNCTION metacan_store.audit_of_file(saved jsonb) RETURNS metacan_store.audits
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    -- The server would also read "now", or a time without its zone, and neither can order two files.
-    iso_time CONSTANT text := '^\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,3}0*)?(Z|[-+]\d\d:?\d\d)$';
-    saved jsonb;
-    fault text;
+    audited metacan_store.audits;
 BEGIN
-    BEGIN
-        saved := content::jsonb;
-        fault := CASE
-            WHEN saved -> 'metacan_verdicts' IS NULL THEN 'it lacks the key "metacan_verdicts"'
-            WHEN saved ->> 'metacan_verdicts' IS DISTINCT FROM '1' THEN 'its format is of another version'
-            ELSE (SELECT format('its "%s" is missing or malformed', k.key)
-                  FROM (VALUES ('audit', 'string'), ('identity', 'string'), ('coder', 'string'),
-                               ('is_adjudication', 'boolean'), ('saved_at', 'string'), ('verdicts', 'array'))
-                       AS k (key, type)
-                  WHERE jsonb_typeof(saved -> k.key) IS DISTINCT FROM k.type
-                     OR (k.key = 'saved_at' AND saved ->> k.key !~ iso_time)
-                  LIMIT 1) END;
-        IF fault IS NULL THEN
-            SELECT CASE WHEN v.uses > 1 AND v.is_whole THEN format('it has work %s twice', v.answer -> 'work_id')
-                        ELSE format('its verdict number %s needs "work_id", "verdict" and "decided_at"', v.place) END
-            INTO fault
-            FROM (SELECT answer, place, count(*) OVER (PARTITION BY answer -> 'work_id') AS uses,
-                         jsonb_typeof(answer -> 'work_id') = 'string' AND answer -> 'verdict' IS NOT NULL
-                             AND answer ->> 'decided_at' ~ iso_time AS is_whole
-                  FROM jsonb_array_elements(saved -> 'verdicts') WITH ORDINALITY AS a (answer, place)) AS v
-            WHERE v.uses > 1 OR v.is_whole IS NOT TRUE
-            ORDER BY v.place LIMIT 1;
-            PERFORM (saved ->> 'saved_at')::timestamptz;
-        END IF;
-    EXCEPTION WHEN data_exception OR statement_too_complex THEN
-        GET STACKED DIAGNOSTICS fault = PG_EXCEPTION_DETAIL;
-        fault := CASE WHEN content ~ '^\s*$' THEN 'it is empty'
-                      WHEN content ~* '^\s*<(!|html)' THEN 'it is a web page, perhaps the form itself'
-                      ELSE SQLERRM || coalesce(' (' || nullif(left(fault, 200), '') || ')', '') END;
-    END;
+    SELECT * INTO audited FROM metacan_store.audits AS a WHERE a.identity::text = saved ->> 'identity';
+    IF NOT FOUND OR audited.audit <> saved ->> 'audit' THEN
+        RAISE EXCEPTION 'this file is from %',
+              CASE WHEN saved ->> 'audit' IN (SELECT a.audit FROM metacan_store.audits AS a)
+                   THEN format('another audit named %s, not the one in this database', saved -> 'audit')
+                   ELSE format('%s, which is not in this database',
+                               coalesce('audit ' || (saved -> 'audit')::text, 'an audit')) END
+            USING ERRCODE = 'undefined_object',
+                  HINT = 'It was made from another database, or from an audit that has been dropped.';
+    END IF;
+    RETURN audited;
+END
+$$;
 
-    IF fault IS NOT NULL THEN
-        RAISE EXCEPTION '%: this is not a file of verdicts: %', file_name, fault
+-- The start of a list, for a message.
+CREATE OR REPLACE FUNCTION metacan_store.first_few(items text[]) RETURNS text
+LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT array_to_string(items[:10], ', ')
+           || CASE WHEN cardinality(items) > 10 THEN format(' and %s more', cardinality(items) - 10) ELSE '' END;
+$$;
+
+-- Adds the events that are new, and returns their entries.  It refuses only what no form or sheet could have said.
+--
+-- Here and below, each event looks its work up by itself.  A join would be planned from statistics that may be
+-- those of a small pilot, and then take quadratic time.
+CREATE OR REPLACE FUNCTION metacan_store.add_events(audited metacan_store.audits, coder_name text,
+                                                    adjudication boolean, events jsonb)
+RETURNS SETOF metacan_store.audit_entries
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET enable_seqscan = off AS $$
+DECLARE
+    longest_note CONSTANT integer := 10000;
+    id CONSTANT integer := audited.audit_id;
+    fault record;
+BEGIN
+    RETURN QUERY
+    INSERT INTO metacan_store.audit_entries (audit_id, work_id, coder, is_adjudication, event_id, verdict, note,
+                                             replaces, withdraws, decided_at, recorded_by, recorded_at)
+    SELECT id, f.work_id, coder_name, adjudication, f.event_id, f.verdict, f.note, f.replaces, f.withdraws,
+           f.decided_at, (SELECT metacan_internal.acting_role()), clock_timestamp()
+    FROM metacan_store.file_events(audited.head, events) AS f
+    ORDER BY f.decided_at, f.work_id, f.event_id
+    ON CONFLICT (audit_id, work_id, coder, is_adjudication, event_id) DO NOTHING
+    RETURNING *;
+
+    SELECT * INTO fault
+    FROM (SELECT f.work_id, length(f.note) > longest_note AS is_long, stored.*,
+                 (SELECT false FROM metacan_store.audit_works AS w
+                  WHERE w.audit_id = id AND w.work_id = f.work_id COLLATE "C") IS NULL AS is_foreign
+          FROM metacan_store.file_events(audited.head, events) AS f,
+               LATERAL (SELECT bool_or(e.coder = coder_name AND e.is_adjudication = adjudication
+                                       AND e.event_id = f.event_id COLLATE "C"
+                                       AND (e.verdict, nullif(e.note, ''))
+                                           IS DISTINCT FROM (f.verdict, nullif(f.note, ''))) AS is_edited,
+                               adjudication AND f.verdict IS NOT NULL
+                                   AND NOT bool_or(NOT e.is_adjudication AND e.verdict IS NOT NULL) AS is_uncoded
+                        FROM metacan_store.audit_entries AS e
+                        WHERE e.audit_id = id AND e.work_id = f.work_id COLLATE "C") AS stored
+          OFFSET 0) AS checked
+    WHERE is_foreign OR is_long OR is_edited OR is_uncoded
+    LIMIT 1;
+
+    IF fault.is_foreign THEN
+        RAISE EXCEPTION 'work "%" is not in audit "%"', left(fault.work_id, 200), audited.audit
+            USING ERRCODE = 'invalid_parameter_value';
+    ELSIF fault.is_long THEN
+        RAISE EXCEPTION 'the note on work "%" is longer than % characters', fault.work_id, longest_note
+            USING ERRCODE = 'string_data_right_truncation';
+    ELSIF fault.is_edited THEN
+        RAISE EXCEPTION 'an answer on work "%" differs from another copy of that same answer', fault.work_id
             USING ERRCODE = 'invalid_parameter_value',
-                  HINT = 'Import the .json file that "Save my verdicts" downloads, as it was saved.';
+                  HINT = 'A file was edited by hand. Correct a verdict in the form, and save it again.';
+    ELSIF fault.is_uncoded THEN
+        PERFORM metacan_store.refuse_ruling(fault.work_id);
     END IF;
-    RETURN saved;
 END
 $$;
 
--- Records one answer if it is news, and says what became of it: recorded, undone, unchanged or outdated.
-CREATE OR REPLACE FUNCTION metacan_store.import_answer(id integer, name text, head text, coder_name text,
-                                                       adjudication boolean, answer jsonb)
-RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+-- Warns where new events may not have had the effect that their coder meant.
+CREATE OR REPLACE FUNCTION metacan_store.warn_of_events(file_name text, audited metacan_store.audits,
+                                                        added metacan_store.audit_entries[])
+RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET enable_seqscan = off AS $$
 DECLARE
-    work CONSTANT text := coalesce(metacan_internal.normal_work_id(answer ->> 'work_id'), answer ->> 'work_id');
-    remark CONSTANT text := nullif(answer ->> 'note', '');
-    decided CONSTANT timestamptz := answer ->> 'decided_at';
-    given text := answer ->> 'verdict';
-    standing record;
+    contested text[];
+    kept text[];
+    unassigned text[];
 BEGIN
-    IF given IS NOT NULL THEN
-        given := metacan_store.read_verdict(head, work, given);
-    END IF;
-    SELECT * INTO standing FROM metacan_store.standing_entry(id, work, coder_name, adjudication);
+    SELECT array_agg(DISTINCT n.work_id) FILTER (WHERE s.is_contested),
+           array_agg(DISTINCT n.work_id) FILTER (WHERE s.is_kept),
+           array_agg(DISTINCT n.work_id) FILTER (
+               WHERE audited.is_assigned AND NOT n.is_adjudication AND n.verdict IS NOT NULL
+                 AND (SELECT true FROM metacan_store.audit_assignments AS a
+                      WHERE (a.audit_id, a.work_id, a.coder) = (n.audit_id, n.work_id, n.coder)) IS NULL)
+    INTO contested, kept, unassigned
+    FROM unnest(added) AS n,
+         -- Format 1 cannot say what it replaces, so there a later verdict is an ordinary correction.
+         LATERAL (SELECT bool_or(e.is_open AND e.verdict <> n.verdict)
+                             AND bool_or(e.entry = n.entry AND e.is_open AND NOT (e.stands AND e.event_id ^@ 'v1-')),
+                         n.event_id ^@ 'v1-' AND max(e.given_at) FILTER (WHERE e.event_id LIKE 'v1-%-none')
+                                                 > max(e.given_at) FILTER (WHERE e.stands AND e.is_live)
+                  FROM metacan_store.audit_standings AS e
+                  WHERE e.audit_id = n.audit_id AND e.work_id = n.work_id
+                    AND e.is_adjudication = n.is_adjudication AND (n.is_adjudication OR e.coder = n.coder))
+             AS s (is_contested, is_kept);
 
-    -- An answer may have been imported before, or have come from the store with the form.
-    IF EXISTS (SELECT FROM metacan_store.audit_entries AS e
-               WHERE e.audit_id = id AND e.work_id = work AND e.coder = coder_name
-                 AND e.is_adjudication = adjudication AND (e.verdict, e.note) IS NOT DISTINCT FROM (given, remark)
-                 AND date_trunc('milliseconds', coalesce(e.decided_at, e.recorded_at)) = decided) THEN
-        RETURN 'unchanged';
-    ELSIF decided < standing.decided_at
-          OR (given IS NULL AND standing.verdict IS NOT NULL AND standing.coder <> coder_name) THEN
-        RETURN 'outdated';
+    IF contested IS NOT NULL THEN
+        RAISE WARNING '%: another verdict on % was given without knowledge of this one, and differs',
+                      file_name, metacan_store.first_few(contested)
+            USING HINT = 'The later by its device''s clock stands. A new form shows it, and a verdict given there '
+                         'replaces both.';
     END IF;
-
-    -- An undo is recorded even if its verdict never was, so that an older file cannot bring that verdict in.
-    PERFORM metacan_store.add_audit_entry(name, work, given, adjudication, coder_name, remark, decided);
-    RETURN CASE WHEN given IS NULL AND (remark IS NULL OR standing.verdict IS NOT NULL) THEN 'undone'
-                ELSE 'recorded' END;
+    IF kept IS NOT NULL THEN
+        RAISE WARNING '%: the verdict on % stands, though a later answer there has none',
+                      file_name, metacan_store.first_few(kept)
+            USING HINT = 'A form of version 1.1 does not say whether that verdict was undone, or given on another '
+                         'device. The coder can change it in a new form.';
+    END IF;
+    IF unassigned IS NOT NULL THEN
+        RAISE WARNING '%: coder "%" was never assigned %', file_name, added[1].coder,
+                      metacan_store.first_few(unassigned)
+            USING HINT = 'Those verdicts count like any other. The form may be older than the assignment.';
+    END IF;
 END
 $$;
 
--- Imports one file, and returns a line about it.  "newest" is when the newest of its coder's files in this
--- import was saved, so that a folder of old and new files can be imported again.
-CREATE OR REPLACE FUNCTION metacan_store.import_file(file_name text, saved jsonb, newest timestamptz)
-RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET timezone = 'UTC' AS $$
+-- Imports the events of one coder or adjudicator, and returns a line about them.
+CREATE OR REPLACE FUNCTION metacan_store.import_file(file_name text, saved jsonb) RETURNS text
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
+    audited CONSTANT metacan_store.audits := metacan_store.audit_of_file(saved);
     coder_name CONSTANT text := saved ->> 'coder';
     adjudication CONSTANT boolean := saved -> 'is_adjudication';
-    audited metacan_store.audits;
-    latest timestamptz;
-    outcomes text[];
+    events jsonb := saved -> 'events';
+    added metacan_store.audit_entries[];
+    undone bigint;
+BEGIN
+    PERFORM metacan_store.check_coder(coder_name);
+    IF saved ? 'rows' THEN
+        events := metacan_store.sheet_events(file_name, audited, coder_name, adjudication, saved -> 'rows');
+    ELSIF saved ->> 'metacan_verdicts' = '1' THEN
+        events := metacan_store.with_undos(audited, coder_name, adjudication, events);
+    END IF;
+    added := ARRAY(SELECT e FROM metacan_store.add_events(audited, coder_name, adjudication, events) AS e);
+    PERFORM metacan_store.warn_of_events(file_name, audited, added);
+
+    SELECT count(*) INTO undone FROM unnest(added) AS e WHERE e.withdraws <> '{}' OR coalesce(e.verdict, e.note) IS NULL;
+    RETURN format('%s: audit "%s", %s "%s": %s; %s left', file_name, audited.audit,
+                  CASE WHEN adjudication THEN 'adjudicator' ELSE 'coder' END, coder_name,
+                  concat_ws(', ', cardinality(added) - undone || ' recorded', nullif(undone, 0) || ' undone',
+                            nullif(jsonb_array_length(events) - cardinality(added), 0) || ' unchanged'),
+                  (SELECT count(*) FROM metacan_store.form_works(audited.audit_id, coder_name, adjudication) AS w
+                   WHERE NOT w.is_coded));
+END
+$$;
+
+-- Takes an array of saved files, {"name", "text"}, and sheets, {"name", "rows"}, and returns a line for each.
+-- Coders' files go before adjudicators', who can only rule on a work that has a verdict.  Older files go before
+-- newer, for the sake of with_undos().
+CREATE OR REPLACE FUNCTION metacan_store.import_verdicts(files jsonb) RETURNS SETOF text
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+    names text[] := '{}';
+    contents jsonb[] := '{}';
+    file_name text;
+    file jsonb;
+    saved jsonb;
     hint text;
 BEGIN
-    SELECT * INTO audited FROM metacan_store.audits AS a WHERE a.audit = saved ->> 'audit';
-    IF audited.identity::text IS DISTINCT FROM saved ->> 'identity' THEN
-        RAISE EXCEPTION '%: this file is from %', file_name,
-              format(CASE WHEN FOUND THEN 'another audit named %s, not the one in this database'
-                          ELSE 'audit %s, which is not in this database' END, saved -> 'audit')
-            USING ERRCODE = 'undefined_object',
-                  HINT = 'Its form was made from another database, or from an audit that has been dropped.';
-    END IF;
-
-    -- No verdict is later than its import, so a device whose clock is fast cannot lock the coder's others out.
-    SELECT max(least(e.decided_at, e.recorded_at)) INTO latest FROM metacan_store.audit_entries AS e
-    WHERE e.audit_id = audited.audit_id AND e.coder = coder_name AND e.is_adjudication = adjudication
-      AND e.decided_at IS NOT NULL;
-    IF newest < latest THEN
-        RAISE EXCEPTION '%: a newer file from % has already been imported', file_name, saved -> 'coder'
-            USING ERRCODE = 'object_not_in_prerequisite_state',
-                  HINT = format('This one was saved on %s UTC, and that one has a verdict of %s UTC. Leave this '
-                                'one out. If it is from another device, save it there again, and the two add up.',
-                                (saved ->> 'saved_at')::timestamptz::timestamp(0), latest::timestamp(0));
-    END IF;
-
+    PERFORM metacan_store.check_caller('metacan_store.import_verdicts');
+    PERFORM metacan_store.check_version();
     BEGIN
-        PERFORM metacan_store.check_coder(coder_name);
-        outcomes := ARRAY(SELECT metacan_store.import_answer(audited.audit_id, audited.audit, audited.head,
-                                                             coder_name, adjudication, answer)
-                          FROM jsonb_array_elements(saved -> 'verdicts') AS answer);
-    EXCEPTION WHEN data_exception OR object_not_in_prerequisite_state THEN
+        FOR file IN SELECT jsonb_array_elements(files) LOOP
+            file_name := file ->> 'name';
+            FOR saved IN SELECT metacan_store.read_sheet(file_name, file -> 'rows') WHERE file ? 'rows'
+                         UNION ALL SELECT metacan_store.read_saved_file(file ->> 'text') WHERE NOT file ? 'rows' LOOP
+                names := names || file_name;
+                contents := contents || saved;
+            END LOOP;
+        END LOOP;
+
+        -- This keeps the audits from being dropped, and makes imports take turns, so that they cannot deadlock.
+        PERFORM FROM metacan_store.audits AS a
+        WHERE a.identity::text IN (SELECT c ->> 'identity' FROM unnest(contents) AS c)
+        ORDER BY a.audit_id FOR NO KEY UPDATE;
+
+        FOR file_name, saved IN
+            SELECT f.name, f.saved FROM unnest(names, contents) WITH ORDINALITY AS f (name, saved, place)
+            ORDER BY f.saved -> 'is_adjudication', f.saved ->> 'saved_at', f.place
+        LOOP
+            RETURN NEXT metacan_store.import_file(file_name, saved);
+        END LOOP;
+    EXCEPTION WHEN data_exception OR object_not_in_prerequisite_state OR undefined_object THEN
         GET STACKED DIAGNOSTICS hint = PG_EXCEPTION_HINT;
         RAISE EXCEPTION '%: %', file_name, SQLERRM
             USING ERRCODE = SQLSTATE, HINT = concat_ws(' ', nullif(hint, ''), 'Nothing was imported.');
     END;
-
-    IF 'outdated' = ANY (outcomes) THEN
-        RAISE WARNING '%: a later verdict stands on %, so this file''s was not recorded', file_name,
-              (SELECT string_agg(saved -> 'verdicts' -> (place - 1) ->> 'work_id', ', ')
-               FROM unnest(array_positions(outcomes, 'outdated')) AS place)
-            USING HINT = 'A new form has the verdicts that stand, and a change made in it is always later.';
-    END IF;
-    RETURN format('%s: audit "%s", %s "%s": %s; %s left', file_name, audited.audit,
-                  CASE WHEN adjudication THEN 'adjudicator' ELSE 'coder' END, coder_name,
-                  (SELECT string_agg(works || ' ' || outcome, ', ' ORDER BY place)
-                   FROM unnest('{recorded, undone, unchanged, outdated}'::text[])
-                            WITH ORDINALITY AS o (outcome, place),
-                        cardinality(array_positions(outcomes, outcome)) AS works
-                   WHERE works > 0 OR outcome = 'recorded'),
-                  (SELECT count(*) FROM metacan_store.form_works(audited.audit_id, coder_name, adjudication) AS w
-                   LEFT JOIN metacan_store.standing_entry(audited.audit_id, w.work_id, coder_name, adjudication)
-                        AS e ON true
-                   WHERE e.verdict IS NULL));
-END
-$$;
-
--- Takes an array of {"name", "text"}, and returns a line for each.  Coders' files go before adjudicators',
--- and older ones before newer.
-CREATE OR REPLACE FUNCTION metacan_store.import_verdicts(files jsonb) RETURNS SETOF text
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
-DECLARE
-    names text[];
-    contents jsonb[];
-    file record;
-BEGIN
-    PERFORM metacan_store.check_version();
-    SELECT array_agg(f.name), array_agg(metacan_store.read_saved_file(f.name, f.text)) INTO names, contents
-    FROM jsonb_to_recordset(files) AS f (name text, text text);
-
-    -- Imports into one audit take turns, so that two of the same file cannot both find it new.
-    PERFORM FROM metacan_store.audits AS a
-    WHERE a.audit IN (SELECT saved ->> 'audit' FROM unnest(contents) AS saved)
-    ORDER BY a.audit_id FOR NO KEY UPDATE;
-
-    FOR file IN
-        SELECT f.name, f.saved, max(h.saved_at) OVER (PARTITION BY h.identity, h.coder, h.is_adjudication) AS newest
-        FROM unnest(names, contents) WITH ORDINALITY AS f (name, saved, place),
-             jsonb_to_record(f.saved) AS h (identity text, coder text, is_adjudication boolean, saved_at timestamptz)
-        ORDER BY h.is_adjudication, h.saved_at, f.place
-    LOOP
-        RETURN NEXT metacan_store.import_file(file.name, file.saved, file.newest);
-    END LOOP;
 END
 $$;
 

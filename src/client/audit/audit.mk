@@ -1,3 +1,5 @@
+audit_LIBS = -lcsv
+
 GENERATED += $(BUILD)/src/client/audit/page.inc
 
 $(BUILD)/src/client/audit/page.inc: src/client/audit/embed.sh $(wildcard src/client/audit/form/*)

@@ -3,18 +3,13 @@
 #define AUDIT_COMMANDS_H
 
 #include <libpq-fe.h>
-#include <stdbool.h>
 
-typedef struct FormRequest
-{
-	const char *audit;
-	const char *coder; /* NULL for an adjudicator who goes by the name of the role */
-	bool is_adjudication;
-	const char *language;
-	const char *output; /* a path, "-" for standard output, or NULL for a name of our choosing */
-} FormRequest;
+#include "client/audit/request.h"
 
-extern void write_form(PGconn *server, const FormRequest *request);
-extern void import_verdicts(PGconn *server, char *const *paths, int count);
+extern void write_form(PGconn *server, const Request *request);
+extern void write_sheet(PGconn *server, const Request *request);
+
+/* The encoding is that of the sheets among the files, or NULL for UTF-8. */
+extern void import_verdicts(PGconn *server, char *const *paths, int count, const char *encoding);
 
 #endif

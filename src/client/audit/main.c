@@ -1,4 +1,5 @@
-/* metacan-audit: writes a form for each coder of an audit, and imports what the forms saved. */
+/* metacan-audit: writes a form or a sheet for each coder of an audit, and imports their verdicts.
+ */
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -13,31 +14,38 @@ enum
 {
 	OPTION_CODER = FIRST_LONG_OPTION,
 	OPTION_ADJUDICATE,
-	OPTION_LANG
+	OPTION_LANG,
+	OPTION_ENCODING
 };
 
 static const char help[] = PROGRAM
-	" writes the forms in which people code an audit, and imports their verdicts.\n"
+	" writes the forms and sheets in which people code an audit, and imports their verdicts.\n"
 	"\n"
 	"Usage:\n"
-	"  " PROGRAM " form AUDIT --coder NAME [OPTION]...   a blind form of that coder's works\n"
-	"  " PROGRAM " form AUDIT --adjudicate [OPTION]...   a form of the works that are split\n"
-	"  " PROGRAM " import [OPTION]... FILE...            what the forms saved, all or nothing\n"
+	"  " PROGRAM " form AUDIT --coder NAME [OPTION]...    a blind form of that coder's works\n"
+	"  " PROGRAM " sheet AUDIT --coder NAME [OPTION]...   the same works as a spreadsheet\n"
+	"  " PROGRAM " import [OPTION]... FILE...             saved files, and sheets saved as CSV\n"
 	"\n"
 	"A form is one HTML file, which needs no server and no network.  Draw the audit first, with\n"
-	"metacan.start_audit(), and divide it with metacan.assign_audit().\n"
+	"metacan.start_audit(), and divide it with metacan.assign_audit().  An import takes all its\n"
+	"files or none, and does no harm if it is repeated.\n"
 	"\n"
-	"Options:\n"
-	"      --coder=NAME      whose form it is (default with --adjudicate: your role)\n"
-	"      --adjudicate      show the split works, with the coders' verdicts and notes\n"
-	"      --lang=en|fr      the language in which the form first opens (default: en)\n"
-	"  -o, --output=FILE     where to write the form, or - for standard output\n"
-	"                        (default: AUDIT-NAME.html, or AUDIT-adjudication-NAME.html)\n";
+	"Options of form and sheet:\n"
+	"      --coder=NAME      whose it is (default with --adjudicate: your role)\n"
+	"      --adjudicate      show the works that are split or that could not be judged, with the\n"
+	"                        coders' verdicts and notes\n"
+	"      --lang=en|fr      the language of a sheet, or in which a form opens (default: en)\n"
+	"  -o, --output=FILE     where to write it, or for a form - for standard output\n"
+	"                        (default: AUDIT-NAME.html or AUDIT-NAME.xlsx)\n"
+	"\n"
+	"Options of import:\n"
+	"      --encoding=NAME   that of the sheets, such as WINDOWS-1252 (default: UTF-8)\n";
 
 static const struct option long_options[] = {
 	{"coder", required_argument, NULL, OPTION_CODER},
 	{"adjudicate", no_argument, NULL, OPTION_ADJUDICATE},
 	{"lang", required_argument, NULL, OPTION_LANG},
+	{"encoding", required_argument, NULL, OPTION_ENCODING},
 	{"output", required_argument, NULL, 'o'},
 	{0},
 };
@@ -72,14 +80,14 @@ parse_language(const char *name)
 	return is_french ? "fr" : "en";
 }
 
-/* Connect, and say so if the database has no store that knows of forms. */
+/* Connect, and say so if the database has no store that is new enough. */
 static PGconn *
 connect_to_store(const ConnectionOptions *connection)
 {
 	PGconn *server = server_connect(connection, hints);
 
 	if (server_number(server,
-					  "SELECT count(*) FROM pg_catalog.pg_proc WHERE proname = 'audit_form' AND "
+					  "SELECT count(*) FROM pg_catalog.pg_proc WHERE proname = 'audit_sheet' AND "
 					  "pronamespace = pg_catalog.to_regnamespace('metacan_store')",
 					  NO_PARAMETERS) == 0)
 		fatal("Name the right one with --dbname.  To update an older store, run "
@@ -92,20 +100,21 @@ int
 main(int argc, char **argv)
 {
 	ConnectionOptions connection = {0};
-	FormRequest request = {.language = "en"};
+	Request request = {.language = "en"};
 	bool has_form_options = false;
 	int coders = 0;
+	const char *encoding = NULL;
 	const char *command;
 	PGconn *server;
 	int option;
 
 	while ((option = next_option(&command_line, argc, argv, &connection)) != -1)
 	{
-		has_form_options = true;
+		has_form_options |= option != OPTION_ENCODING;
 		switch (option)
 		{
 			case OPTION_CODER:
-				require(++coders == 1, "a form is for one --coder");
+				require(++coders == 1, "a form or a sheet is for one --coder");
 				request.coder = optarg;
 				break;
 			case OPTION_ADJUDICATE:
@@ -113,6 +122,9 @@ main(int argc, char **argv)
 				break;
 			case OPTION_LANG:
 				request.language = parse_language(optarg);
+				break;
+			case OPTION_ENCODING:
+				encoding = optarg;
 				break;
 			case 'o':
 				request.output = optarg;
@@ -123,23 +135,25 @@ main(int argc, char **argv)
 	}
 
 	command = optind < argc ? argv[optind++] : "";
-	if (strcmp(command, "form") == 0)
+	if (strcmp(command, "form") == 0 || strcmp(command, "sheet") == 0)
 	{
 		require(argc - optind == 1, "name one audit");
 		require(request.coder != NULL || request.is_adjudication,
-				"a form needs --coder or --adjudicate");
+				"a form or a sheet needs --coder or --adjudicate");
+		require(encoding == NULL, "--encoding is an option of import");
 		request.audit = argv[optind];
 		server = connect_to_store(&connection);
-		write_form(server, &request);
+		(strcmp(command, "form") == 0 ? write_form : write_sheet)(server, &request);
 	}
 	else
 	{
-		require(strcmp(command, "import") == 0, "the command must be \"form\" or \"import\"");
+		require(strcmp(command, "import") == 0,
+				"the command must be \"form\", \"sheet\" or \"import\"");
 		require(!has_form_options,
-				"import takes only connection options, since each file says whose it is");
-		require(optind < argc, "name a file that a form saved, or - for standard input");
+				"import takes no option of a form, since each file says whose it is");
+		require(optind < argc, "name a saved file or a sheet, or - for standard input");
 		server = connect_to_store(&connection);
-		import_verdicts(server, argv + optind, argc - optind);
+		import_verdicts(server, argv + optind, argc - optind, encoding);
 	}
 	PQfinish(server);
 	return EXIT_SUCCESS;

@@ -5,6 +5,7 @@ use strict;
 use warnings;
 
 use Carp qw(croak);
+use Digest::MD5 qw(md5_hex);
 use Exporter qw(import);
 use JSON::PP;
 use LoaderTest qw(save_file);
@@ -13,9 +14,11 @@ use Operations qw(sql run_in);
 use POSIX qw(strftime);
 use PostgreSQL::Test::Utils;
 
-our @EXPORT_OK = qw(audit_node run_audit form_page contents_of form_contents saved_text saved_file);
+our @EXPORT_OK = qw(audit_node run_audit form_page contents_of form_contents event events_text events_file
+  saved_text saved_file);
 
 my $files_saved = 0;
+my $events_made = 0;
 
 # A node with the store of test/data/audit_store.sql, a loader "lead" and a coder "ada".
 sub audit_node
@@ -72,26 +75,47 @@ sub iso_time
 	return strftime('%Y-%m-%dT%H:%M:%S.000Z', gmtime(1_700_000_000 + $seconds));
 }
 
-# saved_text(CONTENTS, SECONDS, WORK => VERDICT or [VERDICT, NOTE, SECONDS], ...)
+# event(WORK, SECONDS, verdict => VERDICT, note => NOTE, replaces => [EVENT...], withdraws => [EVENT...])
 #
-# Returns what that form would save, so many seconds after a fixed time.  An answer is as old as the
-# file, unless it has seconds of its own.
+# Returns a new event, made so many seconds after a fixed time.
+sub event
+{
+	my ($work, $seconds, %fields) = @_;
+
+	$fields{$_} = [ map { $_->{id} } @{ $fields{$_} } ] for grep { $fields{$_} } qw(replaces withdraws);
+	return { id => substr(md5_hex(++$events_made), 0, 20), work_id => $work, decided_at => iso_time($seconds), %fields };
+}
+
+# events_text(CONTENTS, EVENT...) returns what that form would save.
+sub events_text
+{
+	my ($form, @events) = @_;
+
+	return JSON::PP->new->utf8->canonical->pretty->encode(
+		{ metacan_verdicts => 2, saved_at => iso_time(0), events => \@events,
+			%{$form}{qw(audit identity coder is_adjudication)} });
+}
+
+# As events_text, but returns the path of a new file.
+sub events_file
+{
+	my @arguments = @_;
+
+	return save_file('verdicts-' . ++$files_saved . '.json', events_text(@arguments));
+}
+
+# saved_text(CONTENTS, SECONDS, WORK => VERDICT or [VERDICT, NOTE], ...) is events_text for first answers.
 sub saved_text
 {
 	my ($form, $seconds, %answers) = @_;
-	my %file = (
-		metacan_verdicts => 1,
-		saved_at => iso_time($seconds),
-		verdicts => [],
-		%{$form}{qw(audit identity coder is_adjudication)});
+	my @events;
 
 	for my $work (sort keys %answers)
 	{
-		my ($verdict, $note, $decided) = ref $answers{$work} ? @{ $answers{$work} } : $answers{$work};
-		push @{ $file{verdicts} },
-		  { work_id => $work, verdict => $verdict, note => $note // q{}, decided_at => iso_time($decided // $seconds) };
+		my ($verdict, $note) = ref $answers{$work} ? @{ $answers{$work} } : $answers{$work};
+		push @events, event($work, $seconds, verdict => $verdict, note => $note);
 	}
-	return JSON::PP->new->utf8->canonical->pretty->encode(\%file);
+	return events_text($form, @events);
 }
 
 # As saved_text, but returns the path of a new file.
