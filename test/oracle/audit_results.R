@@ -9,8 +9,15 @@ ratios <- function(w) {
     if (any(w$stratum == "agreement"))
         return(measures)
     if (!all(w$verdict %in% c("yes", "no"))) {
-        for (label in unique(w$verdict))
-            measures[[paste0("share", label)]] <- list(w$verdict == label, TRUE)
+        for (label in unique(c(w$verdict, w$codex, w$gemma))) {
+            has <- w$verdict == label
+            measures[[paste0("share", label)]] <- list(has, TRUE)
+            for (who in names(right)) {
+                gave <- w[[who]] == label
+                measures[[paste0(who, "_precision", label)]] <- list(has & gave, gave)
+                measures[[paste0(who, "_recall", label)]] <- list(has & gave, has)
+            }
+        }
         return(c(measures, list(codex_accuracy = list(right$codex, TRUE), gemma_accuracy = list(right$gemma, TRUE))))
     }
     yes <- w$verdict == "yes"

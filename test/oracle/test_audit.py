@@ -19,6 +19,7 @@ def store(module_db):
     module_db.execute("CALL metacan.setup()")
     page = subprocess.check_output(["metacan-generate", "--works", "8000", "--shape", "cohort"])
     module_db.execute("SELECT metacan.ingest(%s::jsonb)", [page.decode()])
+    module_db.execute((HERE.parent / "data/audit_counts.sql").read_text())
     return module_db
 
 
@@ -83,7 +84,7 @@ def test_an_audit_survives_a_dump(store, db):
 
 def from_counts(db, works, yes, answers):
     counts = [[int(n), int(y), int(m - y), 0, 0, 0] for n, y, m in zip(works, yes, answers)]
-    return estimates(db, "metacan_internal.estimate_audit(%s::bigint[], true)", counts)
+    return estimates(db, "pg_temp.estimates(%s::bigint[])", counts)
 
 
 @pytest.mark.parametrize("seed", range(20))

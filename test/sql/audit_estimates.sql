@@ -2,9 +2,9 @@
 -- neither) is {works, yes, no, unresolved, split, pending}.
 \pset null '-'
 SET extra_float_digits = -11;
-CREATE FUNCTION pg_temp.estimates(counts bigint[], assessable boolean DEFAULT true)
-RETURNS TABLE (measure text, estimate float8, se float8, low float8, high float8, note text)
-LANGUAGE sql AS 'SELECT * FROM metacan_internal.estimate_audit(counts, assessable)';
+\set ECHO none
+\i test/data/audit_counts.sql
+\set ECHO all
 
 -- No yes in "neither": 15901 * 0.8 + 58762 * 0.4 = 36226 works, but perhaps three times as many,
 -- and recall is not 100%.

@@ -256,13 +256,15 @@ static void
 report(const Trial *trial, const McDesign *design, int n_records, bool verbose)
 {
 	static const char *const subgroups[] = {"overall", "a fifth", "a year"};
+	static McPlan expected;
 	double lowest[2] = {1, 1};
 	McInterval plan = {INFINITY, 0};
 	char name[100];
 
+	mc_plan(&expected, design, true, NULL);
 	(void) snprintf(name, sizeof(name), "%s of %s, %s, %d + %d",
 					trial->aim == MC_NO_AIM ? "draw_audit" : mc_aim_names[trial->aim],
-					mc_head_name(design->head), trial->name, trial->waves[0], trial->waves[1]);
+					mc_head_name(design->question.head), trial->name, trial->waves[0], trial->waves[1]);
 	for (Record *record = records; record < records + n_records; record++)
 	{
 		bool in_subgroup = record->measure.subgroup != MC_ALL_SUBGROUPS;
@@ -275,8 +277,8 @@ report(const Trial *trial, const McDesign *design, int n_records, bool verbose)
 		qsort(record->widths, record->given, sizeof(double), compare_doubles);
 		median = record->widths[record->given / 2];
 		lowest[in_subgroup] = record->given > 0 ? fmin(lowest[in_subgroup], coverage) : 0;
-		if (trial->is_planned && !in_subgroup)
-			planned = mc_forecast(design, true, &record->measure).width / median;
+		if (trial->is_planned && !in_subgroup && mc_can_forecast(design, &record->measure))
+			planned = mc_forecast(&expected, &record->measure).width / median;
 		plan = (McInterval){fmin(plan.low, planned), fmax(plan.high, planned)};
 		if (verbose || coverage < LEAST_COVERAGE)
 			printf(

@@ -15,33 +15,24 @@ typedef struct Example
 } Example;
 
 /*
- * The map plays Gemma.  A class's share and the overall accuracy are those of a one-label head. Its
- * user's and producer's accuracy are the precision and recall of a yes/no head.
+ * The map plays Gemma on a one-label head, in strata that may hold any of its classes.  A class's
+ * user's and producer's accuracy are then Gemma's precision and recall for that label.
  */
 static McEstimate
 estimate(const Example *example, McMeasureKind kind, int class)
 {
-	bool is_yes_no = kind == MC_PRECISION || kind == MC_RECALL;
 	McSampled sample[CLASSES * CLASSES * CLASSES];
-	McAudit audit = {{is_yes_no ? MC_METARESEARCH : MC_GENRE,
-					  is_yes_no ? MC_AIM_PRECISION : MC_AIM_LABELS, CLASSES},
-					 true,
-					 sample,
-					 0};
-	McMeasure measure = {"", kind, kind == MC_SHARE ? class : MC_GEMMA, MC_ALL_SUBGROUPS};
+	McAudit audit = {{{MC_GENRE}, MC_AIM_LABELS, 1, NULL, CLASSES}, true, sample, 0};
+	McMeasure measure = {"", kind, MC_GEMMA, class, MC_ALL_GROUPS, MC_ALL_SUBGROUPS};
 
 	for (int h = 0; h < CLASSES; h++)
 	{
 		audit.design.strata[h] =
-			(McStratum){is_yes_no ? MC_STRATUM_CANDIDATE_ONLY : MC_STRATUM_LABEL_DISPUTED,
-						.population = example->sizes[h]};
+			(McStratum){MC_STRATUM_RARE_DISPUTED, .population = example->sizes[h]};
 		for (int map = 0; map < CLASSES; map++)
 			for (int truth = 0; truth < CLASSES; truth++)
-				sample[audit.n_sampled++] = (McSampled){h,
-														{0, is_yes_no ? map == class : map},
-														is_yes_no ? truth == class : truth,
-														0,
-														example->pixels[h][map][truth]};
+				sample[audit.n_sampled++] =
+					(McSampled){h, {0, map}, truth, 0, example->pixels[h][map][truth]};
 	}
 	return mc_audit_estimate(&audit, &measure);
 }

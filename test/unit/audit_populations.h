@@ -62,7 +62,7 @@ add_works(Population *population, McAim aim, const McPrediction *prediction, int
 		if (parts[subgroup] <= 0)
 			continue;
 		population->cells[population->n_classes] =
-			mc_audit_cell(prediction, policy, population->head, aim == MC_AIM_TEACHERS);
+			mc_audit_cell(prediction, policy, (McQuestion){population->head}, aim == MC_AIM_TEACHERS, MC_ALL_GROUPS);
 		population->classes[population->n_classes++] =
 			(McSampled){0, {votes.codex, votes.gemma}, truth, subgroup, parts[subgroup]};
 	}
@@ -127,17 +127,15 @@ make_one_label(Population *population, McAim aim, const Rates *rates, double sca
 static inline McDesign
 design_for(Population *population, McAim aim)
 {
-	static int64_t works[MC_CELLS];
-	McDesign design;
+	static McCensus census;
+	McDesign design = {{population->head}, aim, 1};
 
-	memset(works, 0, sizeof(works));
+	memset(&census, 0, sizeof(census));
 	for (int i = 0; i < population->n_classes; i++)
-		works[population->cells[i]] += (int64_t) population->classes[i].works;
-	design = mc_design_audit(population->head, aim, works);
+		census.works[population->cells[i]] += (int64_t) population->classes[i].works;
+	mc_design_audit(&design, &census, 0);
 	for (int i = 0; i < population->n_classes; i++)
-		for (int h = 0; h < design.n_strata && design.strata[h].first_cell <= population->cells[i];
-			 h++)
-			population->classes[i].stratum = h;
+		population->classes[i].stratum = census.strata[population->cells[i]];
 	return design;
 }
 
@@ -152,8 +150,8 @@ true_value(const Population *population, const McMeasure *measure)
 	{
 		const McSampled *class = &population->classes[i];
 		const int *votes = class->votes;
-		bool yes = class->verdict == MC_YES;
-		const bool says[MC_DECIDERS] = {votes[0] == MC_YES, votes[1] == MC_YES,
+		bool yes = class->verdict == measure->answer;
+		const bool says[MC_DECIDERS] = {votes[0] == measure->answer, votes[1] == measure->answer,
 										votes[0] == MC_YES || votes[1] == MC_YES,
 										votes[0] == MC_YES && votes[1] == MC_YES};
 		int value = yes;
@@ -165,8 +163,6 @@ true_value(const Population *population, const McMeasure *measure)
 			continue;
 		if (measure->kind == MC_RECALL)
 			value = says[measure->of];
-		else if (measure->kind == MC_SHARE)
-			value = class->verdict == measure->of;
 		else if (measure->kind == MC_ACCURACY)
 			value = class->verdict == votes[measure->of];
 		else if (measure->kind == MC_ACCURACY_DIFFERENCE)

@@ -10,14 +10,18 @@ CREATE OR REPLACE FUNCTION metacan_store.proposed_audit(head text, aim text, coh
 RETURNS metacan_store.audits LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     audited metacan_store.audits;
+    saved metacan_store.cohorts;
 BEGIN
-    audited.head := head;
+    audited.head := (SELECT q.question FROM metacan_internal.audit_question(head) AS q);
     audited.aim := aim;
     audited.cohort := cohort;
     IF cohort IS NOT NULL THEN
-        audited.model_version := (metacan_store.named_cohort(cohort)).model_version;
+        saved := metacan_store.named_cohort(cohort);
+        audited.cohort_id := saved.cohort_id;
+        audited.cohort_works := saved.works;
+        audited.group_names := saved.group_names;
     END IF;
-    audited.model_version := coalesce(audited.model_version,
+    audited.model_version := coalesce(saved.model_version,
                                       (SELECT model_version FROM metacan_store.releases WHERE is_current));
     audited.assessable := NOT EXISTS (SELECT FROM metacan.releases AS r
                                       WHERE r.model_version = audited.model_version AND r.head = audited.head
@@ -32,48 +36,53 @@ BEGIN
 END
 $$;
 
--- The arguments of audit_frame() for an audit.  A release or a cohort that is gone leaves it no works.
+-- The arguments of audit_frame() for an audit.  It has no works once its release or its cohort is gone, or
+-- the cohort has been saved again with other groups.
 CREATE OR REPLACE FUNCTION metacan_store.frame_of(audited metacan_store.audits, OUT release smallint,
-                                                  OUT cohort uuid, OUT head_number integer,
+                                                  OUT cohort uuid, OUT question metacan.labelset,
                                                   OUT for_teachers boolean)
 LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
     SELECT (SELECT r.release_id FROM metacan_store.releases AS r
             WHERE r.model_version = audited.model_version AND (audited.cohort IS NULL) = (c.id IS NULL)),
            c.id,
-           (SELECT min(v.head_number) FROM metacan_internal.vocabulary() AS v WHERE v.head = audited.head),
+           (SELECT q.labelset FROM metacan_internal.audit_question(audited.head) AS q),
            audited.aim IS NOT DISTINCT FROM 'teachers'
-    FROM (SELECT (SELECT cohort_id FROM metacan_store.cohorts WHERE cohort = audited.cohort)) AS c (id);
+    FROM (SELECT (SELECT cohort_id FROM metacan_store.cohorts
+                  WHERE cohort = audited.cohort AND group_names IS NOT DISTINCT FROM audited.group_names)) AS c (id);
 $$;
 
 -- The works of a release, or only those of a cohort.  It sets no search_path, so that it is inlined.
-CREATE OR REPLACE FUNCTION metacan_store.audit_frame(release smallint, cohort uuid, head_number integer,
+CREATE OR REPLACE FUNCTION metacan_store.audit_frame(release smallint, cohort uuid, question metacan.labelset,
                                                      for_teachers boolean)
 RETURNS TABLE (work_id text, prediction metacan.prediction, cell integer) LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT p.work_id, p.prediction, metacan_internal.audit_cell(p.prediction, head_number, for_teachers)
+    SELECT p.work_id, p.prediction, metacan_internal.audit_cell(p.prediction, question, for_teachers, 0)
     FROM metacan_store.predictions AS p
     WHERE cohort IS NULL AND p.release_id = release
     UNION ALL
-    SELECT p.work_id, p.prediction, metacan_internal.audit_cell(p.prediction, head_number, for_teachers)
+    SELECT p.work_id, p.prediction,
+           metacan_internal.audit_cell(p.prediction, question, for_teachers, coalesce(m.group_number, 0))
     FROM metacan_store.cohort_members AS m JOIN metacan_store.predictions AS p USING (work_id)
     WHERE m.cohort_id = cohort AND p.release_id = release;
 $$;
 
--- One row, with an element for each stratum.  Nothing is sampled yet.
-CREATE OR REPLACE FUNCTION metacan_store.frame_strata(audited metacan_store.audits)
-RETURNS TABLE (strata text[], sizes bigint[], samples bigint[], first_cells integer[])
+-- One row: design_audit()'s, and a sample of 0 for each stratum.  The budget is that of the first wave.
+CREATE OR REPLACE FUNCTION metacan_store.frame_strata(audited metacan_store.audits, budget integer)
+RETURNS TABLE (strata text[], sizes bigint[], first_cells integer[], run_strata integer[], candidates bigint[],
+               samples bigint[])
 LANGUAGE plpgsql STABLE ROWS 1 SET search_path = pg_catalog, pg_temp SET jit = off
 SET plan_cache_mode = force_custom_plan SET enable_sort = off SET parallel_tuple_cost = 0 AS $$
 DECLARE
     frame CONSTANT record := metacan_store.frame_of(audited);
 BEGIN
     RETURN QUERY
-    SELECT array_agg(s.stratum), array_agg(s.stratum_size), array_agg(0::bigint), array_agg(s.first_cell)
+    SELECT s.*, array_fill(0::bigint, ARRAY[cardinality(s.strata)])
     FROM (SELECT array_agg(c.cell) AS cells, array_agg(c.works) AS works
           FROM (SELECT f.cell, count(*) AS works
-                FROM metacan_store.audit_frame(frame.release, frame.cohort, frame.head_number,
+                FROM metacan_store.audit_frame(frame.release, frame.cohort, frame.question,
                                                frame.for_teachers) AS f
                 GROUP BY f.cell) AS c) AS census,
-         metacan_internal.design_audit(audited.head, audited.aim, census.cells, census.works) AS s;
+         metacan_internal.design_audit(audited.head, audited.aim, audited.group_names, census.cells, census.works,
+                                       budget) AS s;
 END
 $$;
 
@@ -86,7 +95,7 @@ $$;
 -- So many works of each stratum, whose hashes come first.  Only those below a bound are sorted, and the
 -- chance that a bound lets too few through is under 1e-18.
 CREATE OR REPLACE FUNCTION metacan_store.first_works(audited metacan_store.audits, first_cells integer[],
-                                                     sizes bigint[], wanted bigint[])
+                                                     run_strata integer[], sizes bigint[], wanted bigint[])
 RETURNS TABLE (ordinal integer, draw_position bigint, work_id text, prediction metacan.prediction)
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET jit = off
 SET plan_cache_mode = force_custom_plan SET parallel_tuple_cost = 0 AS $$
@@ -103,9 +112,9 @@ BEGIN
     SELECT r.ordinal, r.place, r.work_id, r.prediction
     FROM (SELECT f.work_id, f.prediction, s.ordinal,
                  row_number() OVER (PARTITION BY s.ordinal ORDER BY s.hash) AS place
-          FROM metacan_store.audit_frame(frame.release, frame.cohort, frame.head_number, frame.for_teachers) AS f,
-               LATERAL (SELECT width_bucket(f.cell, first_cells), metacan_store.audit_hash(prefix, f.work_id))
-                   AS s (ordinal, hash)
+          FROM metacan_store.audit_frame(frame.release, frame.cohort, frame.question, frame.for_teachers) AS f,
+               LATERAL (SELECT run_strata[width_bucket(f.cell, first_cells)],
+                               metacan_store.audit_hash(prefix, f.work_id)) AS s (ordinal, hash)
           WHERE s.hash < bounds[s.ordinal]) AS r
     WHERE r.place <= wanted[r.ordinal];
 END
@@ -120,22 +129,39 @@ RETURNS TABLE (group_by text, subgroup text) LANGUAGE sql IMMUTABLE PARALLEL SAF
                  ('has_abstract', has_abstract::text)) AS g (group_by, subgroup);
 $$;
 
--- How many works of each subgroup are in the cells from one on.
-CREATE OR REPLACE FUNCTION metacan_store.count_subgroups(audited metacan_store.audits, first_cell integer)
-RETURNS TABLE (group_by text, subgroup text, works bigint)
-LANGUAGE plpgsql STABLE STRICT SET search_path = pg_catalog, pg_temp SET jit = off
+-- Is this a stratum of works on which the teachers agree, which the aim "teachers" counts and does not sample?
+CREATE OR REPLACE FUNCTION metacan_store.is_agreement(stratum text) RETURNS boolean
+LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
+    SELECT stratum OPERATOR(pg_catalog.~) '(^|: )agreement$';
+$$;
+
+-- How many works of each subgroup the strata of agreements have.
+CREATE OR REPLACE FUNCTION metacan_store.count_agreements(audited metacan_store.audits, first_cells integer[],
+                                                          run_strata integer[], strata text[])
+RETURNS TABLE (stratum text, group_by text, subgroup text, works bigint)
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET jit = off
 SET plan_cache_mode = force_custom_plan SET enable_sort = off AS $$
 DECLARE
     frame CONSTANT record := metacan_store.frame_of(audited);
+    agrees CONSTANT boolean[] := ARRAY(SELECT metacan_store.is_agreement(name) FROM unnest(strata) AS name);
 BEGIN
     RETURN QUERY
-    SELECT g.group_by, g.subgroup, sum(c.works)::bigint
-    FROM (SELECT w.year, w.field, w.lang, w.has_abstract, count(*) AS works
-          FROM metacan_store.audit_frame(frame.release, frame.cohort, frame.head_number, frame.for_teachers) AS f
+    SELECT strata[c.ordinal], g.group_by, g.subgroup, sum(c.works)::bigint
+    FROM (SELECT s.ordinal, w.year, w.field, w.lang, w.has_abstract, count(*) AS works
+          FROM metacan_store.audit_frame(frame.release, frame.cohort, frame.question, frame.for_teachers) AS f
+          CROSS JOIN LATERAL (SELECT run_strata[width_bucket(f.cell, first_cells)]) AS s (ordinal)
           LEFT JOIN metacan_store.works AS w USING (work_id)
-          WHERE f.cell >= first_cell
-          GROUP BY 1, 2, 3, 4) AS c,
+          WHERE agrees[s.ordinal]
+          GROUP BY 1, 2, 3, 4, 5) AS c,
          metacan_store.subgroups(c.year, c.field, c.lang, c.has_abstract) AS g
-    GROUP BY 1, 2;
+    GROUP BY 1, 2, 3;
 END
+$$;
+
+-- The positions of an audit's groups on the axis of a trend; NULL unless they are numbers that a float can hold.
+CREATE OR REPLACE FUNCTION metacan_store.trend_positions(audited metacan_store.audits) RETURNS double precision[]
+LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT array_agg(round(g.position, 100) ORDER BY g.group_number)::double precision[]
+    FROM metacan_store.ordered_groups(audited.group_names) AS g
+    HAVING every(g.is_numbered AND abs(g.position) < 1e100);
 $$;

@@ -14,15 +14,16 @@ $$;
 CREATE OR REPLACE FUNCTION metacan_store.check_frame(audited metacan_store.audits, strata text[], sizes bigint[])
 RETURNS void LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    IF strata = '{agreement}' THEN
+    IF (SELECT every(metacan_store.is_agreement(stratum)) FROM unnest(strata) AS stratum) THEN
         RAISE EXCEPTION 'the teachers have no conflict on head "%" to audit', audited.head
             USING ERRCODE = 'object_not_in_prerequisite_state',
-                  DETAIL = format('They agree on all %s works that both judged.', sizes[1]);
+                  DETAIL = format('They agree on all %s works that both judged.',
+                                  (SELECT sum(size) FROM unnest(sizes) AS size));
     ELSIF 0 < ANY (sizes) THEN
         RETURN;
     ELSIF audited.aim = 'teachers'
           AND EXISTS (SELECT FROM metacan_store.frame_of(audited) AS o,
-                                  metacan_store.audit_frame(o.release, o.cohort, o.head_number, true)) THEN
+                                  metacan_store.audit_frame(o.release, o.cohort, o.question, true)) THEN
         RAISE EXCEPTION 'no work has a known vote of both teachers on head "%"', audited.head
             USING ERRCODE = 'object_not_in_prerequisite_state',
                   HINT = 'If metacan.releases lacks their release, add it with metacan.register_release().';
@@ -37,29 +38,37 @@ BEGIN
 END
 $$;
 
--- The samples of a first wave.  Every stratum needs two works, or the results could have no standard error.
+-- The samples of a first wave.  Every stratum needs two works, or the results could have no standard error,
+-- and every group needs enough to have figures.
 CREATE OR REPLACE FUNCTION metacan_store.first_samples(audited metacan_store.audits, strata text[],
                                                        sizes bigint[], budget integer)
 RETURNS bigint[] LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    needed CONSTANT bigint := (SELECT sum(least(s.size, 2)) FROM unnest(strata, sizes) AS s (stratum, size)
-                               WHERE s.stratum <> 'agreement');
+    nothing CONSTANT bigint[] := array_fill(0, ARRAY[cardinality(strata)]);
+    groups CONSTANT integer := cardinality(audited.group_names);
+    needed CONSTANT bigint := metacan_internal.least_budget(audited.head, audited.aim, audited.group_names, strata,
+                                                            sizes, nothing);
 BEGIN
     PERFORM metacan_store.check_frame(audited, strata, sizes);
-    IF budget < needed THEN
+    IF budget < needed AND groups IS NULL THEN
         RAISE EXCEPTION 'a budget of % is too small for this audit', budget
             USING ERRCODE = 'invalid_parameter_value',
                   HINT = format('It needs at least %s works, to have two from each stratum.', needed);
+    ELSIF budget < needed THEN
+        RAISE EXCEPTION 'a budget of % is too small for the % groups of cohort "%"', budget, groups, audited.cohort
+            USING ERRCODE = 'invalid_parameter_value',
+                  HINT = format('They need at least %s works, and about 100 each for a useful comparison. '
+                                'Raise the budget, or save the cohort with fewer groups.', needed);
     END IF;
-    RETURN metacan_internal.grow_sample(audited.head, audited.aim, strata, sizes,
-                                        array_fill(0, ARRAY[cardinality(strata)]), budget);
+    RETURN metacan_internal.grow_sample(audited.head, audited.aim, audited.group_names, strata, sizes, nothing,
+                                        budget);
 END
 $$;
 
 -- What there is to say of a stratum's sample.
 CREATE OR REPLACE FUNCTION metacan_store.stratum_note(stratum text, size bigint, sampled bigint) RETURNS text
 LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
-    SELECT CASE WHEN stratum = 'agreement' THEN 'not sampled, as it cannot tell the teachers apart'
+    SELECT CASE WHEN metacan_store.is_agreement(stratum) THEN 'not sampled, as it cannot tell the teachers apart'
                 WHEN size = 0 THEN 'empty'
                 WHEN size = sampled THEN 'taken whole' END;
 $$;
@@ -74,17 +83,19 @@ DECLARE
     frame record;
     samples bigint[];
 BEGIN
+    PERFORM metacan_store.check_caller('metacan.plan_audit');
     PERFORM metacan_store.check_budget(budget);
     audited := metacan_store.proposed_audit(head, metacan_internal.audit_aim(head, aim), cohort);
-    SELECT * INTO frame FROM metacan_store.frame_strata(audited);
+    SELECT * INTO frame FROM metacan_store.frame_strata(audited, budget);
     samples := metacan_store.first_samples(audited, frame.strata, frame.sizes, budget);
 
     RETURN QUERY
-    SELECT CASE WHEN f.size IS NULL THEN 'measure' ELSE 'stratum' END, f.name, f.label, f.size, f.works, f.assumed,
-           f.width, coalesce(f.note, metacan_store.stratum_note(f.name, f.size, f.works))
-    FROM ROWS FROM (metacan_internal.audit_forecast(head, audited.aim, frame.strata, frame.sizes, samples,
-                                                    audited.assessable),
-                    unnest(frame.sizes), unnest(samples)) AS f (name, label, assumed, width, note, size, works);
+    SELECT f.part, f.name, f.label, f.size, f.works, f.assumed, f.width,
+           CASE f.part WHEN 'stratum' THEN metacan_store.stratum_note(f.name, f.size, f.works) ELSE f.note END
+    FROM ROWS FROM (metacan_internal.audit_forecast(audited.head, audited.aim, audited.group_names, frame.strata,
+                                                    frame.sizes, samples, audited.assessable,
+                                                    metacan_store.trend_positions(audited), frame.candidates),
+                    unnest(frame.sizes), unnest(samples)) AS f (part, name, label, assumed, width, note, size, works);
 END
 $$;
 COMMENT ON FUNCTION metacan.plan_audit IS

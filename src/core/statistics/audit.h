@@ -48,10 +48,32 @@ typedef struct McMeasure
 {
 	const char *name;
 	McMeasureKind kind;
-	int of;		  /* whose label it judges, from MC_CODEX to MC_CONSENSUS; for a share, the label */
-	int subgroup; /* or MC_ALL_SUBGROUPS */
+	int of;		  /* whose label it judges, from MC_CODEX to MC_CONSENSUS */
+	int answer;	  /* the one whose share, precision or recall it is: MC_YES, or a label */
+	int group;	  /* within which the audit was drawn, or MC_ALL_GROUPS */
+	int subgroup; /* which may cut across the strata, or MC_ALL_SUBGROUPS */
 } McMeasure;
 
-#define MC_MAX_MEASURES (MC_STUDY_DESIGNS + 3)
+/* Each label has a share, and a precision and a recall for each teacher. */
+#define MC_MAX_MEASURES (MC_MAX_ANSWERS * (1 + 2 * MC_TEACHERS) + 3)
+
+/* Is a measure about the works that have one answer, and not about whether a teacher is right? */
+static inline bool
+mc_is_of_an_answer(const McMeasure *measure)
+{
+	return measure->kind != MC_ACCURACY && measure->kind != MC_ACCURACY_DIFFERENCE;
+}
+
+static inline bool
+mc_judges_a_label(const McMeasure *measure)
+{
+	return measure->kind == MC_PRECISION || measure->kind == MC_RECALL;
+}
+
+static inline bool
+mc_judges_a_teacher(const McMeasure *measure)
+{
+	return mc_judges_a_label(measure) && measure->of < MC_TEACHERS;
+}
 
 #endif

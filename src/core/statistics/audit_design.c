@@ -1,11 +1,10 @@
-/* The strata of an audit, and how its budget is divided among them. */
+/* The strata of an audit. */
 #include "core/statistics/audit_design.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-/* The cells of a yes/no head.  Those of "neither" follow, from Codex's highest score down. */
+/* The cells of a yes/no question.  Those of "neither" follow, from Codex's highest score down. */
 enum
 {
 	CELL_CONSENSUS,
@@ -26,62 +25,121 @@ enum
 #define IGNORED_SCORE_BITS 15
 #define BITS_OF_ONE 0x3F800000U
 
-/* A standard error needs two verdicts, and a rare label a few more to be seen at all. */
-#define LEAST_SAMPLE 2
-#define LEAST_LABEL_SAMPLE 5
-
-/* The shares of the budget with the aim "prevalence".  The lowest scores get what is left. */
-#define CONSENSUS_SHARE 0.05
-#define CANDIDATES_SHARE 0.15
-#define HIGH_SCORES_SHARE 0.08
-
 /*
- * Those shares suit a frame in which most works are of "neither".  Where fewer are, as in a cohort
- * of candidates, its shares shrink in proportion.  And no stratum's share is a smaller part of its
- * size than that of the lowest scores usually is.
+ * With the aim "labels", each of Gemma's labels has two runs of cells: where Codex agrees, and where
+ * it does not.  A run has a cell for each candidate label, so that those are counted too.
  */
-#define USUAL_NEITHER 0.8
-#define THINNEST_SAMPLING (0.56 / 0.85)
+#define LABEL_RUNS (2 * MC_MAX_ANSWERS)
+#define RUN_CELLS MC_MAX_ANSWERS
+
+/* No design parts a group's works by score, so a group needs only the cells of those runs. */
+#define GROUP_CELLS (LABEL_RUNS * RUN_CELLS)
+
+_Static_assert(MC_CELLS >= MC_MAX_GROUPS * GROUP_CELLS, "every group has its cells");
+_Static_assert(MC_MAX_STRATA >= MC_MAX_GROUPS * (CELL_NEITHER + 1), "every group has its strata");
+
+/* One group's part of a census. */
+typedef struct Cells
+{
+	int group;
+	int count;
+	const int64_t *works;
+	int *strata;
+} Cells;
 
 const char *const mc_aim_names[MC_NO_AIM] = {"prevalence", "precision", "labels", "teachers"};
 
 static const char *const kind_names[MC_STRATUM_KINDS] = {
 	"consensus",	 "codex_only",	   "gemma_only",	 "candidate_only", "neither",
 	"neither_top_2", "neither_next_4", "neither_next_9", "neither_rest",   "conflict",
-	"agreement",	 "agreed",		   "disputed"};
+	"agreement", "rare_agreed", "rare_disputed",	 "agreed",		   "disputed"};
 
-/* Can a head be audited with this aim? */
+/* Can a question be audited with this aim? */
 bool
-mc_aim_suits(McAim aim, int head)
+mc_aim_suits(McAim aim, McQuestion question)
 {
-	return aim == MC_AIM_TEACHERS || (aim == MC_AIM_LABELS) != mc_is_yes_no(head);
+	return aim == MC_AIM_TEACHERS || (aim == MC_AIM_LABELS) != mc_asks_yes_no(question);
 }
 
-/* The name of a stratum, as SQL shows it. */
+/* The name of a stratum, without that of its group. */
 McStratumName
-mc_stratum_name(int head, const McStratum *stratum)
+mc_name_within_group(McQuestion question, const McStratum *stratum)
 {
 	bool has_label = stratum->kind >= MC_STRATUM_LABEL_AGREED;
 	McStratumName name;
 
 	(void) snprintf(name.text, sizeof(name.text), "%s%s%s",
-					has_label ? mc_vote_name(head, stratum->label) : "", has_label ? "_" : "",
+					has_label ? mc_answer_name(question, stratum->label) : "", has_label ? "_" : "",
 					kind_names[stratum->kind]);
 	return name;
 }
 
-/* Set the kind and label of the stratum that has this name, if the head can have one. */
-bool
-mc_find_stratum(int head, const char *name, McStratum *stratum)
+/* The name of a stratum for a note, in which a group's long name is cut short. */
+McStratumName
+mc_stratum_name(const McDesign *design, const McStratum *stratum)
 {
-	McStratumKind first = mc_is_yes_no(head) ? MC_STRATUM_CONSENSUS : MC_STRATUM_CONFLICT;
-	McStratumKind end = mc_is_yes_no(head) ? MC_STRATUM_LABEL_AGREED : MC_STRATUM_KINDS;
+	McStratumName own = mc_name_within_group(design->question, stratum);
+	McStratumName name;
+	const char *group;
+
+	if (!mc_has_groups(design))
+		return own;
+	group = design->group_names[stratum->group];
+	(void) snprintf(name.text, sizeof(name.text), "%s" MC_GROUP_SEPARATOR "%s",
+					mc_excerpt(group, strlen(group)).text, own.text);
+	return name;
+}
+
+/* Set the kind and label of the stratum that has this name in its group, if there can be one. */
+bool
+mc_find_stratum(McQuestion question, const char *name, McStratum *stratum)
+{
+	McStratumKind first = mc_asks_yes_no(question) ? MC_STRATUM_CONSENSUS : MC_STRATUM_CONFLICT;
+	McStratumKind end = mc_asks_yes_no(question) ? MC_STRATUM_RARE_AGREED : MC_STRATUM_KINDS;
 
 	for (stratum->kind = first; stratum->kind < end; stratum->kind++)
-		for (stratum->label = 0; stratum->label < mc_answers(head); stratum->label++)
-			if (strcmp(mc_stratum_name(head, stratum).text, name) == 0)
+	{
+		int labels = stratum->kind >= MC_STRATUM_LABEL_AGREED ? mc_answers(question) : 1;
+
+		for (stratum->label = 0; stratum->label < labels; stratum->label++)
+			if (strcmp(mc_name_within_group(question, stratum).text, name) == 0)
 				return true;
+	}
 	return false;
+}
+
+/* The strata of one group, or of MC_ALL_GROUPS. */
+McStrata
+mc_strata_of(const McDesign *design, int group)
+{
+	McStrata strata = {0, design->n_strata};
+
+	if (group == MC_ALL_GROUPS)
+		return strata;
+	while (strata.first < design->n_strata && design->strata[strata.first].group < group)
+		strata.first++;
+	strata.end = strata.first;
+	while (strata.end < design->n_strata && design->strata[strata.end].group == group)
+		strata.end++;
+	return strata;
+}
+
+/* On a one-label head, can Gemma have given this label to a work of this stratum? */
+bool
+mc_has_gemma_label(const McDesign *design, int stratum, int label)
+{
+	const McStratum *asked = &design->strata[stratum];
+	McStratumKind own_kind =
+		mc_is_agreed_label(asked->kind) ? MC_STRATUM_LABEL_AGREED : MC_STRATUM_LABEL_DISPUTED;
+
+	if (!mc_is_rare_label(asked->kind))
+		return asked->label == label;
+
+	/* A group's rare labels come last, and are those that have no stratum of their own. */
+	for (int h = stratum - 1; h >= 0 && design->strata[h].group == asked->group; h--)
+		if (design->strata[h].kind == own_kind && design->strata[h].label == label)
+			return false;
+	return true;
 }
 
 /* Positive floats are in the order of their bits. */
@@ -96,220 +154,275 @@ score_cell(float score)
 		   (bits < BITS_OF_ONE ? (int) ((BITS_OF_ONE - bits) >> IGNORED_SCORE_BITS) : 0);
 }
 
-/* A work's cell.  For the aim "teachers", a work that they did not both judge has none. */
-int
-mc_audit_cell(const McPrediction *prediction, const McPolicy *policy, int head, bool for_teachers)
+/* A work's cell on a one-label head. */
+static int
+label_cell(const McPrediction *prediction, McVotes votes, bool for_teachers)
 {
-	McVotes votes = mc_votes(prediction, policy, head);
+	bool differ = votes.codex != votes.gemma;
 
-	if (!mc_is_yes_no(head))
-	{
-		bool differ = votes.codex != votes.gemma;
-
-		if (for_teachers)
-			return differ ? CELL_CONFLICT : CELL_AGREEMENT;
-		return 2 * votes.gemma + differ;
-	}
-	if (for_teachers && votes.outcome != MC_CONFLICT)
-		return votes.outcome == MC_AGREE ? CELL_AGREEMENT : MC_NO_CELL;
-	if (mc_is_consensus(prediction, head))
-		return CELL_CONSENSUS;
-	if (!mc_is_candidate(prediction, head))
-		return score_cell(prediction->scores[MC_CODEX][head]);
-	if (votes.codex == MC_YES)
-		return CELL_CODEX_ONLY;
-	return votes.gemma == MC_YES ? CELL_GEMMA_ONLY : CELL_OTHER_CANDIDATE;
+	if (for_teachers)
+		return differ ? CELL_CONFLICT : CELL_AGREEMENT;
+	return (2 * votes.gemma + differ) * RUN_CELLS +
+		   mc_labels_of(prediction, votes.head)[MC_CANDIDATE];
 }
 
-/* Add the stratum of a run of cells.  Only draw_audit() shows one that is empty. */
-static void
-add_stratum(McDesign *design, McStratumKind kind, const int64_t *works, int first, int end)
+/* A work's cell on a yes/no question, before "neither" is divided by score. */
+static int
+yes_no_cell(const McPrediction *prediction, McQuestion question, McVotes votes)
 {
-	McStratum stratum = {.kind = kind, .first_cell = first};
+	if (votes.codex == MC_YES)
+		return votes.gemma == MC_YES ? CELL_CONSENSUS : CELL_CODEX_ONLY;
+	if (votes.gemma == MC_YES)
+		return CELL_GEMMA_ONLY;
+	return question.chosen == 0 && mc_is_candidate(prediction, question.head) ? CELL_OTHER_CANDIDATE
+																			  : CELL_NEITHER;
+}
 
-	if (kind >= MC_STRATUM_LABEL_AGREED)
-		stratum.label = first / 2;
+/*
+ * A work's cell, given its group, which is MC_ALL_GROUPS in an audit that has none.  For the aim
+ * "teachers", a work that they did not both judge has no cell.
+ */
+int
+mc_audit_cell(const McPrediction *prediction, const McPolicy *policy, McQuestion question,
+			  bool for_teachers, int group)
+{
+	McVotes votes = mc_question_votes(prediction, policy, question);
+	int first = group == MC_ALL_GROUPS ? 0 : group * GROUP_CELLS;
+	int cell;
+
+	if (!mc_asks_yes_no(question))
+		return first + label_cell(prediction, votes, for_teachers);
+	if (for_teachers && votes.outcome != MC_CONFLICT)
+		return votes.outcome == MC_AGREE ? first + CELL_AGREEMENT : MC_NO_CELL;
+	cell = yes_no_cell(prediction, question, votes);
+	if (cell == CELL_NEITHER && group == MC_ALL_GROUPS)
+		return score_cell(mc_question_score(prediction, question));
+	return first + cell;
+}
+
+static int64_t
+count_works(const int64_t *works, int first, int end)
+{
+	int64_t sum = 0;
+
 	for (int cell = first; cell < end; cell++)
-		stratum.population += works[cell];
+		sum += works[cell];
+	return sum;
+}
+
+/* Put a run of cells into the stratum that is added next, and return how many works they have. */
+static int64_t
+claim_cells(const McDesign *design, const Cells *cells, int first, int end)
+{
+	for (int cell = first; cell < end; cell++)
+		cells->strata[cell] = design->n_strata;
+	return count_works(cells->works, first, end);
+}
+
+/* Add a stratum.  Only draw_audit() shows one that is empty. */
+static void
+add_stratum(McDesign *design, McStratum stratum)
+{
 	if (stratum.population > 0 || design->aim == MC_NO_AIM)
 		design->strata[design->n_strata++] = stratum;
 }
 
+/* Add the stratum of a run of cells. */
+static void
+add_run(McDesign *design, const Cells *cells, McStratumKind kind, int first, int end)
+{
+	add_stratum(design, (McStratum){kind, 0, cells->group, claim_cells(design, cells, first, end)});
+}
+
 /* Divide "neither" at the top 2%, 6% and 15% of its scores.  A cell across a cut goes below it. */
 static void
-add_score_strata(McDesign *design, const int64_t *works)
+add_score_strata(McDesign *design, const Cells *cells)
 {
 	static const int percents[] = {2, 6, 15, 100};
-	int64_t all = 0;
+	int64_t all = count_works(cells->works, CELL_NEITHER, cells->count);
 	int64_t passed = 0;
 	int end = CELL_NEITHER;
 
-	for (int cell = CELL_NEITHER; cell < MC_CELLS; cell++)
-		all += works[cell];
 	for (McStratumKind kind = MC_STRATUM_NEITHER_TOP_2; kind <= MC_STRATUM_NEITHER_REST; kind++)
 	{
 		int first = end;
 
-		while (end < MC_CELLS &&
-			   100 * (passed + works[end]) <= percents[kind - MC_STRATUM_NEITHER_TOP_2] * all)
-			passed += works[end++];
-		add_stratum(design, kind, works, first, end);
+		while (end < cells->count && 100 * (passed + cells->works[end]) <=
+										 percents[kind - MC_STRATUM_NEITHER_TOP_2] * all)
+			passed += cells->works[end++];
+		add_run(design, cells, kind, first, end);
 	}
-}
-
-/* The strata of an audit, with no sample yet, given how many works each cell has. */
-McDesign
-mc_design_audit(int head, McAim aim, const int64_t works[MC_CELLS])
-{
-	McDesign design = {.head = head, .aim = aim};
-
-	if (aim == MC_AIM_LABELS)
-	{
-		for (int cell = 0; cell < 2 * mc_answers(head); cell++)
-			add_stratum(&design, cell % 2 ? MC_STRATUM_LABEL_DISPUTED : MC_STRATUM_LABEL_AGREED,
-						works, cell, cell + 1);
-		return design;
-	}
-
-	add_stratum(&design, aim == MC_AIM_TEACHERS ? MC_STRATUM_CONFLICT : MC_STRATUM_CONSENSUS, works,
-				CELL_CONSENSUS, CELL_CODEX_ONLY);
-	if (aim != MC_NO_AIM)
-	{
-		add_stratum(&design, MC_STRATUM_CODEX_ONLY, works, CELL_CODEX_ONLY, CELL_GEMMA_ONLY);
-		add_stratum(&design, MC_STRATUM_GEMMA_ONLY, works, CELL_GEMMA_ONLY, CELL_OTHER_CANDIDATE);
-	}
-	add_stratum(&design, MC_STRATUM_CANDIDATE_ONLY, works,
-				aim == MC_NO_AIM ? CELL_CODEX_ONLY : CELL_OTHER_CANDIDATE, CELL_NEITHER);
-	if (aim == MC_AIM_PREVALENCE)
-		add_score_strata(&design, works);
-	else
-		add_stratum(&design, aim == MC_AIM_TEACHERS ? MC_STRATUM_AGREEMENT : MC_STRATUM_NEITHER,
-					works, CELL_NEITHER, MC_CELLS);
-	return design;
-}
-
-static bool
-has_one_yes(McStratumKind kind)
-{
-	return kind >= MC_STRATUM_CODEX_ONLY && kind <= MC_STRATUM_CANDIDATE_ONLY;
 }
 
 /*
- * The shares of the aim "prevalence".  The teachers' candidates divide theirs by the roots of their
- * sizes, so that the one that says yes less often still gets a precision of its own.
+ * Add a group's strata for any aim but "labels".  A prevalence within a group has only three, as
+ * draw_audit() does, since more do not pay in so small a sample.
  */
 static void
-find_prevalence_shares(const McDesign *design, double *shares)
+add_vote_strata(McDesign *design, const Cells *cells)
 {
-	double all = 0;
-	double neither = 0;
-	double roots = 0;
-	double left = 1;
+	bool for_teachers = design->aim == MC_AIM_TEACHERS;
+	bool has_three =
+		design->aim == MC_NO_AIM || (design->aim == MC_AIM_PREVALENCE && mc_has_groups(design));
 
-	for (int h = 0; h < design->n_strata; h++)
+	add_run(design, cells, for_teachers ? MC_STRATUM_CONFLICT : MC_STRATUM_CONSENSUS,
+			CELL_CONSENSUS, CELL_CODEX_ONLY);
+	if (!has_three)
 	{
-		all += (double) design->strata[h].population;
-		if (mc_is_neither(design->strata[h].kind))
-			neither += (double) design->strata[h].population;
-		else if (has_one_yes(design->strata[h].kind))
-			roots += sqrt((double) design->strata[h].population);
+		add_run(design, cells, MC_STRATUM_CODEX_ONLY, CELL_CODEX_ONLY, CELL_GEMMA_ONLY);
+		add_run(design, cells, MC_STRATUM_GEMMA_ONLY, CELL_GEMMA_ONLY, CELL_OTHER_CANDIDATE);
 	}
-	for (int h = 0; h < design->n_strata; h++)
-	{
-		McStratumKind kind = design->strata[h].kind;
-		double population = (double) design->strata[h].population;
-		double share = HIGH_SCORES_SHARE;
-
-		if (kind == MC_STRATUM_CONSENSUS)
-			share = CONSENSUS_SHARE;
-		else if (has_one_yes(kind))
-			share = CANDIDATES_SHARE * sqrt(population) / roots;
-		else if (kind == MC_STRATUM_NEITHER_REST)
-			share = left;
-		left -= share;
-		if (mc_is_neither(kind))
-			share *= fmin(neither / all / USUAL_NEITHER, 1);
-		shares[h] = fmax(share, THINNEST_SAMPLING * population / all);
-	}
+	add_run(design, cells, MC_STRATUM_CANDIDATE_ONLY,
+			has_three ? CELL_CODEX_ONLY : CELL_OTHER_CANDIDATE, CELL_NEITHER);
+	if (design->aim == MC_AIM_PREVALENCE && !has_three)
+		add_score_strata(design, cells);
+	else
+		add_run(design, cells, for_teachers ? MC_STRATUM_AGREEMENT : MC_STRATUM_NEITHER,
+				CELL_NEITHER, cells->count);
 }
 
-/* Each stratum's share of the budget, on any scale. */
+/* The strata that a group has with the aim "labels", and which of them are merged as rare. */
+typedef struct LabelStrata
+{
+	int count;
+	McStratum strata[LABEL_RUNS];
+	bool is_rare[LABEL_RUNS];
+	int n_rare[2]; /* among the agreed, and among the disputed */
+} LabelStrata;
+
+/*
+ * Mark the strata whose share of a group's budget is under two works, from the smallest up.  Go on
+ * until there are few enough to give each two, and to leave every other group as many.
+ */
 static void
-find_shares(const McDesign *design, double *shares)
+find_rare_labels(LabelStrata *labels, int64_t budget, int n_groups)
 {
-	for (int h = 0; h < design->n_strata; h++)
-	{
-		const McStratum *stratum = &design->strata[h];
+	int64_t most = budget / MC_LEAST_STRATUM_SAMPLE;
+	double all = 0;
+	int own = 0;
 
-		if (design->aim == MC_NO_AIM)
-			shares[h] = (double) stratum->sampled;
-		else if (design->aim == MC_AIM_PRECISION)
-			shares[h] = 1;
-		else
-			shares[h] =
-				(double) stratum->population * (stratum->kind == MC_STRATUM_LABEL_DISPUTED ? 2 : 1);
+	if (most > MC_MAX_STRATA / n_groups)
+		most = MC_MAX_STRATA / n_groups;
+	for (int run = 0; run < labels->count; run++)
+	{
+		all += mc_labels_share(&labels->strata[run]);
+		own += labels->strata[run].population > 0;
 	}
-	if (design->aim == MC_AIM_PREVALENCE)
-		find_prevalence_shares(design, shares);
+	for (; own > 0; own--)
+	{
+		double least = all + 1;
+		int smallest = 0;
+
+		for (int run = 0; run < labels->count; run++)
+		{
+			double share = mc_labels_share(&labels->strata[run]);
+
+			if (share > 0 && share < least && !labels->is_rare[run])
+			{
+				least = share;
+				smallest = run;
+			}
+		}
+		if ((double) budget * least >= MC_LEAST_STRATUM_SAMPLE * all &&
+			own + (labels->n_rare[0] > 0) + (labels->n_rare[1] > 0) <= most)
+			break;
+		labels->is_rare[smallest] = true;
+		labels->n_rare[smallest % 2]++;
+	}
 }
 
-static bool
-is_full(const McStratum *stratum)
+/* Add a group's strata for the aim "labels", given the most works that a group can expect. */
+static void
+add_label_strata(McDesign *design, const Cells *cells, int64_t budget)
 {
-	return stratum->sampled >= stratum->population || stratum->kind == MC_STRATUM_AGREEMENT;
+	LabelStrata labels = {2 * mc_answers(design->question)};
+
+	for (int run = 0; run < labels.count; run++)
+		labels.strata[run] = (McStratum){
+			run % 2 ? MC_STRATUM_LABEL_DISPUTED : MC_STRATUM_LABEL_AGREED, run / 2, cells->group,
+			count_works(cells->works, run * RUN_CELLS, (run + 1) * RUN_CELLS)};
+	if (mc_has_groups(design))
+		find_rare_labels(&labels, budget, design->n_groups);
+
+	/* A rare label that has no other to join keeps its stratum. */
+	for (int run = 0; run < labels.count; run++)
+		if (!labels.is_rare[run] || labels.n_rare[run % 2] == 1)
+		{
+			labels.is_rare[run] = false;
+			claim_cells(design, cells, run * RUN_CELLS, (run + 1) * RUN_CELLS);
+			add_stratum(design, labels.strata[run]);
+		}
+	for (int differ = 0; differ < 2; differ++)
+	{
+		McStratum rare = {differ ? MC_STRATUM_RARE_DISPUTED : MC_STRATUM_RARE_AGREED, 0,
+						  cells->group};
+
+		for (int run = differ; run < labels.count; run += 2)
+			if (labels.is_rare[run])
+				rare.population +=
+					claim_cells(design, cells, run * RUN_CELLS, (run + 1) * RUN_CELLS);
+		add_stratum(design, rare);
+	}
 }
 
-/* The stratum that is furthest behind its share, or NULL if all are full. */
-static McStratum *
-next_stratum(McDesign *design, const double *shares)
+/* The equal share of a budget that each group has, once the small ones have all their works. */
+static int64_t
+group_budget(const McDesign *design, const McCensus *census, int64_t budget)
 {
-	int least = design->aim == MC_AIM_LABELS ? LEAST_LABEL_SAMPLE : LEAST_SAMPLE;
-	McStratum *next = NULL;
-	double lowest = INFINITY;
-	double full_share = 0;
-	double full_sampled = 0;
+	int64_t share = budget / design->n_groups;
 
-	for (int h = 0; h < design->n_strata; h++)
+	for (int64_t earlier = -1; share != earlier;)
 	{
-		McStratum *stratum = &design->strata[h];
-		double share = shares[h];
-		double sampled = (double) stratum->sampled;
-		double progress;
+		int64_t left = budget;
+		int large = 0;
 
-		if (is_full(stratum))
+		for (int group = 0; group < design->n_groups; group++)
 		{
-			full_share += share;
-			full_sampled += sampled;
-			continue;
+			int64_t works =
+				count_works(census->works, group * GROUP_CELLS, (group + 1) * GROUP_CELLS);
+
+			left -= works <= share ? works : 0;
+			large += works > share;
 		}
-		/* The lowest scores come last, and take what the strata before them cannot use. */
-		if (stratum->kind == MC_STRATUM_NEITHER_REST)
-		{
-			share += full_share;
-			sampled += full_sampled;
-		}
-		progress = stratum->sampled < least ? (double) (stratum->sampled - least)
-											: (sampled + 0.5) / share;
-		if (progress < lowest)
-		{
-			next = stratum;
-			lowest = progress;
-		}
+		earlier = share;
+		share = large > 0 ? left / large : share;
 	}
-	return next;
+	return share > MC_LEAST_GROUP_SAMPLE ? share : MC_LEAST_GROUP_SAMPLE;
 }
 
 /*
- * Add works to the sample, or as many as there are.  They are dealt one at a time, by
- * Sainte-Lague's rule, so two waves end with the sample that one of the same total would have had.
+ * Give a design its strata, with no sample yet, and give each cell its stratum.  The budget is that
+ * of the first wave, and matters only to which labels are rare in a group.
  */
 void
-mc_grow_sample(McDesign *design, int64_t more)
+mc_design_audit(McDesign *design, McCensus *census, int64_t budget)
 {
-	double shares[MC_MAX_STRATA] = {0};
-	McStratum *next;
+	int64_t share = group_budget(design, census, budget);
 
-	find_shares(design, shares);
-	for (; more > 0 && (next = next_stratum(design, shares)) != NULL; more--)
-		next->sampled++;
+	design->n_strata = 0;
+	for (int group = 0, first = 0; group < design->n_groups; group++, first += GROUP_CELLS)
+	{
+		Cells cells = {group, mc_has_groups(design) ? GROUP_CELLS : MC_CELLS, census->works + first,
+					   census->strata + first};
+
+		if (design->aim == MC_AIM_LABELS)
+			add_label_strata(design, &cells, share);
+		else
+			add_vote_strata(design, &cells);
+	}
+}
+
+/* How many of a group's works have this answer as a candidate.  The aim must not be "teachers". */
+int64_t
+mc_count_candidates(const McDesign *design, const McCensus *census, int group, int answer)
+{
+	int first = group * GROUP_CELLS;
+	int64_t works = 0;
+
+	if (mc_asks_yes_no(design->question))
+		return answer == MC_YES ? count_works(census->works, first, first + CELL_NEITHER)
+								: census->works[first + CELL_NEITHER];
+	for (int cell = first + answer; cell < first + GROUP_CELLS; cell += RUN_CELLS)
+		works += census->works[cell];
+	return works;
 }

@@ -5,7 +5,8 @@
 #ifndef MC_AUDIT_DESIGN_H
 #define MC_AUDIT_DESIGN_H
 
-#include "core/prediction/votes.h"
+#include "core/statistics/audit_question.h"
+#include "core/statistics/survey.h"
 
 typedef enum McAim
 {
@@ -18,7 +19,7 @@ typedef enum McAim
 
 typedef enum McStratumKind
 {
-	/* On a yes/no head. */
+	/* On a yes/no question. */
 	MC_STRATUM_CONSENSUS,
 	MC_STRATUM_CODEX_ONLY,
 	MC_STRATUM_GEMMA_ONLY,
@@ -33,6 +34,10 @@ typedef enum McStratumKind
 	MC_STRATUM_CONFLICT,
 	MC_STRATUM_AGREEMENT,
 
+	/* With the aim "labels", for the labels that are too rare in a group to have a stratum. */
+	MC_STRATUM_RARE_AGREED,
+	MC_STRATUM_RARE_DISPUTED,
+
 	/* With the aim "labels", for each label of Gemma's. */
 	MC_STRATUM_LABEL_AGREED,
 	MC_STRATUM_LABEL_DISPUTED,
@@ -42,38 +47,81 @@ typedef enum McStratumKind
 typedef struct McStratum
 {
 	McStratumKind kind;
-	int label;		/* Gemma's, as a position within the head, if the kind has one */
-	int first_cell; /* the stratum has all the cells from this one to the next stratum's */
+	int label; /* Gemma's, as a position within the head, if the kind has one */
+	int group;
 	int64_t population;
 	int64_t sampled;
 } McStratum;
 
-#define MC_MAX_STRATA (2 * MC_STUDY_DESIGNS)
-
 /* Far more works than exist, and few enough that every sum is exact and every series short. */
 #define MC_MAX_POPULATION INT64_C(1000000000)
 
+/* As many as a cohort may have. */
+#define MC_MAX_GROUPS 50
+#define MC_ALL_GROUPS (-1)
+
+/* With fewer verdicts a group has no figures, so a budget must give each this many. */
+#define MC_LEAST_GROUP_SAMPLE 10
+
+/* A standard error needs two verdicts in each stratum. */
+#define MC_LEAST_STRATUM_SAMPLE 2
+
+/*
+ * An audit without groups has one, which has no name.  The strata are in the order of their groups,
+ * and a group without works has none.
+ */
 typedef struct McDesign
 {
-	int head;
+	McQuestion question;
 	McAim aim;
+	int n_groups;
+	const char *const *group_names;
 	int n_strata;
 	McStratum strata[MC_MAX_STRATA];
 } McDesign;
 
+/* Some of a design's strata: those from first up to end, which is not among them. */
+typedef struct McStrata
+{
+	int first;
+	int end;
+} McStrata;
+
 /*
- * A cell is a class of works that no design parts, and a stratum is a run of cells.  So one count
- * of the works in each cell is all that a design needs, and nothing has to be sorted by score.
+ * A cell is a class of works that no design parts.  So one count of the works in each cell is all
+ * that a design needs, and nothing has to be sorted by score.
  */
 #define MC_NO_CELL (-1)
 #define MC_CELLS (1 << 15)
 
+typedef struct McCensus
+{
+	int64_t works[MC_CELLS];
+	int strata[MC_CELLS]; /* the stratum that the design gives each cell that has works */
+} McCensus;
+
 typedef struct McStratumName
 {
-	char text[64];
+	char text[64 + sizeof(McExcerpt)];
 } McStratumName;
 
+/* What stands between the name of a group and that of its stratum. */
+#define MC_GROUP_SEPARATOR ": "
+
 extern const char *const mc_aim_names[MC_NO_AIM];
+
+static inline bool
+mc_has_groups(const McDesign *design)
+{
+	return design->group_names != NULL;
+}
+
+/* The aim "teachers" samples only conflicts, and so measures no share that could be compared. */
+static inline bool
+mc_compares_groups(const McDesign *design)
+{
+	return mc_has_groups(design) && design->aim != MC_AIM_TEACHERS;
+}
 
 static inline bool
 mc_is_neither(McStratumKind kind)
@@ -81,19 +129,35 @@ mc_is_neither(McStratumKind kind)
 	return kind >= MC_STRATUM_NEITHER && kind <= MC_STRATUM_NEITHER_REST;
 }
 
-/* How many different verdicts decide a head. */
-static inline int
-mc_answers(int head)
+static inline bool
+mc_is_agreed_label(McStratumKind kind)
 {
-	return mc_is_yes_no(head) ? 2 : mc_choice_of(head)->count;
+	return kind == MC_STRATUM_LABEL_AGREED || kind == MC_STRATUM_RARE_AGREED;
 }
 
-extern bool mc_aim_suits(McAim aim, int head);
-extern McStratumName mc_stratum_name(int head, const McStratum *stratum);
-extern bool mc_find_stratum(int head, const char *name, McStratum *stratum);
-extern int mc_audit_cell(const McPrediction *prediction, const McPolicy *policy, int head,
-						 bool for_teachers);
-extern McDesign mc_design_audit(int head, McAim aim, const int64_t works[MC_CELLS]);
+static inline bool
+mc_is_rare_label(McStratumKind kind)
+{
+	return kind == MC_STRATUM_RARE_AGREED || kind == MC_STRATUM_RARE_DISPUTED;
+}
+
+/* audit_design.c */
+extern bool mc_aim_suits(McAim aim, McQuestion question);
+extern McStratumName mc_name_within_group(McQuestion question, const McStratum *stratum);
+extern McStratumName mc_stratum_name(const McDesign *design, const McStratum *stratum);
+extern bool mc_find_stratum(McQuestion question, const char *name, McStratum *stratum);
+extern McStrata mc_strata_of(const McDesign *design, int group);
+extern bool mc_has_gemma_label(const McDesign *design, int stratum, int label);
+extern int mc_audit_cell(const McPrediction *prediction, const McPolicy *policy,
+						 McQuestion question, bool for_teachers, int group);
+extern void mc_design_audit(McDesign *design, McCensus *census, int64_t budget);
+extern int64_t mc_count_candidates(const McDesign *design, const McCensus *census, int group,
+								   int answer);
+
+/* audit_allocation.c */
+extern double mc_assumed_rate(const McDesign *design, int stratum);
+extern double mc_labels_share(const McStratum *stratum);
+extern int64_t mc_least_budget(const McDesign *design);
 extern void mc_grow_sample(McDesign *design, int64_t more);
 
 #endif

@@ -1,17 +1,12 @@
-/* What an audit's verdicts say about its head: which figures can be given, and caveats. */
+/* What an audit's verdicts say about its question: which figures can be given, and caveats. */
 #include "core/statistics/audit_estimate.h"
 
 #include <math.h>
 
 #include "core/statistics/audit_tally.h"
 
-/* With fewer verdicts behind it, a subgroup's figure is little more than its interval. */
-#define THIN_SUBGROUP 30
-
 /* A note names this many strata at most. */
 #define NAMED_STRATA 3
-
-#define LENGTH(array) ((int) (sizeof(array) / sizeof((array)[0])))
 
 static const char *const teachers[MC_TEACHERS] = {"Codex", "Gemma"};
 
@@ -31,22 +26,37 @@ mc_audit_measures(const McDesign *design, McMeasure measures[MC_MAX_MEASURES])
 		{"gemma_precision", MC_PRECISION, MC_GEMMA},
 		{"gemma_recall", MC_RECALL, MC_GEMMA},
 	};
+	int labels = design->aim == MC_AIM_LABELS ? mc_answers(design->question) : 0;
 	int n = 0;
 
 	if (design->aim == MC_AIM_LABELS)
 	{
-		for (; n < mc_answers(design->head); n++)
-			measures[n] = (McMeasure){"share", MC_SHARE, n};
+		for (; n < labels; n++)
+			measures[n] = (McMeasure){"share", MC_SHARE, .answer = n};
 		measures[n++] = (McMeasure){"codex_accuracy", MC_ACCURACY, MC_CODEX};
 		measures[n++] = (McMeasure){"gemma_accuracy", MC_ACCURACY, MC_GEMMA};
 	}
 	else if (design->aim != MC_AIM_TEACHERS)
-		for (; n < LENGTH(of_yes_no); n++)
+		for (; n < MC_LENGTHOF(of_yes_no); n++)
+		{
 			measures[n] = of_yes_no[n];
+			measures[n].answer = MC_YES;
+		}
 	measures[n++] = (McMeasure){"accuracy_difference", MC_ACCURACY_DIFFERENCE};
 
+	/* Each label has the measures that a teacher's yes has. */
+	for (int i = 0; i < MC_LENGTHOF(of_yes_no); i++)
+		for (int label = 0; label < labels && mc_judges_a_teacher(&of_yes_no[i]); label++)
+		{
+			measures[n] = of_yes_no[i];
+			measures[n++].answer = label;
+		}
+
 	for (int i = 0; i < n; i++)
+	{
+		measures[i].group = MC_ALL_GROUPS;
 		measures[i].subgroup = MC_ALL_SUBGROUPS;
+	}
 	return n;
 }
 
@@ -57,25 +67,21 @@ is_exact(const McEstimate *result)
 	return result->high - result->low < 1e-12;
 }
 
-static bool
-judges_a_label(const McMeasure *measure)
-{
-	return measure->kind == MC_PRECISION || measure->kind == MC_RECALL;
-}
-
-/* Does the sample have the votes that a measure of a yes/no head needs?  If not, say why. */
+/* Does the sample have the votes that a measure of a yes/no question needs?  If not, say why. */
 static bool
 has_votes(const McAudit *audit, const McMeasure *measure, int teacher, McNote *note)
 {
 	bool abstains = audit->n_sampled > 0;
 
 	if (measure->kind != MC_ACCURACY_DIFFERENCE &&
-		!(judges_a_label(measure) && measure->of == teacher))
+		!(mc_judges_a_label(measure) && measure->of == teacher))
 		return true;
 	for (int i = 0; i < audit->n_sampled; i++)
 	{
 		const McSampled *sampled = &audit->sample[i];
 
+		if (!mc_is_in_group(audit, sampled, measure))
+			continue;
 		abstains &= sampled->votes[teacher] == MC_ABSTAIN;
 		/* In any other stratum, the stratum tells who said yes. */
 		if (sampled->votes[teacher] == MC_UNKNOWN_VOTE &&
@@ -99,7 +105,7 @@ static bool
 has_verdicts(const McDesign *design, const McTally *tally, McNote *note)
 {
 	const char *verdict =
-		mc_is_yes_no(design->head) ? "verdict of yes or no" : "verdict of a label";
+		mc_asks_yes_no(design->question) ? "verdict of yes or no" : "verdict of a label";
 	int lacking[MC_MAX_STRATA];
 	int n = 0;
 
@@ -111,7 +117,7 @@ has_verdicts(const McDesign *design, const McTally *tally, McNote *note)
 	else
 		for (int i = 0; i < n; i++)
 			mc_note_add(note, "stratum \"%s\" has no %s",
-						mc_stratum_name(design->head, &design->strata[lacking[i]]).text, verdict);
+						mc_stratum_name(design, tally->strata[lacking[i]].stratum).text, verdict);
 	return n == 0;
 }
 
@@ -121,7 +127,7 @@ is_estimable(const McAudit *audit, const McMeasure *measure, const McTally *tall
 {
 	bool can_hit = measure->kind == MC_ACCURACY_DIFFERENCE;
 
-	if (mc_is_yes_no(audit->design.head) &&
+	if (mc_asks_yes_no(audit->design.question) &&
 		!(has_votes(audit, measure, MC_CODEX, note) && has_votes(audit, measure, MC_GEMMA, note)))
 		return false;
 
@@ -143,22 +149,22 @@ is_estimable(const McAudit *audit, const McMeasure *measure, const McTally *tall
 }
 
 /*
- * Are the strata of "neither", from one on, a sample that shows no yes?  They then say little about
- * what the labels missed.
+ * Are those of these strata that are of "neither" a sample that shows no yes?  They then say little
+ * about what the labels missed.
  */
 static bool
-misses_are_unseen(const McAudit *audit, const McMeasure *measure, int first)
+misses_are_unseen(const McAudit *audit, const McMeasure *measure, McStrata strata)
 {
 	double unseen = 0;
 
-	for (int h = first; h < audit->design.n_strata; h++)
+	for (int h = strata.first; h < strata.end; h++)
 		if (mc_is_neither(audit->design.strata[h].kind))
 			unseen += (double) audit->design.strata[h].population;
 	for (int i = 0; i < audit->n_sampled; i++)
 	{
 		const McSampled *sampled = &audit->sample[i];
 
-		if (sampled->stratum < first || !mc_is_neither(audit->design.strata[sampled->stratum].kind))
+		if (sampled->stratum < strata.first || sampled->stratum >= strata.end || !mc_is_neither(audit->design.strata[sampled->stratum].kind))
 			continue;
 		if (sampled->verdict == MC_YES && sampled->works > 0 && mc_is_in_subgroup(sampled, measure))
 			return false;
@@ -173,10 +179,11 @@ misses_are_unseen(const McAudit *audit, const McMeasure *measure, int first)
  * their works, and each were no.  *more is how many works that takes.
  */
 static double
-bound_after(const McDesign *design, const McTally *tally, double times, double *more)
+bound_after(const McTally *tally, double times, double *more)
 {
-	McTally larger = *tally;
+	McTally larger;
 
+	mc_copy_tally(tally, &larger);
 	*more = 0;
 	for (int h = 0; h < larger.n_strata; h++)
 	{
@@ -185,7 +192,7 @@ bound_after(const McDesign *design, const McTally *tally, double times, double *
 		double added = fmin(times * answers,
 							stratum->population - answers - stratum->unresolved - stratum->split);
 
-		if (!mc_is_neither(design->strata[h].kind))
+		if (!mc_is_neither(stratum->stratum->kind))
 			continue;
 		for (int scenario = 0; scenario < MC_SCENARIOS; scenario++)
 			stratum->works[scenario][MC_OUTSIDE] += added;
@@ -196,20 +203,30 @@ bound_after(const McDesign *design, const McTally *tally, double times, double *
 
 /* Say how many more works would take recall's bound halfway to where a census would. */
 static void
-note_works_needed(const McDesign *design, const McTally *tally, McEstimate *result)
+note_works_needed(const McTally *tally, McEstimate *result)
 {
 	double left;
-	double best = bound_after(design, tally, MC_MAX_POPULATION, &left);
+	double best = bound_after(tally, MC_MAX_POPULATION, &left);
 	double bound = result->low;
 	double more = 0;
 
 	if (best <= result->low)
 		return;
 	for (int doublings = 1; more < left && bound < (result->low + best) / 2; doublings++)
-		bound = bound_after(design, tally, ldexp(1, doublings) - 1, &more);
+		bound = bound_after(tally, ldexp(1, doublings) - 1, &more);
 	mc_note_add(&result->note,
 				"coding %.0f more of its works would raise the bound to %.3f if none is yes", more,
 				bound);
+}
+
+/* Did any sampled work count against the measure? */
+static bool
+shows_a_miss(const McTally *tally)
+{
+	for (int h = 0; h < tally->n_strata; h++)
+		if (tally->strata[h].works[MC_AS_DECIDED][MC_MISS] > 0)
+			return true;
+	return false;
 }
 
 /* Withdraw the figures that the sample cannot support. */
@@ -218,44 +235,71 @@ qualify_estimate(const McAudit *audit, const McMeasure *measure, const McTally *
 				 McEstimate *result)
 {
 	bool is_overall = measure->subgroup == MC_ALL_SUBGROUPS;
+	bool is_yes_no = mc_asks_yes_no(audit->design.question);
 
 	if (measure->kind == MC_RECALL && (is_overall || !isnan(result->estimate)) &&
-		misses_are_unseen(audit, measure, 0))
+		misses_are_unseen(audit, measure, mc_strata_of(&audit->design, measure->group)))
 	{
 		result->estimate = result->se = result->high = NAN;
 		mc_note_add(&result->note, "only a lower bound, as %s shows no yes",
 					audit->design.aim == MC_AIM_PREVALENCE ? "the sample outside the candidates"
 														   : "stratum \"neither\"");
 		if (is_overall)
-			note_works_needed(&audit->design, tally, result);
+			note_works_needed(tally, result);
 	}
 	else if (isnan(result->estimate))
 	{
 		result->low = result->high = NAN;
-		mc_note_add(&result->note, measure->kind == MC_RECALL
-									   ? "recall is undefined, as no verdict is yes"
-									   : "no verdict bears on this measure");
+		if (measure->kind == MC_RECALL)
+			mc_note_add(&result->note, "recall is undefined, as no verdict is %s",
+						is_yes_no ? "yes" : "this label");
+		else
+			mc_note_add(&result->note, "no verdict bears on this measure");
+	}
+	else if (measure->kind == MC_RECALL && !is_yes_no && !is_exact(result) && !shows_a_miss(tally))
+	{
+		result->estimate = result->se = result->high = NAN;
+		mc_note_add(&result->note,
+					"only a lower bound, as the sample shows no work that the teacher missed");
 	}
 }
 
-/* Warn where the standard error is missing or too small.  The last stratum has the most weight. */
+/* Of the strata that come last in their groups, and so have the low scores, the most thinly sampled. */
+static int
+heaviest_stratum(const McDesign *design, McStrata strata)
+{
+	int heaviest = strata.end - 1;
+
+	for (int h = strata.first; h < strata.end - 1; h++)
+		if (design->strata[h].group != design->strata[h + 1].group &&
+			design->strata[h].population * design->strata[heaviest].sampled >
+				design->strata[heaviest].population * design->strata[h].sampled)
+			heaviest = h;
+	return heaviest;
+}
+
+/* Warn where the standard error is missing or too small. */
 static void
 qualify_error(const McAudit *audit, const McMeasure *measure, McEstimate *result)
 {
-	int last = audit->design.n_strata - 1;
+	int heaviest = heaviest_stratum(&audit->design, mc_strata_of(&audit->design, measure->group));
 
 	if (isnan(result->estimate))
 		return;
 	if (isnan(result->se))
 		mc_note_add(&result->note, "se needs two verdicts in each sampled stratum");
 	else if (!is_exact(result) && measure->kind != MC_PRECISION &&
-			 measure->kind != MC_ACCURACY_DIFFERENCE && misses_are_unseen(audit, measure, last))
+			 measure->kind != MC_ACCURACY_DIFFERENCE &&
+			 misses_are_unseen(audit, measure, (McStrata){heaviest, heaviest + 1}))
+	{
+		result->se_is_too_small = true;
 		mc_note_add(&result->note,
 					"se is too small, as stratum \"%s\" shows no yes: use the interval",
-					mc_stratum_name(audit->design.head, &audit->design.strata[last]).text);
+					mc_stratum_name(&audit->design, &audit->design.strata[heaviest]).text);
+	}
 }
 
-/* Warn of a subgroup's figure that rests on few verdicts. */
+/* Warn of a group's or a subgroup's figure that rests on few verdicts. */
 static void
 note_thinness(const McAudit *audit, const McMeasure *measure, McNote *note)
 {
@@ -267,34 +311,89 @@ note_thinness(const McAudit *audit, const McMeasure *measure, McNote *note)
 	if (share.kind == MC_TOTAL)
 		share.kind = MC_PREVALENCE;
 	mc_tally(audit, &share, &tally);
-	for (int h = 0; h < tally.n_strata; h++)
-		if (audit->design.strata[h].kind != MC_STRATUM_AGREEMENT)
-			verdicts += mc_answered(&tally.strata[h], 0) - tally.strata[h].works[0][MC_OUTSIDE];
-	if (verdicts < THIN_SUBGROUP)
-		mc_note_add(note, "the subgroup is too thin to say much: this rests on %.0f verdict%s",
+	for (const McStratumTally *stratum = tally.strata; stratum < tally.strata + tally.n_strata;
+		 stratum++)
+		if (stratum->stratum->kind != MC_STRATUM_AGREEMENT)
+			verdicts +=
+				mc_answered(stratum, MC_AS_DECIDED) - stratum->works[MC_AS_DECIDED][MC_OUTSIDE];
+	if (verdicts < MC_FEW_VERDICTS)
+		mc_note_add(note, "%s %.0f verdict%s",
+					measure->subgroup == MC_ALL_SUBGROUPS
+						? "this rests on only"
+						: "the subgroup is too thin to say much: this rests on",
 					verdicts, verdicts == 1 ? "" : "s");
 }
 
-/* Count the sampled works that the estimate leaves out. */
-static void
-note_left_out(const McAudit *audit, const McTally *tally, McEstimate *result)
+/* How many of a group's works have a verdict that decides, or need none as the teachers agree. */
+double
+mc_group_verdicts(const McAudit *audit, int group)
 {
-	double pending = 0;
-	double unresolved = 0;
-	double split = 0;
+	double verdicts = 0;
+
+	for (const McSampled *sampled = audit->sample; sampled < audit->sample + audit->n_sampled;
+		 sampled++)
+	{
+		const McStratum *stratum = &audit->design.strata[sampled->stratum];
+
+		if (stratum->group == group &&
+			(sampled->verdict >= 0 || stratum->kind == MC_STRATUM_AGREEMENT))
+			verdicts += sampled->works;
+	}
+	/* A plan's sample is of fractions, whose sum may miss the whole number by a trace. */
+	return round(verdicts);
+}
+
+/*
+ * Has a group enough verdicts for figures of its own?  If not, say why.  A group of a few works has
+ * not, even when all are coded: its exact figure would be read as one about such works in general.
+ */
+static bool
+is_thick_enough(const McAudit *audit, int group, McNote *note)
+{
+	McStrata strata = mc_strata_of(&audit->design, group);
+	double verdicts = mc_group_verdicts(audit, group);
+	double works = 0;
+
+	for (int h = strata.first; h < strata.end; h++)
+		works += (double) audit->design.strata[h].population;
+	if (works == 0)
+		mc_note_add(note, "the group is empty: none of its works has a %s",
+					audit->design.aim == MC_AIM_TEACHERS ? "vote of both teachers" : "prediction");
+	else if (works < MC_LEAST_GROUP_SAMPLE)
+		mc_note_add(note, "the group is too thin: a figure needs %d works, and it has %.0f",
+					MC_LEAST_GROUP_SAMPLE, works);
+	else if (verdicts < MC_LEAST_GROUP_SAMPLE)
+		mc_note_add(note, "the group is too thin: a figure needs %d verdicts, and it has %.0f",
+					MC_LEAST_GROUP_SAMPLE, verdicts);
+	return verdicts >= MC_LEAST_GROUP_SAMPLE;
+}
+
+static McLeftOut
+count_left_out(const McTally *tally)
+{
+	McLeftOut left_out = {0};
 
 	for (int h = 0; h < tally->n_strata; h++)
 	{
-		pending += tally->strata[h].pending;
-		unresolved += tally->strata[h].unresolved;
-		split += tally->strata[h].split;
+		left_out.pending += tally->strata[h].pending;
+		left_out.unresolved += tally->strata[h].unresolved;
+		left_out.split += tally->strata[h].split;
 	}
-	if (pending + unresolved + split > 0)
-		mc_note_add(&result->note, "left out: %.0f pending, %.0f unresolved, %.0f split", pending,
-					unresolved, split);
-	if (unresolved + split > 0 && !isnan(result->low))
+	return left_out;
+}
+
+/* Say which sampled works an estimate leaves out. */
+void
+mc_note_left_out(McQuestion question, McEstimate *result)
+{
+	McLeftOut works = result->left_out;
+
+	if (works.pending + works.unresolved + works.split > 0)
+		mc_note_add(&result->note, "left out: %.0f pending, %.0f unresolved, %.0f split",
+					works.pending, works.unresolved, works.split);
+	if (works.unresolved + works.split > 0 && !isnan(result->low))
 		mc_note_add(&result->note, "the interval covers the unresolved and split being %s",
-					mc_is_yes_no(audit->design.head) ? "all yes or all no" : "of any label");
+					mc_asks_yes_no(question) ? "all yes or all no" : "of any label");
 }
 
 /* One measure, with its standard error and 95% interval. */
@@ -305,7 +404,8 @@ mc_audit_estimate(const McAudit *audit, const McMeasure *measure)
 	McTally tally;
 
 	mc_tally(audit, measure, &tally);
-	if (is_estimable(audit, measure, &tally, &result.note))
+	if ((measure->group == MC_ALL_GROUPS || is_thick_enough(audit, measure->group, &result.note)) &&
+		is_estimable(audit, measure, &tally, &result.note))
 	{
 		McRatio point = mc_tally_estimate(&tally);
 		McInterval interval = mc_tally_interval(&tally);
@@ -316,11 +416,12 @@ mc_audit_estimate(const McAudit *audit, const McMeasure *measure)
 		result.se = point.se;
 		result.low = interval.low;
 		result.high = interval.high;
-		if (measure->subgroup != MC_ALL_SUBGROUPS && !is_exact(&result))
+		if ((measure->group != MC_ALL_GROUPS || measure->subgroup != MC_ALL_SUBGROUPS) && !is_exact(&result))
 			note_thinness(audit, measure, &result.note);
 		qualify_estimate(audit, measure, &tally, &result);
 		qualify_error(audit, measure, &result);
 	}
-	note_left_out(audit, &tally, &result);
+	result.left_out = count_left_out(&tally);
+	mc_note_left_out(audit->design.question, &result);
 	return result;
 }

@@ -18,22 +18,31 @@ typedef struct Samples
 	McSample strata[MC_MAX_STRATA];
 } Samples;
 
-static Samples
-samples_of(const McTally *tally, int scenario, McSide side)
+static void
+find_samples(const McTally *tally, int scenario, McSide side, Samples *samples)
 {
-	Samples samples = {0};
-
+	samples->count = 0;
+	samples->population = 0;
 	for (int h = 0; h < tally->n_strata; h++)
 	{
 		const McStratumTally *stratum = &tally->strata[h];
 
 		if (!(side == MC_MISS ? stratum->can_miss : stratum->can_hit))
 			continue;
-		samples.population += stratum->population;
-		samples.strata[samples.count++] = (McSample){
+		samples->population += stratum->population;
+		samples->strata[samples->count++] = (McSample){
 			stratum->population, mc_answered(stratum, scenario), stratum->works[scenario][side]};
 	}
-	return samples;
+}
+
+/* How many works the strata have that can have one side. */
+static double
+population_of(const McTally *tally, McSide side)
+{
+	Samples samples;
+
+	find_samples(tally, MC_AS_DECIDED, side, &samples);
+	return samples.population;
 }
 
 /* The ratio of two totals, to which each side adds so much. */
@@ -61,8 +70,8 @@ ratio_of(const McTally *tally, int scenario, const double *numerators, const dou
 McRatio
 mc_tally_estimate(const McTally *tally)
 {
-	double scale = tally->kind == MC_TOTAL ? samples_of(tally, 0, MC_HIT).population : 1;
-	McRatio ratio = ratio_of(tally, 0, scores, counted);
+	double scale = tally->kind == MC_TOTAL ? population_of(tally, MC_HIT) : 1;
+	McRatio ratio = ratio_of(tally, MC_AS_DECIDED, scores, counted);
 
 	return (McRatio){ratio.estimate * scale, ratio.se * scale};
 }
@@ -71,13 +80,16 @@ mc_tally_estimate(const McTally *tally)
  * Suppose a win for each teacher in each stratum of conflicts, and two in all at most, so that a
  * sample which one teacher swept still has a spread.
  */
-static McTally
-suppose_wins(const McTally *tally, int scenario)
+static void
+suppose_wins(const McTally *tally, int scenario, McTally *supposed)
 {
-	double wins = fmin(1, 2 / fmax(samples_of(tally, scenario, MC_HIT).count, 1));
-	McTally supposed = *tally;
+	Samples conflicts;
+	double wins;
 
-	for (McStratumTally *stratum = supposed.strata; stratum < supposed.strata + tally->n_strata;
+	find_samples(tally, scenario, MC_HIT, &conflicts);
+	wins = fmin(1, 2 / fmax(conflicts.count, 1));
+	mc_copy_tally(tally, supposed);
+	for (McStratumTally *stratum = supposed->strata; stratum < supposed->strata + tally->n_strata;
 		 stratum++)
 	{
 		/* Fewer as the stratum nears being seen whole, so that they always fit in it. */
@@ -87,16 +99,16 @@ suppose_wins(const McTally *tally, int scenario)
 		stratum->works[scenario][MC_HIT] += stratum->can_hit ? added : 0;
 		stratum->works[scenario][MC_LOSS] += stratum->can_hit ? added : 0;
 	}
-	return supposed;
 }
 
 /* The most unseen works that one verdict stands for, in the strata that can have a side. */
 static double
 heaviest(const McTally *tally, int scenario, McSide side)
 {
-	Samples samples = samples_of(tally, scenario, side);
+	Samples samples;
 	double most = 0;
 
+	find_samples(tally, scenario, side, &samples);
 	for (int h = 0; h < samples.count; h++)
 		if (samples.strata[h].population > 0)
 			most = fmax(most, samples.strata[h].population / samples.strata[h].answers - 1);
@@ -119,15 +131,14 @@ excess_over(const McTally *tally, int scenario, double difference)
  * move it.
  */
 static McInterval
-difference_interval(const McTally *tally, int scenario)
+difference_interval(const McTally *tally, const McTally *supposed, int scenario)
 {
-	McTally supposed = suppose_wins(tally, scenario);
 	double estimate = ratio_of(tally, scenario, scores, counted).estimate;
-	McRatio lead = excess_over(&supposed, scenario, 0);
-	McRatio share = ratio_of(&supposed, scenario, counted, every);
+	McRatio lead = excess_over(supposed, scenario, 0);
+	McRatio share = ratio_of(supposed, scenario, counted, every);
 	double z2 = NORMAL_QUANTILE * NORMAL_QUANTILE;
-	double covariance = (pow(excess_over(&supposed, scenario, -1).se, 2) -
-						 pow(excess_over(&supposed, scenario, 1).se, 2)) /
+	double covariance = (pow(excess_over(supposed, scenario, -1).se, 2) -
+						 pow(excess_over(supposed, scenario, 1).se, 2)) /
 						4;
 	double a = share.estimate * share.estimate - z2 * share.se * share.se;
 	double b = share.estimate * lead.estimate - z2 * covariance;
@@ -142,25 +153,23 @@ difference_interval(const McTally *tally, int scenario)
 	else if (step == 0)
 		return (McInterval){estimate, estimate};
 	margin = sqrt(fmax(b * b - a * c, 0)) / a +
-			 step / (2 * share.estimate * samples_of(tally, scenario, MC_MISS).population);
+			 step / (2 * share.estimate * population_of(tally, MC_MISS));
 	return (McInterval){fmax(fmin(b / a - margin, estimate), -1),
 						fmin(fmax(b / a + margin, estimate), 1)};
 }
 
 /* The gamma interval is made for what is rare, so above one half it counts the misses. */
 static McInterval
-count_hits(const McTally *tally, int scenario, const Samples *hits)
+count_hits(const McTally *tally, const Samples *hits, const Samples *misses)
 {
 	McCount count;
-	Samples misses;
 
 	if (tally->kind == MC_PRECISION)
 		return mc_beta_count(hits->strata, hits->count).interval;
 	count = mc_gamma_count(hits->strata, hits->count, tally->has_aim ? MC_BINOMIAL : MC_POISSON);
 	if (!tally->has_aim || count.estimate <= hits->population / 2)
 		return count.interval;
-	misses = samples_of(tally, scenario, MC_MISS);
-	count = mc_gamma_count(misses.strata, misses.count, MC_BINOMIAL);
+	count = mc_gamma_count(misses->strata, misses->count, MC_BINOMIAL);
 	return (McInterval){hits->population - count.interval.high,
 						hits->population - count.interval.low};
 }
@@ -169,13 +178,20 @@ count_hits(const McTally *tally, int scenario, const Samples *hits)
 static McInterval
 scenario_interval(const McTally *tally, int scenario)
 {
-	Samples hits = samples_of(tally, scenario, MC_HIT);
-	Samples misses = samples_of(tally, scenario, MC_MISS);
-	double scale = tally->kind == MC_TOTAL ? 1 : hits.population;
+	Samples hits;
+	Samples misses;
+	double scale;
 	McInterval count;
 
 	if (tally->kind == MC_ACCURACY_DIFFERENCE)
-		return difference_interval(tally, scenario);
+	{
+		McTally supposed;
+
+		suppose_wins(tally, scenario, &supposed);
+		return difference_interval(tally, &supposed, scenario);
+	}
+	find_samples(tally, scenario, MC_HIT, &hits);
+	find_samples(tally, scenario, MC_MISS, &misses);
 
 	/* Hits and misses that share a stratum may be taken as independent only as Poisson counts. */
 	if (tally->is_partial)
@@ -186,8 +202,19 @@ scenario_interval(const McTally *tally, int scenario)
 								 tally->has_aim
 									 ? mc_gamma_count(misses.strata, misses.count, MC_BINOMIAL)
 									 : mc_beta_count(misses.strata, misses.count));
-	count = count_hits(tally, scenario, &hits);
+	count = count_hits(tally, &hits, &misses);
+	scale = tally->kind == MC_TOTAL ? 1 : hits.population;
 	return (McInterval){count.low / scale, count.high / scale};
+}
+
+/* A share and its interval under one scenario. */
+McCount
+mc_tally_scenario(const McTally *tally, int scenario)
+{
+	McInterval interval = scenario_interval(tally, scenario);
+	double estimate = ratio_of(tally, scenario, scores, counted).estimate;
+
+	return (McCount){fmin(fmax(estimate, interval.low), interval.high), interval};
 }
 
 /* The interval that covers every scenario. */

@@ -1,6 +1,7 @@
 /* What each sampled work counts as, for one measure. */
 #include "core/statistics/audit_tally.h"
 
+#include <stddef.h>
 #include <string.h>
 
 typedef enum Extent
@@ -10,9 +11,9 @@ typedef enum Extent
 	ALL
 } Extent;
 
-/* How many of a stratum's works have the label of a teacher, or are a candidate or a consensus. */
+/* How many of a stratum's works have the yes of a teacher, or are a candidate or a consensus. */
 static Extent
-labelled_in(McStratumKind kind, int decider)
+yeses_in(McStratumKind kind, int decider)
 {
 	if (kind == MC_STRATUM_CONSENSUS)
 		return ALL;
@@ -25,20 +26,36 @@ labelled_in(McStratumKind kind, int decider)
 	return (kind == MC_STRATUM_CODEX_ONLY) == (decider == MC_CODEX) ? ALL : NONE;
 }
 
+/* How many of a stratum's works have the label whose precision or recall is measured. */
+static Extent
+labelled_in(const McDesign *design, int stratum, const McMeasure *measure)
+{
+	McStratumKind kind = design->strata[stratum].kind;
+	Extent of_gemma = mc_is_rare_label(kind) ? SOME : ALL;
+
+	if (mc_asks_yes_no(design->question))
+		return yeses_in(kind, measure->of);
+	if (!mc_has_gemma_label(design, stratum, measure->answer))
+		of_gemma = NONE;
+	if (measure->of == MC_GEMMA || mc_is_agreed_label(kind))
+		return of_gemma;
+	return of_gemma == ALL ? NONE : SOME;
+}
+
 /* Do these works have the label whose precision or recall is measured? */
 static bool
 is_labelled(const McAudit *audit, const McMeasure *measure, const McSampled *sampled)
 {
-	Extent extent = labelled_in(audit->design.strata[sampled->stratum].kind, measure->of);
+	Extent extent = labelled_in(&audit->design, sampled->stratum, measure);
 
-	return extent == SOME ? sampled->votes[measure->of] == MC_YES : extent == ALL;
+	return extent == SOME ? sampled->votes[measure->of] == measure->answer : extent == ALL;
 }
 
 /* Which teacher is right, where both gave an answer. */
 static McSide
-winner(int head, const int *votes, int verdict)
+winner(McQuestion question, const int *votes, int verdict)
 {
-	if (mc_is_yes_no(head) && (votes[MC_CODEX] == MC_ABSTAIN || votes[MC_GEMMA] == MC_ABSTAIN))
+	if (mc_asks_yes_no(question) && (votes[MC_CODEX] == MC_ABSTAIN || votes[MC_GEMMA] == MC_ABSTAIN))
 		return MC_OUTSIDE;
 	if (votes[MC_CODEX] == votes[MC_GEMMA])
 		return MC_MISS;
@@ -62,20 +79,19 @@ side_of(const McAudit *audit, const McMeasure *measure, const McSampled *sampled
 				return MC_OUTSIDE;
 			break;
 		case MC_RECALL:
-			if (verdict != MC_YES)
+			if (verdict != measure->answer)
 				return MC_OUTSIDE;
 			return is_labelled(audit, measure, sampled) ? MC_HIT : MC_MISS;
-		case MC_SHARE:
-			return verdict == measure->of ? MC_HIT : MC_MISS;
 		case MC_ACCURACY:
 			return verdict == sampled->votes[measure->of] ? MC_HIT : MC_MISS;
 		case MC_ACCURACY_DIFFERENCE:
-			return winner(audit->design.head, sampled->votes, verdict);
+			return winner(audit->design.question, sampled->votes, verdict);
 		case MC_PREVALENCE:
 		case MC_TOTAL:
+		case MC_SHARE:
 			break;
 	}
-	return verdict == MC_YES ? MC_HIT : MC_MISS;
+	return verdict == measure->answer ? MC_HIT : MC_MISS;
 }
 
 /* The side of the verdict that would raise the measure most, or lower it most. */
@@ -86,7 +102,7 @@ extreme_side(const McAudit *audit, const McMeasure *measure, const McSampled *sa
 		[MC_LOSS] = 0, [MC_MISS] = 1, [MC_OUTSIDE] = 2, [MC_HIT] = 3};
 	McSide extreme = side_of(audit, measure, sampled, 0);
 
-	for (int verdict = 1; verdict < mc_answers(audit->design.head); verdict++)
+	for (int verdict = 1; verdict < mc_answers(audit->design.question); verdict++)
 	{
 		McSide side = side_of(audit, measure, sampled, verdict);
 
@@ -102,15 +118,14 @@ extreme_side(const McAudit *audit, const McMeasure *measure, const McSampled *sa
  */
 static void
 add_doubtful(const McAudit *audit, const McMeasure *measure, const McSampled *sampled,
-			 McTally *tally)
+			 McTally *tally, McStratumTally *stratum)
 {
-	McStratumTally *stratum = &tally->strata[sampled->stratum];
 	bool opposes = measure->kind == MC_RECALL && !is_labelled(audit, measure, sampled);
 
-	tally->n_scenarios = measure->kind == MC_RECALL ? MC_SCENARIOS : 3;
-	for (int scenario = 1; scenario < MC_SCENARIOS; scenario++)
+	tally->n_scenarios = measure->kind == MC_RECALL ? MC_SCENARIOS : MC_AT_HIGHEST + 1;
+	for (int scenario = MC_AT_LOWEST; scenario < MC_SCENARIOS; scenario++)
 	{
-		bool raise = (scenario % 2 == 0) != (opposes && scenario > 2);
+		bool raise = (scenario % 2 == 0) != (opposes && scenario > MC_AT_HIGHEST);
 
 		stratum->works[scenario][extreme_side(audit, measure, sampled, raise)] += sampled->works;
 	}
@@ -121,20 +136,22 @@ static bool
 can_have_conflicts(McStratumKind kind)
 {
 	return kind != MC_STRATUM_CONSENSUS && !mc_is_neither(kind) && kind != MC_STRATUM_AGREEMENT &&
-		   kind != MC_STRATUM_LABEL_AGREED;
+		   !mc_is_agreed_label(kind);
 }
 
 /* Say which sides a stratum can have. */
 static void
-define_stratum(const McStratum *stratum, const McMeasure *measure, McTally *tally)
+define_stratum(const McDesign *design, int h, const McMeasure *measure, McTally *tally)
 {
+	const McStratum *stratum = &design->strata[h];
 	McStratumTally *defined = &tally->strata[tally->n_strata++];
 
 	memset(defined, 0, sizeof(*defined));
+	defined->stratum = stratum;
 	defined->can_hit = defined->can_miss = true;
-	if (measure->kind == MC_PRECISION || measure->kind == MC_RECALL)
+	if (mc_judges_a_label(measure))
 	{
-		Extent labelled = labelled_in(stratum->kind, measure->of);
+		Extent labelled = labelled_in(design, h, measure);
 
 		defined->can_hit = labelled != NONE;
 		defined->can_miss = labelled != (measure->kind == MC_RECALL ? ALL : NONE);
@@ -150,23 +167,27 @@ define_stratum(const McStratum *stratum, const McMeasure *measure, McTally *tall
 void
 mc_tally(const McAudit *audit, const McMeasure *measure, McTally *tally)
 {
+	McStrata strata = mc_strata_of(&audit->design, measure->group);
+
 	tally->kind = measure->kind;
 	tally->has_aim = audit->design.aim != MC_NO_AIM;
 	tally->is_partial = measure->subgroup != MC_ALL_SUBGROUPS && measure->kind != MC_TOTAL;
 	tally->n_scenarios = 1;
 	tally->n_strata = 0;
-	for (int h = 0; h < audit->design.n_strata; h++)
-		define_stratum(&audit->design.strata[h], measure, tally);
+	for (int h = strata.first; h < strata.end; h++)
+		define_stratum(&audit->design, h, measure, tally);
 
 	for (int i = 0; i < audit->n_sampled; i++)
 	{
 		const McSampled *sampled = &audit->sample[i];
-		McStratumTally *stratum = &tally->strata[sampled->stratum];
+		McStratumTally *stratum;
 
+		if (sampled->stratum < strata.first || sampled->stratum >= strata.end)
+			continue;
+		stratum = &tally->strata[sampled->stratum - strata.first];
 		if (stratum->population == 0 || sampled->works == 0)
 			continue;
-		if (sampled->verdict >= 0 ||
-			audit->design.strata[sampled->stratum].kind == MC_STRATUM_AGREEMENT)
+		if (sampled->verdict >= 0 || stratum->stratum->kind == MC_STRATUM_AGREEMENT)
 		{
 			McSide side = side_of(audit, measure, sampled, sampled->verdict);
 
@@ -176,6 +197,13 @@ mc_tally(const McAudit *audit, const McMeasure *measure, McTally *tally)
 		else if (sampled->verdict == MC_PENDING)
 			stratum->pending += sampled->works;
 		else
-			add_doubtful(audit, measure, sampled, tally);
+			add_doubtful(audit, measure, sampled, tally, stratum);
 	}
+}
+
+/* Copy a tally.  An assignment would also copy the room for strata, of which most is unused. */
+void
+mc_copy_tally(const McTally *tally, McTally *copy)
+{
+	memcpy(copy, tally, offsetof(McTally, strata) + tally->n_strata * sizeof(McStratumTally));
 }

@@ -18,10 +18,17 @@ typedef enum McSide
 } McSide;
 
 /* The first leaves out the unresolved and split works.  The others suppose extremes of them. */
-#define MC_SCENARIOS 5
+enum
+{
+	MC_AS_DECIDED,
+	MC_AT_LOWEST,
+	MC_AT_HIGHEST,
+	MC_SCENARIOS = 5 /* only recall has the last two */
+};
 
 typedef struct McStratumTally
 {
+	const McStratum *stratum;
 	double population;
 	bool can_hit; /* by the stratum's definition, whatever its sample shows */
 	bool can_miss;
@@ -31,7 +38,7 @@ typedef struct McStratumTally
 	double pending;
 } McStratumTally;
 
-/* A stratum on which the measure does not depend is left empty. */
+/* It has the strata of the measure's group.  One on which the measure does not depend is empty. */
 typedef struct McTally
 {
 	McMeasureKind kind;
@@ -57,11 +64,20 @@ mc_is_in_subgroup(const McSampled *sampled, const McMeasure *measure)
 	return measure->subgroup == MC_ALL_SUBGROUPS || measure->subgroup == sampled->subgroup;
 }
 
+static inline bool
+mc_is_in_group(const McAudit *audit, const McSampled *sampled, const McMeasure *measure)
+{
+	return measure->group == MC_ALL_GROUPS ||
+		   measure->group == audit->design.strata[sampled->stratum].group;
+}
+
 /* audit_tally.c */
 extern void mc_tally(const McAudit *audit, const McMeasure *measure, McTally *tally);
+extern void mc_copy_tally(const McTally *tally, McTally *copy);
 
 /* audit_interval.c.  Every stratum of the tally that has works must have a verdict. */
 extern McRatio mc_tally_estimate(const McTally *tally);
 extern McInterval mc_tally_interval(const McTally *tally);
+extern McCount mc_tally_scenario(const McTally *tally, int scenario);
 
 #endif

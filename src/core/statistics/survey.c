@@ -7,6 +7,7 @@
 #include "core/statistics/survey.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/statistics/quantile.h"
 
@@ -18,38 +19,44 @@
 /* With one unit unseen the matching beta distribution has shapes of 0; this is as good. */
 #define MIN_BETA_SIZE 1e-6
 
-/* How many units of a stratum were observed. */
-static double
-sample_size(int stratum, const McObservation *observations, int n_observations)
+/* The residuals of one stratum, numerator - ratio * denominator, as they are read. */
+typedef struct Residuals
 {
-	double size = 0;
+	double count;
+	double mean;
+	double squares;
+} Residuals;
 
-	for (int i = 0; i < n_observations; i++)
-		if (observations[i].stratum == stratum)
-			size += observations[i].count;
-	return size;
-}
-
-/* The sample variance, within a stratum, of numerator - ratio * denominator. */
+/* The variance of the design-weighted total of the residuals. */
 static double
-residual_variance(int stratum, double ratio, const McObservation *observations, int n_observations)
+residual_variance(const double *populations, int n_strata, double ratio,
+				  const McObservation *observations, int n_observations)
 {
-	double size = 0;
-	double mean = 0;
-	double squares = 0;
+	Residuals strata[MC_MAX_STRATA];
+	double variance = 0;
 
-	for (int i = 0; i < n_observations; i++)
+	memset(strata, 0, n_strata * sizeof(Residuals));
+	for (const McObservation *seen = observations; seen < observations + n_observations; seen++)
 	{
-		const McObservation *seen = &observations[i];
-		double deviation = seen->numerator - ratio * seen->denominator - mean;
+		Residuals *stratum = &strata[seen->stratum];
+		double deviation = seen->numerator - ratio * seen->denominator - stratum->mean;
 
-		if (seen->stratum != stratum || seen->count == 0)
+		if (seen->count == 0)
 			continue;
-		squares += deviation * deviation * seen->count * size / (size + seen->count);
-		size += seen->count;
-		mean += deviation * (seen->count / size);
+		stratum->squares += deviation * deviation * seen->count * stratum->count /
+							(stratum->count + seen->count);
+		stratum->count += seen->count;
+		stratum->mean += deviation * (seen->count / stratum->count);
 	}
-	return size > 1 ? squares / (size - 1) : NAN;
+	for (int h = 0; h < n_strata; h++)
+	{
+		double size = strata[h].count;
+
+		if (size < populations[h])
+			variance += populations[h] * (populations[h] - size) / size *
+						(size > 1 ? strata[h].squares / (size - 1) : NAN);
+	}
+	return variance;
 }
 
 /* The ratio of two design-weighted totals, with its linearised standard error. */
@@ -57,10 +64,14 @@ McRatio
 mc_stratified_ratio(const double *populations, int n_strata, const McObservation *observations,
 					int n_observations)
 {
+	double sizes[MC_MAX_STRATA];
 	double numerator = 0;
 	double denominator = 0;
-	double variance = 0;
+	double variance;
 
+	memset(sizes, 0, n_strata * sizeof(double));
+	for (int i = 0; i < n_observations; i++)
+		sizes[observations[i].stratum] += observations[i].count;
 	for (int i = 0; i < n_observations; i++)
 	{
 		const McObservation *seen = &observations[i];
@@ -68,21 +79,14 @@ mc_stratified_ratio(const double *populations, int n_strata, const McObservation
 
 		if (seen->count == 0)
 			continue;
-		units = populations[seen->stratum] * seen->count /
-				sample_size(seen->stratum, observations, n_observations);
+		units = populations[seen->stratum] * seen->count / sizes[seen->stratum];
 		numerator += units * seen->numerator;
 		denominator += units * seen->denominator;
 	}
 	if (denominator == 0)
 		return (McRatio){NAN, NAN};
-	for (int h = 0; h < n_strata; h++)
-	{
-		double size = sample_size(h, observations, n_observations);
-
-		if (size < populations[h])
-			variance += populations[h] * (populations[h] - size) / size *
-						residual_variance(h, numerator / denominator, observations, n_observations);
-	}
+	variance = residual_variance(populations, n_strata, numerator / denominator, observations,
+								 n_observations);
 	return (McRatio){numerator / denominator, sqrt(variance) / denominator};
 }
 
@@ -204,24 +208,39 @@ mc_beta_count(const McSample *strata, int n_strata)
 								   beta_bound(strata, n_strata, 1 - TAIL, 1)});
 }
 
+/* A fraction that is kept in its two terms, since either may be 0. */
+typedef struct Odds
+{
+	double part;
+	double rest;
+} Odds;
+
 /*
- * The lower bound of a / (a + b).  Its odds t solve a - t b = sqrt(fall^2 + t^2 rise^2), where fall
- * and rise are how far the two counts may be off: the method of variance estimates recovery.
- *
- * Both get half a unit more, since a small count often sits right on its bound.  The result need
- * never be lower than with both counts on their bounds at once.
+ * The lower bound t of a / b, by the method of variance estimates recovery.  It solves
+ * a - t b = sqrt(fall^2 + t^2 rise^2), where fall and rise are how far a and b may be off.
+ */
+static Odds
+lowest_odds(double a, double fall, double b, double rise)
+{
+	double part = (a - fall) * (a + fall);
+
+	return (Odds){part, a * b + hypot(sqrt(part) * rise, b * fall)};
+}
+
+/*
+ * The lower bound of a / (a + b).  Both counts may be off by half a unit more than their intervals
+ * say, since a small count often sits right on its bound.  The result need never be lower than with
+ * both counts on their bounds at once.
  */
 static double
 lowest_share(McCount a, McCount b)
 {
-	double fall = fmin(a.estimate - a.interval.low + 0.5, a.estimate);
-	double rise = b.interval.high - b.estimate + 0.5;
-	double part = (a.estimate - fall) * (a.estimate + fall);
-	double rest = a.estimate * b.estimate + hypot(sqrt(part) * rise, b.estimate * fall);
+	Odds odds = lowest_odds(a.estimate, fmin(a.estimate - a.interval.low + 0.5, a.estimate),
+							b.estimate, b.interval.high - b.estimate + 0.5);
 
 	if (a.interval.low == 0)
 		return 0;
-	return fmax(part > 0 ? part / (part + rest) : 0,
+	return fmax(odds.part > 0 ? odds.part / (odds.part + odds.rest) : 0,
 				a.interval.low / (a.interval.low + b.interval.high));
 }
 
@@ -230,4 +249,49 @@ McInterval
 mc_share_interval(McCount part, McCount rest)
 {
 	return (McInterval){lowest_share(part, rest), 1 - lowest_share(rest, part)};
+}
+
+/* The lower bound of a / b. */
+static double
+lowest_ratio(McCount a, McCount b)
+{
+	Odds odds = lowest_odds(a.estimate, a.estimate - a.interval.low, b.estimate,
+							b.interval.high - b.estimate);
+
+	return odds.part > 0 ? odds.part / odds.rest : 0;
+}
+
+/*
+ * The interval of a ratio of independent estimates: the values t for which the interval of
+ * numerator - t * denominator holds 0.  Its upper end is infinite if the denominator may be 0.
+ */
+McInterval
+mc_ratio_interval(McCount numerator, McCount denominator)
+{
+	double inverse = lowest_ratio(denominator, numerator);
+
+	return (McInterval){lowest_ratio(numerator, denominator), inverse > 0 ? 1 / inverse : INFINITY};
+}
+
+/*
+ * The interval of a weighted sum of independent estimates, by the method of variance estimates
+ * recovery.  Each term's own interval tells how far it may pull the sum down, and how far up.
+ */
+McInterval
+mc_sum_interval(const McCount *terms, const double *weights, int n_terms)
+{
+	double sum = 0;
+	double fall = 0;
+	double rise = 0;
+
+	for (int i = 0; i < n_terms; i++)
+	{
+		double to_low = weights[i] * (terms[i].interval.low - terms[i].estimate);
+		double to_high = weights[i] * (terms[i].interval.high - terms[i].estimate);
+
+		sum += weights[i] * terms[i].estimate;
+		fall = hypot(fall, fmin(to_low, to_high));
+		rise = hypot(rise, fmax(to_low, to_high));
+	}
+	return (McInterval){sum - fall, sum + rise};
 }

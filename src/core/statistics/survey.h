@@ -5,6 +5,9 @@
 #ifndef MC_SURVEY_H
 #define MC_SURVEY_H
 
+/* Enough for eight in each of an audit's fifty groups, and few enough to keep on the stack. */
+#define MC_MAX_STRATA 400
+
 /* Sampled units of one stratum that have the same two values. */
 typedef struct McObservation
 {
@@ -47,7 +50,7 @@ typedef enum McSpread
 	MC_BINOMIAL /* less, as the yeses near all its answers */
 } McSpread;
 
-/* How many units are yes in some strata. */
+/* How many units are yes in some strata, or what share of them. */
 typedef struct McCount
 {
 	double estimate;
@@ -60,5 +63,7 @@ extern McInterval mc_fay_feuer(McMoments events, McMoments heaviest_event);
 extern McCount mc_gamma_count(const McSample *strata, int n_strata, McSpread spread);
 extern McCount mc_beta_count(const McSample *strata, int n_strata);
 extern McInterval mc_share_interval(McCount part, McCount rest);
+extern McInterval mc_ratio_interval(McCount numerator, McCount denominator);
+extern McInterval mc_sum_interval(const McCount *terms, const double *weights, int n_terms);
 
 #endif
