@@ -145,10 +145,10 @@ SELECT metacan.assign_audit('main', '{ada, bo, Ada}');
 SELECT metacan.assign_audit('main', '{ada, bo}', 20);
 SELECT metacan.assign_audit('main', '{ada, bo}', 'NaN');
 SELECT metacan.assign_audit('main', '{ada}', 0.1);
-SELECT metacan_internal.grow_sample('sts', 'precision', '{genre}', '{1}', '{0}', 1);
-SELECT metacan_internal.grow_sample('sts', 'precision', array_fill(text 'neither', '{25}'), array_fill(1, '{25}'),
-                                    array_fill(0, '{25}'), 1);
-SELECT metacan_internal.design_audit('sts', 'precision', '{32768}', '{1}');
+SELECT metacan_internal.grow_sample('sts', 'precision', NULL, '{genre}', '{1}', '{0}', 1);
+SELECT metacan_internal.grow_sample('sts', 'precision', NULL, array_fill(text 'neither', '{401}'),
+                                    array_fill(1, '{401}'), array_fill(0, '{401}'), 1);
+SELECT metacan_internal.design_audit('sts', 'precision', NULL, '{32768}', '{1}', 1);
 
 -- Once the store has changed, an audit grows from its reserve, in the same order.  One that has none cannot.
 SELECT metacan.delete_works(array_agg('W' || i)) FROM made_up WHERE i <= 200;
