@@ -43,7 +43,7 @@ def rows_of(sheet):
 
 
 def csv_rows(data):
-    return list(csv.DictReader(io.StringIO(data.decode(), newline=""), strict=True))
+    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline=""), strict=True))
 
 
 def test_the_workbook_has_the_cohort_in_typed_cells(store, tmp_path):
@@ -80,17 +80,45 @@ def test_the_workbook_says_what_it_holds(store, tmp_path):
 
 
 @pytest.mark.parametrize("title, fits", [
-    ("é" * 32767, True), ("é" * 32768, False), ("\U0001F600" * 16384, False)],
-    ids=["longest", "longer", "surrogates"])
-def test_a_cell_past_the_limit_is_refused(db, tmp_path, title, fits):
+    ("é" * 32767, True), ("é" * 32768, False), ("\U0001F600" * 16384, False),
+    ("_x0041_" * 4000, False)], ids=["longest", "longer", "surrogates", "escapes"])
+def test_a_cell_past_the_limit_is_shortened_visibly(db, tmp_path, title, fits):
     db.execute("CALL metacan.setup()")
     db.execute("SELECT metacan.ingest(%s::jsonb)", [json.dumps({"id": "W7", "title": title})])
-    result = export(db, "-o", tmp_path / "long.xlsx", check=False)
+    said = export(db, "--quiet", "-o", tmp_path / "long.xlsx").stderr.decode()
+    cell = dict(zip(*rows_of(openpyxl.load_workbook(tmp_path / "long.xlsx")["Works"])))["title"]
     if fits:
-        assert title in rows_of(openpyxl.load_workbook(tmp_path / "long.xlsx")["Works"])[1]
-    else:
-        assert b'"title" of work W7 is over Excel\'s limit of 32767' in result.stderr
-        assert (result.returncode, os.listdir(tmp_path)) == (1, [])
+        assert (cell, said) == (title, "")
+        return
+    start, mark = cell.split("…")
+    assert title.startswith(start) and len(start) > 16000 and "shortened" in mark
+    assert len(cell.encode("utf-16-le")) <= 2 * 32767
+    assert '"title" of work W7 is too long' in said and "1 cell was shortened" in said
+
+
+NAMES = {
+    "Kim Example": "Example, Kim", "Marie-Ève J. Côté": "Côté, Marie-Ève J.",
+    "Example, Kim": "Example, Kim", "J.-P. van der Meer": "van der Meer, J.-P.",
+    "Van Sample": "Sample, Van", "Anne St. Made-Up": "St. Made-Up, Anne",
+    "Sam Sample Jr.": "Sample, Sam, Jr.", "Sam Sample, III": "Sample, Sam, III",
+    "Sample, Sam, Jr.": "Sample, Sam, Jr.", "Sample J. P.": "Sample, J. P.", "山田太郎": "山田太郎",
+    " Kim  Example ": "Example, Kim", "Ren&eacute; Sample": "Sample, René",
+    "The Made-Up Trials Group": "The Made-Up Trials Group,",
+}
+
+
+def test_ris_has_the_family_name_first(db):
+    db.execute("CALL metacan.setup()")
+    db.execute("SELECT metacan.ingest(%s::jsonb)", [json.dumps({"id": "W7", "authors": [*NAMES]})])
+    ris = export(db, "--format=ris").stdout.decode()
+    assert re.findall(r"AU  - (.*)\r", ris) == list(NAMES.values())
+
+
+def test_ris_warns_of_more_than_covidence_takes(db):
+    db.execute("CALL metacan.setup()")
+    db.execute("""INSERT INTO metacan_store.works (work_id)
+                  SELECT 'W' || n FROM generate_series(1, 15001) AS n""")
+    assert b"15001 references, and Covidence" in export(db, "--format=ris").stderr
 
 
 def words_of(text):

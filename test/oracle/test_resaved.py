@@ -1,14 +1,11 @@
 """Works that pandas, R and DuckDB have saved again load the same, or the loader says why not."""
 
 import re
-import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
-PAGE = (Path(__file__).parents[2] / "docs/getting-the-data.md").read_text()
-DUCKDB = shutil.which("duckdb")
+from manual import find_duckdb, recipe
 
 SAME = None
 ROUNDED = "warning: .* the scores have been rounded"
@@ -51,10 +48,9 @@ CALLS = [
 
 
 def run_script(language, script, folder):
-    if language == "sql" and DUCKDB is None:
-        pytest.skip("no duckdb on the PATH")
-    command = {"python": ["/usr/bin/python3", "-c"], "r": ["Rscript", "-e"], "sql": [DUCKDB, "-c"]}
-    subprocess.run([*command[language], script], cwd=folder, check=True, capture_output=True)
+    program = {"python": "/usr/bin/python3", "r": "Rscript"}.get(language) or find_duckdb()
+    subprocess.run([program, "-e" if language == "r" else "-c", script], cwd=folder, check=True,
+                   capture_output=True)
 
 
 @pytest.fixture(scope="module")
@@ -69,7 +65,7 @@ def folders(tmp_path_factory):
                                 ("works.jsonl", "single")]:
                 (folder / name).write_bytes(subprocess.check_output(
                     ["metacan-generate", "--works=120", "--gaps", f"--shape={shape}"]))
-            documented, = re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
+            documented = recipe(language, "from-json.jsonl")
             calls = [call for tool, call, _ in CALLS if tool == language]
             run_script(language, "\n".join([documented, PREAMBLES[language], *calls]), folder)
             made[language] = folder

@@ -5,11 +5,13 @@
  * RIS has no quoting: a tag is two capitals, two spaces and a hyphen, and some readers look for one
  * anywhere in a line.  So each run of spaces and line breaks within a value becomes one space.
  */
+#include <stdlib.h>
 #include <string.h>
 
 #include "client/common/report.h"
 #include "client/export/format.h"
 #include "client/export/ris_name.h"
+#include "core/search/html.h"
 
 #define MOST_REFERENCES_FOR_COVIDENCE 15000
 
@@ -59,11 +61,14 @@ write_tag(const char *tag, const char *value, const char *end, FILE *stream)
 static void
 write_author(const char *name, const char *end, FILE *stream)
 {
-	static McBuffer inverted;
+	char *plain = must_have(malloc(end - name + 1));
+	McBuffer inverted = {0};
 
-	inverted.length = 0;
-	append_family_name_first(&inverted, name, end - name);
+	/* Importers take the semicolon of an entity for the end of a name. */
+	append_family_name_first(&inverted, plain, mc_decode_entities(name, end - name, plain));
 	write_tag("AU", inverted.data, inverted.data + inverted.length, stream);
+	mc_buffer_free(&inverted);
+	free(plain);
 }
 
 static void

@@ -37,7 +37,8 @@ static const Format formats[] = {
 	{MAGIC(0, "\xD0\xCF\x11\xE0"), "an Excel workbook of the older kind",
 	 "Open it, and " SAVE_AS_CSV},
 	{MAGIC(0, "PAR1\x15"), "a Parquet file",
-	 "Convert it: duckdb -c \"COPY (FROM read_parquet('FILE')) TO 'works.jsonl' (FORMAT json)\""},
+	 "Convert it, as under \"Parquet\" in the manual: "
+	 "duckdb -c \"COPY (FROM 'FILE') TO 'works.jsonl.gz' (FORMAT json)\""},
 	{MAGIC(0, "ARROW1\0"), "an Arrow (Feather) file", WRITE_IN_PANDAS},
 	{MAGIC(0, "\x80\x04\x95"), "a Python pickle", WRITE_IN_PANDAS},
 	{MAGIC(0, "\x80\x05\x95"), "a Python pickle", WRITE_IN_PANDAS},

@@ -8,6 +8,13 @@
 /* Moves past the leading blanks, and returns the length without the trailing ones. */
 extern size_t mc_cell_trim(const char **text, size_t length);
 
+/* Only ASCII changes, so that no locale matters. */
+static inline char
+mc_small_letter(char character)
+{
+	return (char) (character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character);
+}
+
 /* These take trimmed text. */
 extern bool mc_cell_is_missing(const char *text, size_t length);
 extern bool mc_cell_boolean(const char *text, size_t length, bool *value);
