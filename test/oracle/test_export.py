@@ -1,6 +1,7 @@
 """Independent programs read what metacan-export writes: openpyxl, bibutils and Python's csv."""
 
 import csv
+import html
 import io
 import json
 import os
@@ -52,8 +53,9 @@ def test_the_workbook_has_the_cohort_in_typed_cells(store, tmp_path):
     header, *rows = rows_of(sheet)
     expected = store.execute("SELECT * FROM cohort_works WHERE cohort = 'all' ORDER BY work_id")
 
-    assert list(header) == [column.name for column in expected.description[1:]]
-    assert rows == [tuple(None if value == "" else value for value in row[1:]) for row in expected]
+    assert list(header) == [column.name for column in expected.description[1:-1]]
+    assert rows == [tuple(None if value == "" else value for value in row[1:-1])
+                    for row in expected]
     types = {name: {cell.data_type for cell in column[1:] if cell.value is not None}
              for name, column in zip(header, sheet.columns)}
     assert types["title"] == types["authors"] == {"s"}
@@ -142,7 +144,8 @@ def test_bibutils_reads_each_reference_and_no_forged_one(store):
 
     for work_id, title, authors, year, venue, doi, abstract, keywords in stored:
         assert found(work_id, "{*}titleInfo/*") == words_of(title)
-        assert sorted(found(work_id, "{*}name/{*}namePart")) == sorted(words_of(authors))
+        assert sorted(found(work_id, "{*}name/{*}namePart")) == sorted(words_of(
+            html.unescape(authors or "")))
         assert found(work_id, "{*}originInfo/{*}dateIssued") == words_of(year)
         assert found(work_id, "{*}relatedItem/{*}titleInfo/*") == words_of(venue)
         assert found(work_id, "{*}identifier[@type='doi']") == words_of(doi)

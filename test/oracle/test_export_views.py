@@ -89,7 +89,7 @@ def read_with_r(path):
 def read_with_libreoffice(path):
     def value_of(cell):
         given = {name.split("}")[1]: value for name, value in cell.items()}
-        assert "formula" not in given
+        assert given.get("formula") in (None, "of:=TRUE()", "of:=FALSE()")
         text = "\n".join("".join(line.itertext()) for line in cell.iterfind("{*}p"))
         if text.lower() in ("true", "false"):
             return text.lower() == "true"
@@ -111,6 +111,8 @@ def is_same(read, stored):
         return pd.Timestamp(read).tz_localize(None) == pd.Timestamp(stored)
     if isinstance(stored, float):
         return read == pytest.approx(stored, rel=1e-14)
+    if stored == "":
+        return read in ("", None)
     return read == stored and isinstance(read, bool) == isinstance(stored, bool)
 
 
@@ -119,9 +121,9 @@ def is_same(read, stored):
 @pytest.mark.parametrize("view", VIEWS)
 def test_a_program_reads_the_views_values(store, folder, view, ending, read):
     described = store.execute(f"SELECT * FROM {VIEWS[view][0]} LIMIT 0").description
-    casts = {"numeric": "::float8", "int4[]": "::text", "jsonb": "::text"}
+    casts = {"share": "::float8", "list": "::text", 'a "b", c': "::text"}
     expected = store.execute("SELECT {} FROM {}".format(", ".join(
-        '"{}"{}'.format(column.name.replace('"', '""'), casts.get(column.type_display, ""))
+        '"{}"{}'.format(column.name.replace('"', '""'), casts.get(column.name, ""))
         for column in described), VIEWS[view][0])).fetchall()
 
     header, rows = read(folder / f"{view}.{ending}")
@@ -153,6 +155,7 @@ def test_the_workbook_says_what_the_view_holds(store, folder):
     book = openpyxl.load_workbook(folder / "cohort_works.xlsx")
     about, english, french = (paragraph for paragraph, in book["Methods"].values)
     assert 'metacan.cohort_works for cohort "some"' in about and "synthetic" in english
-    assert french == store.execute("SELECT metacan.describe_cohort('some', 'fr')").fetchone()[0]
+    assert "Cette cohorte" in french
+    assert "save_cohort" not in english + french  # Another role's statement is not the reader's.
     glossary = dict(book["Columns"].values)
     assert tuple(glossary) == next(book["Rows"].values) and all(glossary.values())

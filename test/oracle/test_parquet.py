@@ -46,7 +46,7 @@ def test_a_view_keeps_its_types_and_its_text(db, duckdb, tmp_path):
     types = {column.name: names[db.adapters.types[column.type_code].name]
              for column in stored.description}
     assert [(column["column_name"], column["column_type"])
-            for column in duckdb("DESCRIBE 'view.parquet'", tmp_path)] == list(types.items())
+            for column in duckdb("FROM (DESCRIBE 'view.parquet')", tmp_path)] == [*types.items()]
 
     def exactly(row):
         return [struct.pack("f", value) if kind == "FLOAT" and value is not None else value

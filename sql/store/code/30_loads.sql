@@ -26,6 +26,20 @@ CALL metacan_store.publish('metacan.loads', 'a row for each run of metacan-load 
     'unknown_keys', 'keys and columns that were kept without being understood, joined by "; "',
     'warnings', 'a line for each warning that it gave about its input');
 
+-- A load that has no error yet is either running, or could not say why it stopped.
+CREATE OR REPLACE VIEW metacan.failed_loads AS
+SELECT started_at, loaded_by, sources,
+       coalesce(error, 'it was interrupted or killed, or lost the server') AS error
+FROM metacan_store.unfinished_loads
+WHERE error IS NOT NULL
+   OR NOT EXISTS (SELECT FROM pg_stat_activity WHERE pid = backend_pid AND datname = current_database());
+
+CALL metacan_store.publish('metacan.failed_loads', 'a row for each run of metacan-load that loaded nothing',
+    'started_at', 'when it began',
+    'loaded_by', 'the role that ran it',
+    'sources', 'the files and folders that it was given',
+    'error', 'why it failed');
+
 CREATE OR REPLACE VIEW metacan.rejects AS SELECT * FROM metacan_store.rejects;
 
 CALL metacan_store.publish('metacan.rejects', 'the bad records that metacan-load --skip-bad skipped',
@@ -52,6 +66,7 @@ DECLARE
     written bigint;
     known_rows real;
 BEGIN
+    PERFORM metacan_store.check_caller('metacan_store.finish_load');
     FOR target, written IN
         VALUES ('metacan_store.works', works_written), ('metacan_store.predictions', predictions_written),
                ('metacan_store.releases', least(predictions_written, 1))
@@ -78,5 +93,6 @@ END
 $$;
 
 CALL metacan_store.allow('loader', 'SELECT, INSERT, UPDATE', 'TABLE', 'metacan_store.loads');
+CALL metacan_store.allow('loader', 'SELECT, INSERT, UPDATE, DELETE', 'TABLE', 'metacan_store.unfinished_loads');
 CALL metacan_store.allow('loader', 'INSERT', 'TABLE', 'metacan_store.rejects');
 CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan_store.finish_load');

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,7 @@ const char *program_name = "metacan";
 static bool shows_progress;
 static uint64_t expected_bytes; /* 0 if some input is a pipe */
 static const char *volatile unfinished_file;
+static void (*_Atomic failure_function)(const char *message);
 
 /*
  * The next file or socket to be opened would take the number of a closed stream, and our messages
@@ -37,6 +39,13 @@ void
 remove_on_failure(const char *path)
 {
 	unfinished_file = path;
+}
+
+/* Name the function that hears of a failure. */
+void
+call_on_failure(void (*function)(const char *message))
+{
+	failure_function = function;
 }
 
 static void
@@ -66,6 +75,8 @@ report(const char *level, const char *format, ...)
 void
 fatal(const char *hint, const char *format, ...)
 {
+	/* The function is taken away first, since it may fail in its turn. */
+	void (*function)(const char *message) = atomic_exchange(&failure_function, NULL);
 	va_list arguments;
 	char message[2048];
 
@@ -76,6 +87,8 @@ fatal(const char *hint, const char *format, ...)
 	if (hint != NULL && hint[0] != '\0')
 		report("hint", "%s", hint);
 	remove_unfinished_file();
+	if (function != NULL)
+		function(message);
 	_exit(EXIT_FAILURE);
 }
 

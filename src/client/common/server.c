@@ -14,6 +14,9 @@
 /* Small messages let the server start on the rows while we still send. */
 #define MESSAGE_SIZE ((size_t) 64 * 1024)
 
+/* Version 18 of libpq has about fifty. */
+#define MOST_OPTIONS 128
+
 static ErrorHints error_hints;
 
 /* The length of libpq's message, without its last line break. */
@@ -100,6 +103,31 @@ server_connect(const ConnectionOptions *options, ErrorHints hints)
 	set_interrupt_hint(hints.otherwise);
 	cancel_on_interrupt(server);
 	return server;
+}
+
+/* Of several hosts, this takes the one that answered.  Nobody waits long for a second session. */
+PGconn *
+server_connect_again(PGconn *server)
+{
+	PQconninfoOption *options = must_have(PQconninfo(server));
+	const char *keys[MOST_OPTIONS + 1] = {"connect_timeout"};
+	const char *values[MOST_OPTIONS + 1] = {"10"};
+	PGconn *session;
+
+	for (int i = 1; i < MOST_OPTIONS && options[i - 1].keyword != NULL; i++)
+	{
+		keys[i] = options[i - 1].keyword;
+		values[i] = strcmp(keys[i], "host") == 0	   ? PQhost(server)
+					: strcmp(keys[i], "hostaddr") == 0 ? PQhostaddr(server)
+					: strcmp(keys[i], "port") == 0	   ? PQport(server)
+													   : options[i - 1].val;
+	}
+	session = must_have(PQconnectdbParams(keys, values, false));
+	PQconninfoFree(options);
+	if (PQstatus(session) == CONNECTION_OK)
+		return session;
+	PQfinish(session);
+	return NULL;
 }
 
 /* Switch the timeouts off for this session. */

@@ -38,6 +38,9 @@ typedef struct Parameters
 /* From then on, a signal that ends the program first cancels the statement that is running. */
 extern PGconn *server_connect(const ConnectionOptions *options, ErrorHints hints);
 
+/* A second session with the same server, in the same way and with any typed password; or NULL. */
+extern PGconn *server_connect_again(PGconn *server);
+
 /* As pg_dump does, switch off the timeouts that a role may have for its interactive queries. */
 extern void server_lift_timeouts(PGconn *server);
 

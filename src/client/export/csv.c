@@ -38,6 +38,16 @@ write_header(Export *export, const PGresult *columns)
 	(void) fputc('\n', stream);
 }
 
+/*
+ * A view's empty text is "", to tell it from NULL; the site makes no such difference.  Readers skip
+ * a blank line, so the NULL of a row with one cell is "" too.
+ */
+static bool
+quotes_empty_cell(const Export *export, const PGresult *row, int column)
+{
+	return export->view != NULL && (!PQgetisnull(row, 0, column) || PQnfields(row) == 1);
+}
+
 static void
 write_row(Export *export, const PGresult *row)
 {
@@ -51,8 +61,7 @@ write_row(Export *export, const PGresult *row)
 		if (i > 0)
 			(void) putc_unlocked(',', stream);
 
-		/* Readers skip a blank line, so the NULL of a row with one cell is written as "". */
-		if (PQgetisnull(row, 0, i) && PQnfields(row) > 1)
+		if (value[0] == '\0' && !quotes_empty_cell(export, row, i))
 			continue;
 		if (kind == VALUE_TEXT || value[0] == '\0')
 			write_text(value, stream);

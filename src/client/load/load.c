@@ -7,6 +7,7 @@
 #include "client/common/report.h"
 #include "client/common/utf8.h"
 #include "client/load/indexes.h"
+#include "client/load/trace.h"
 
 typedef struct Release
 {
@@ -112,20 +113,36 @@ share_work_mem(PGconn *server)
 			   NO_PARAMETERS);
 }
 
-/* Connect, and wait until the store is ours alone. */
+/* Connect, and leave the trace that stays if the load fails. */
 void
-load_begin(Load *load, const Options *options, const Sources *sources)
+load_connect(Load *load, const Options *options)
 {
 	static const ErrorHints hints = {
 		.no_privilege = "The owner of the store can CALL metacan.grant_access(role, 'loader').",
 		.otherwise = "Nothing was loaded.",
 	};
 	PGconn *server = server_connect(&options->connection, hints);
-	McBuffer paths = {0};
 
+	*load = (Load){.options = options, .server = server};
+	for (int i = 0; i < options->path_count; i++)
+	{
+		append(&load->paths, ", ", i > 0 ? 2 : 0);
+		append_as_utf8(&load->paths, options->paths[i], strlen(options->paths[i]));
+	}
 	begin_transaction(server);
 	check_installed(server);
 	check_store_version(server);
+	trace_begin(server, load->paths.data);
+	server_run(server, "COMMIT", NO_PARAMETERS);
+}
+
+/* Wait until the store is ours alone. */
+void
+load_begin(Load *load, const Sources *sources)
+{
+	PGconn *server = load->server;
+
+	begin_transaction(server);
 	take_the_store(server);
 	if (indexes_drop(server, sources->bytes))
 	{
@@ -135,21 +152,16 @@ load_begin(Load *load, const Options *options, const Sources *sources)
 	}
 	share_work_mem(server);
 
-	for (int i = 0; i < options->path_count; i++)
-	{
-		append(&paths, ", ", i > 0 ? 2 : 0);
-		append_as_utf8(&paths, options->paths[i], strlen(options->paths[i]));
-	}
-	*load = (Load){.options = options, .server = server, .writer = writer_new(server)};
+	load->writer = writer_new(server);
 	load->policies = fetch_policies(server);
 	load->id = server_number(server,
 							 "INSERT INTO metacan_store.loads (load_id, sources) "
 							 "SELECT coalesce(max(load_id), 0) + 1, $1 FROM metacan_store.loads "
 							 "RETURNING load_id",
-							 PARAMETERS(paths.data));
+							 PARAMETERS(load->paths.data));
 	load->envelope.envelope = 1;
-	load->rejects = (Rejects){.server = server, .load_id = load->id, .skip_bad = options->skip_bad};
-	mc_buffer_free(&paths);
+	load->rejects =
+		(Rejects){.server = server, .load_id = load->id, .skip_bad = load->options->skip_bad};
 }
 
 static Release
@@ -361,6 +373,7 @@ load_commit(Load *load)
 	McBuffer release_ids = {0};
 	PGresult *hidden_releases;
 	long missing_indexes;
+	bool is_all_rejected = load->rejects.count > 0 && load->rejects.count == load->read;
 
 	rejects_finish(&load->rejects);
 	findings_finish(&load->findings);
@@ -388,6 +401,8 @@ load_commit(Load *load)
 					 "SELECT quote_literal(model_version) FROM metacan_store.releases "
 					 "WHERE release_id = ANY ($1) AND NOT is_current ORDER BY release_id",
 					 PARAMETERS(release_ids.data));
+	if (!is_all_rejected)
+		trace_end(load->server);
 	if (!server_commit(load->server))
 		fatal("The view metacan.loads shows whether it did; loading again is safe either way.",
 			  "the connection was lost while the load was committing");
@@ -398,6 +413,8 @@ load_commit(Load *load)
 	(void) fflush(stdout);
 	if (missing_indexes > 0)
 		indexes_build(load->server, load->works.works_written, load->works.predictions_written);
+	if (is_all_rejected)
+		fatal(NULL, "every record was rejected, so nothing was loaded");
 	PQfinish(load->server);
 	PQclear(hidden_releases);
 	mc_buffer_free(&release_ids);

@@ -12,6 +12,7 @@ typedef struct Load
 {
 	const Options *options;
 	PGconn *server;
+	McBuffer paths; /* as the history names them */
 	Writer *writer;
 	Policies policies;
 	long id;
@@ -24,7 +25,8 @@ typedef struct Load
 	McBuffer cohorts; /* a line of the summary for each */
 } Load;
 
-extern void load_begin(Load *load, const Options *options, const Sources *sources);
+extern void load_connect(Load *load, const Options *options);
+extern void load_begin(Load *load, const Sources *sources);
 extern void load_batch(Load *load, const Batch *batch);
 extern void load_commit(Load *load);
 

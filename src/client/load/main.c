@@ -15,11 +15,12 @@ main(int argc, char **argv)
 	Batch *batch;
 
 	options = parse_options(argc, argv);
+	load_connect(&load, &options);
 	sources = find_sources(options.paths, options.path_count);
 	if (!options.quiet)
 		progress_start(sources.bytes);
 
-	load_begin(&load, &options, &sources);
+	load_begin(&load, &sources);
 	pipeline = pipeline_start(&sources, options.encoding, &load.policies, options.jobs);
 	while ((batch = pipeline_next(pipeline)) != NULL)
 	{
@@ -27,11 +28,5 @@ main(int argc, char **argv)
 		batch_free(batch);
 	}
 	load_commit(&load);
-
-	if (load.rejects.count > 0 && load.rejects.count == load.read)
-	{
-		report("error", "every record was rejected, so nothing was loaded");
-		return EXIT_FAILURE;
-	}
 	return EXIT_SUCCESS;
 }

@@ -66,13 +66,13 @@ rejects_add(Rejects *rejects, const Item *item, const char *output, long record_
 	describe_fault(&text, item);
 	if (item->frame.kind == FRAME_FAILURE || !rejects->skip_bad)
 	{
-		report("error", "%s", text.data);
-		if (item->fault->hint[0] != '\0')
-			report("hint", "%s", item->fault->hint);
-		fatal(item->frame.kind == FRAME_FAULT && item->frame.line > 0
-				  ? "With --skip-bad, the good records would load."
-				  : NULL,
-			  "nothing was loaded");
+		McBuffer hint = {0};
+
+		append_format(&hint, "%s%sNothing was loaded.", item->fault->hint,
+					  item->fault->hint[0] != '\0' ? "  " : "");
+		if (item->frame.kind == FRAME_FAULT && item->frame.line > 0)
+			append_format(&hint, "  With --skip-bad, the good records would load.");
+		fatal(hint.data, "%s", text.data);
 	}
 
 	if (++rejects->count <= REJECTS_SHOWN)
