@@ -98,6 +98,27 @@ is( join("\n", map { $_->{label} } grep { $_->{definition}{en} && $_->{definitio
 	sql($node, q{SELECT label FROM metacan.labels WHERE head = 'study_design' ORDER BY ordinal}),
 	'a one-label head has each label, defined in both languages');
 
+sql($node, <<~'SQL');
+	SELECT metacan.save_cohort('halves', array_agg(work_id),
+	                           groups => array_agg(CASE WHEN year < 2013 THEN 'Okapi' ELSE 'Zebra' END))
+	FROM metacan.works;
+	SELECT metacan.start_audit('chosen', 'genre=methods or genre=review or genre=commentary', 60, cohort => 'halves');
+	SQL
+my $chosen = form_contents($node, qw(chosen --coder ada));
+my @names = map { $_->{name} } @{ $chosen->{labels} };
+my @french = map { "\x{AB}\x{A0}$_->{fr}\x{A0}\x{BB}" } @names;
+is_deeply([ map { $_->{label} } @{ $chosen->{labels} } ], [qw(review methods commentary)], 'chosen labels');
+is_deeply(
+	$chosen->{question},
+	{ en => sprintf("Is this work\x{2019}s genre %s, %s or %s?", map { "\x{201C}$_->{en}\x{201D}" } @names),
+		fr => "Le genre de ce travail est-il $french[0], $french[1] ou $french[2]\x{A0}?" },
+	'are asked about in plain words');
+is(join(q{ }, map { ($_->{is_yes_no} ? 1 : 0, scalar @{ $_->{other_labels} }) } $chosen, $ada, $design),
+	'1 6 1 0 0 0', 'as a yes/no question, beside the head\'s six other labels');
+unlike(form_page($node, qw(chosen --coder ada)), qr/Okapi|Zebra/x, 'no group is in the form');
+like(sql($node, q{SET ROLE ada; SELECT DISTINCT definition FROM metacan.audit_queue WHERE audit = 'chosen'}),
+	qr/\Areview:[ ].+\nmethods:[ ].+\ncommentary:[ ].+\z/x, 'the queue defines those labels');
+
 my $project = getcwd();
 chdir $folder or BAIL_OUT("could not enter $folder: $!");
 is((run_audit($node, qw(form meta --coder ada)))[1],

@@ -52,7 +52,8 @@ FROM (SELECT e.*,
 -- The verdict and the note that stand for one coder or adjudicator on a work.  There is always one row.
 CREATE OR REPLACE FUNCTION metacan_store.standing_answer(id integer, work text, coder_name text,
                                                          adjudication boolean, OUT verdict text, OUT note text)
-LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET enable_seqscan = off AS $$
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
+    SET enable_seqscan = off SET jit = off AS $$
 BEGIN
     -- The conditions on the coder stay outside, so that the only way in is by the work.
     SELECT min(e.verdict) FILTER (WHERE e.coder = coder_name AND e.is_adjudication = adjudication) INTO verdict

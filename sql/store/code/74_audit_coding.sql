@@ -33,14 +33,19 @@ $$;
 
 CREATE OR REPLACE VIEW metacan.audit_queue AS
 SELECT q.audit, q.head, q.queue_position, q.work_id COLLATE "C" AS work_id, q.title, q.venue, q.year, q.doi,
-       q.abstract, h.definitions[array_position(h.heads, q.head)] AS definition,
-       h.definitions_fr[array_position(h.heads, q.head)] AS definition_fr, q.instructions
+       q.abstract,
+       (SELECT string_agg(h.english -> a.head ->> l.label, E'\n' ORDER BY l.place)
+        FROM metacan_internal.audit_question(q.head) AS a, unnest(a.labels) WITH ORDINALITY AS l (label, place))
+           AS definition,
+       (SELECT string_agg(h.french -> a.head ->> l.label, E'\n' ORDER BY l.place)
+        FROM metacan_internal.audit_question(q.head) AS a, unnest(a.labels) WITH ORDINALITY AS l (label, place))
+           AS definition_fr,
+       q.instructions
 FROM metacan_store.blind_queue() AS q,
      -- As one row, the definitions cannot be joined in a way that loses the order of the queue.
-     (SELECT array_agg(head) AS heads, array_agg(english) AS definitions, array_agg(french) AS definitions_fr
-      FROM (SELECT head,
-                   string_agg(label || ': ' || definition_en, E'\n' ORDER BY ordinal) AS english,
-                   string_agg(label || ' : ' || definition_fr, E'\n' ORDER BY ordinal) AS french
+     (SELECT jsonb_object_agg(head, english) AS english, jsonb_object_agg(head, french) AS french
+      FROM (SELECT head, jsonb_object_agg(label, label || ': ' || definition_en) AS english,
+                   jsonb_object_agg(label, label || ' : ' || definition_fr) AS french
             FROM metacan.labels GROUP BY head) AS by_head) AS h;
 
 CALL metacan_store.publish('metacan.audit_queue',
@@ -48,7 +53,7 @@ CALL metacan_store.publish('metacan.audit_queue',
     'audit', 'name of the audit',
     'head', 'the question to answer, with yes or no or with one of its labels',
     'queue_position', 'a random order in which to code, so that a part is a random sample too',
-    'definition', 'what the head''s labels mean, a line for each',
+    'definition', 'what the labels in question mean, a line for each',
     'definition_fr', 'the same in French',
     'instructions', 'what the audit''s lead asks of its coders');
 
@@ -96,7 +101,8 @@ $$;
 -- that coder's, or of the adjudicators', that the database has.
 CREATE OR REPLACE FUNCTION metacan_store.add_audit_entry(name text, work text, given text, adjudication boolean,
                                                          coder_name text)
-RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET enable_seqscan = off AS $$
+RETURNS text LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
+    SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     audited metacan_store.audits;
     id integer;

@@ -22,7 +22,7 @@ SELECT a.audit, a.head, o.work_id, o.title, o.venue, o.year, o.doi, o.stratum, s
        s.sampled::double precision / nullif(s.stratum_size, 0) AS inclusion_probability,
        s.stratum_size::double precision / nullif(s.sampled, 0) AS weight,
        o.status, o.verdict, o.coder_verdicts, a.model_version, o.prediction_status,
-       o.codex, o.gemma, o.field, o.lang, o.has_abstract, o.wave
+       o.codex, o.gemma, o.field, o.lang, o.has_abstract, o.wave, s.group_name
 FROM metacan_store.audits AS a
 JOIN metacan_store.audit_strata AS s USING (audit_id)
 JOIN metacan_store.audit_outcomes AS o USING (audit_id, stratum);
@@ -40,7 +40,8 @@ CALL metacan_store.publish('metacan.audit_verdicts',
     'coder_verdicts', 'each coder''s standing verdict, joined by "; "',
     'codex', 'Codex''s vote at the draw: yes, no, abstain or a label; NULL if it is not known',
     'gemma', 'Gemma''s vote, likewise',
-    'wave', '1 for the first draw, and one more for each extend_audit()');
+    'wave', '1 for the first draw, and one more for each extend_audit()',
+    'group_name', 'its group in the cohort at the draw; NULL if the cohort had none');
 
 CREATE OR REPLACE VIEW metacan.audited_labels AS
 SELECT work_id, head, verdict, audit, codex, gemma, status, model_version, prediction_status

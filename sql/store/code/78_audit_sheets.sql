@@ -37,11 +37,8 @@ BEGIN
                            (extract(epoch FROM clock_timestamp()) * 1000000)::bigint);
 
     SELECT json_build_object(
-        'audit', name, 'coder', coder_name, 'question', h.question ->> language, 'is_yes_no', h.is_yes_no,
-        'instructions', audited.instructions,
-        'labels', (SELECT json_agg(json_build_object('name', l.label -> 'name' ->> language,
-                                                     'definition', l.label -> 'definition' ->> language) ORDER BY l.place)
-                   FROM json_array_elements(h.labels) WITH ORDINALITY AS l (label, place)),
+        'question', h.question ->> language, 'is_yes_no', h.is_yes_no, 'labels', h.labels,
+        'other_labels', h.other_labels, 'instructions', audited.instructions,
         'choices', (SELECT json_agg(c.name ->> language ORDER BY c.place)
                     FROM metacan_store.verdict_names(audited.head) AS c),
         'works', (SELECT json_agg(json_build_object(
@@ -172,7 +169,8 @@ $$;
 -- database is taken as the correction.  That is the one case in which the order of imports counts, so it warns.
 CREATE OR REPLACE FUNCTION metacan_store.sheet_events(file_name text, audited metacan_store.audits, coder_name text,
                                                       adjudication boolean, rows jsonb)
-RETURNS jsonb LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET enable_seqscan = off AS $$
+RETURNS jsonb LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
+    SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     events jsonb;
     corrected text[];

@@ -35,7 +35,8 @@ $$;
 CREATE OR REPLACE FUNCTION metacan_store.add_events(audited metacan_store.audits, coder_name text,
                                                     adjudication boolean, events jsonb)
 RETURNS SETOF metacan_store.audit_entries
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET enable_seqscan = off AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
+    SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     longest_note CONSTANT integer := 10000;
     id CONSTANT integer := audited.audit_id;
@@ -87,7 +88,8 @@ $$;
 -- Warns where new events may not have had the effect that their coder meant.
 CREATE OR REPLACE FUNCTION metacan_store.warn_of_events(file_name text, audited metacan_store.audits,
                                                         added metacan_store.audit_entries[])
-RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET enable_seqscan = off AS $$
+RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
+    SET enable_seqscan = off SET jit = off AS $$
 DECLARE
     contested text[];
     kept text[];

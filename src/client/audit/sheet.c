@@ -47,10 +47,12 @@ static const Column columns[] = {
 
 typedef struct Wording
 {
+	const char *code;
 	const char *works_tab;
 	const char *guide_tab;
 	const char *see_guide;
 	const char *yes_if;
+	const char *no_if;
 	const char *choose_one;
 	const char *instructions;
 	const char *how_to;
@@ -58,11 +60,13 @@ typedef struct Wording
 } Wording;
 
 static const Wording wordings[LANGUAGES] = {
-	{"Works",
+	{"en",
+	 "Works",
 	 "Guide",
 	 "(Read the tab “Guide” first.)",
-	 "Answer “Yes” if this is true of the work, or any one of these:",
-	 "Choose the one that fits best:",
+	 "Answer “Yes” if the work fits a definition below.",
+	 "Answer “No” if one of these fits it better.",
+	 "Choose the one that fits best.",
 	 "Instructions from your lead",
 	 "How this works",
 	 {"Read each work, and choose an answer under “Verdict”. An empty cell is no answer. A note is "
@@ -73,12 +77,13 @@ static const Wording wordings[LANGUAGES] = {
 	  "the column “Import” as they are.",
 	  "To send your verdicts, save the tab “Works” as CSV (in Excel, “CSV UTF-8”), or send this "
 	  "whole file to your lead."}},
-	{"Travaux",
+	{"fr",
+	 "Travaux",
 	 "Guide",
 	 "(Lisez d’abord l’onglet «\u00A0Guide\u00A0».)",
-	 "Répondez «\u00A0Oui\u00A0» si le travail correspond à cette définition, ou à l’une de "
-	 "celles-ci\u00A0:",
-	 "Choisissez ce qui convient le mieux\u00A0:",
+	 "Répondez «\u00A0Oui\u00A0» si le travail correspond à une définition ci-dessous.",
+	 "Répondez «\u00A0Non\u00A0» si l’une de celles-ci lui convient mieux.",
+	 "Choisissez ce qui convient le mieux.",
 	 "Consignes de votre responsable",
 	 "Mode d’emploi",
 	 {"Lisez chaque travail et choisissez une réponse sous «\u00A0Verdict\u00A0». Une cellule vide "
@@ -178,24 +183,42 @@ write_works(Sheet *sheet, json_object *contents, bool is_adjudication, Language 
 	sheet_filter(sheet, HEADER_ROW, last_row, count);
 }
 
+/* Write a list of labels under a heading, with an empty row after it, unless the list is empty. */
+static void
+write_labels(Sheet *sheet, long *row, const char *heading, json_object *labels, const char *code)
+{
+	McBuffer line = {0};
+
+	if (json_object_array_length(labels) == 0)
+		return;
+	sheet_text(sheet, (*row)++, 0, heading, CELL_HEADING);
+	for (size_t i = 0; i < json_object_array_length(labels); i++)
+	{
+		json_object *label = json_object_array_get_idx(labels, i);
+
+		line.length = 0;
+		append_format(&line, "%s — %s", text_of(json_object_object_get(label, "name"), code),
+					  text_of(json_object_object_get(label, "definition"), code));
+		sheet_paragraph(sheet, (*row)++, GUIDE_WIDTH, line.data);
+	}
+	++*row;
+	mc_buffer_free(&line);
+}
+
 static void
 write_guide(Sheet *sheet, json_object *contents, const Wording *wording)
 {
-	json_object *labels = json_object_object_get(contents, "labels");
 	bool is_yes_no = json_object_get_boolean(json_object_object_get(contents, "is_yes_no"));
 	const char *instructions = text_of(contents, "instructions");
 	long row = 0;
 
 	sheet_column(sheet, 0, GUIDE_WIDTH, CELL_WRAPPED);
 	sheet_text(sheet, row++, 0, text_of(contents, "question"), CELL_HEADING);
-	sheet_paragraph(sheet, row++, GUIDE_WIDTH, is_yes_no ? wording->yes_if : wording->choose_one);
-	for (size_t i = 0; i < json_object_array_length(labels); i++)
-	{
-		json_object *label = json_object_array_get_idx(labels, i);
-
-		sheet_text(sheet, row++, 0, text_of(label, "name"), CELL_HEADING);
-		sheet_paragraph(sheet, row++, GUIDE_WIDTH, text_of(label, "definition"));
-	}
+	row++;
+	write_labels(sheet, &row, is_yes_no ? wording->yes_if : wording->choose_one,
+				 json_object_object_get(contents, "labels"), wording->code);
+	write_labels(sheet, &row, wording->no_if, json_object_object_get(contents, "other_labels"),
+				 wording->code);
 
 	if (instructions != NULL)
 	{
