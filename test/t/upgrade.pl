@@ -66,6 +66,8 @@ sub check_symbols
 	return;
 }
 
+my $citation_of_1_1 = 'Sofi-Mahmudi, A. MétaCan, cohort q/0123456789ab (8 works). Retrieved 2026-12-31. https://example.org/q/0123456789ab';
+
 # The dump of each released version records its routines, and a digest of each view, in schema frozen.
 sub check_upgraded
 {
@@ -79,6 +81,9 @@ sub check_upgraded
 	{
 		$_->[0] .= q{ WHERE summary !~ '_facts$'} for grep { $_->[0] eq 'metacan.refresh_status' } @views;
 	}
+
+	# A citation has since gained words, which the test of cohorts checks.  The digest needs those of 1.1.
+	$_->[1] =~ s/citation/CASE WHEN citation <> '' THEN \$\$$citation_of_1_1\$\$ END/x for @views;
 	my @digests = split /\n/x, sql($old, join ';', map { digest_query(@{$_}) } @views);
 	is(join(' ', map { $views[$_][0] } grep { $digests[$_] ne $views[$_][2] } 0 .. $#views),
 		'', "$name: its " . @views . ' views show what they showed');
