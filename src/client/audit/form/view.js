@@ -1,40 +1,20 @@
-// Draws the page. Text from the database only ever becomes a text node, never markup.
+// Draws the page. Text from the database becomes text nodes, or goes through markup.js.
 
+import { contents, verdicts } from "./contents.js";
+import { byId, dialog, element } from "./dom.js";
+import { drawRows, placesOf } from "./list.js";
+import { renderMarkup } from "./markup.js";
 import { WORDING } from "./wording.js";
 
-/** @import { Sheet, Work } from "./sheet.js" */
+/** @import { Answers } from "./answers.js" */
+/** @import { Label, Work } from "./contents.js" */
+/** @import { Shelf } from "./shelf.js" */
 /** @import { Language, Phrase } from "./wording.js" */
 
-/**
- * @typedef {{verdict: string, key: string, name: string, definition: string}} Choice
- * @typedef {"toRevisit" | "pending" | "unresolved" | "noted" | "all"} Filter
- */
+/** @typedef {{verdict: string, key: string, name: string, definition: string}} Choice */
 
 /** The keys of a one-label head's labels. No head has more than twelve. */
 const LABEL_KEYS = "1234567890AB";
-
-/**
- * @param {string} id
- * @returns {HTMLElement}
- */
-export function byId(id) {
-  return /** @type {HTMLElement} */ (document.getElementById(id));
-}
-
-/**
- * @param {string} tag
- * @param {Record<string, string>} attributes
- * @param {...(Node | string)} children
- * @returns {HTMLElement}
- */
-export function element(tag, attributes, ...children) {
-  const made = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) {
-    made.setAttribute(name, value);
-  }
-  made.append(...children);
-  return made;
-}
 
 /**
  * A DOI's address at the resolver. Whatever is not a DOI gets none, and no DOI can leave the path.
@@ -51,18 +31,19 @@ function resolveDoi(text) {
 }
 
 export class View {
-  /** @param {Sheet} sheet */
-  constructor(sheet) {
-    this.sheet = sheet;
-    this.contents = sheet.contents;
-    this.works = sheet.contents.works;
-    this.isYesNo = sheet.contents.labels.length === 1;
+  /**
+   * @param {Answers} answers
+   * @param {Shelf} shelf
+   */
+  constructor(answers, shelf) {
+    this.answers = answers;
+    this.shelf = shelf;
     this.note = /** @type {HTMLTextAreaElement} */ (byId("note"));
   }
 
   /** @returns {Language} */
   get language() {
-    return this.sheet.read("language", this.contents.language);
+    return this.shelf.read("language", contents.language);
   }
 
   /**
@@ -76,21 +57,50 @@ export class View {
     );
   }
 
+  /**
+   * Say what has just been done.
+   * @param {Phrase} phrase
+   * @param {Record<string, string | number>} [values]
+   */
+  announce(phrase, values = {}) {
+    byId("outcome").textContent = this.say(phrase, values);
+    byId("ignored").textContent = "";
+  }
+
+  /**
+   * Say why a press did nothing, and leave in sight what the one before it did.
+   * @param {Phrase} phrase
+   */
+  explainIgnored(phrase) {
+    byId("ignored").textContent = this.say(phrase);
+  }
+
+  /**
+   * The button that closes the dialog takes the focus, since a stray Enter does no harm there.
+   * @param {string} name
+   */
+  openDialog(name) {
+    for (const other of document.querySelectorAll("dialog")) {
+      other.close();
+    }
+    dialog(name).showModal();
+    /** @type {HTMLElement} */ (dialog(name).querySelector("[data-closes]")).focus();
+    dialog(name).scrollTop = 0;
+  }
+
   /** @returns {Choice[]} */
   choices() {
-    const answers = this.isYesNo
-      ? [
-          { verdict: "yes", key: this.say("yesKey"), name: this.say("yes"), definition: "" },
-          { verdict: "no", key: "N", name: this.say("no"), definition: "" },
-        ]
-      : this.contents.labels.map(({ label, name, definition }, i) => ({
-          verdict: label,
-          key: LABEL_KEYS[i],
-          name: name[this.language],
-          definition: definition[this.language],
-        }));
-    const name = this.say("unresolved");
-    return [...answers, { verdict: "unresolved", key: "X", name, definition: "" }];
+    /** @type {Record<string, string>} */
+    const keys = { yes: this.say("yesKey"), no: "N", unresolved: "X" };
+    return verdicts.map((verdict, i) => {
+      const label = contents.is_yes_no ? undefined : contents.labels[i];
+      return {
+        verdict,
+        key: label ? LABEL_KEYS[i] : keys[verdict],
+        name: label?.name[this.language] ?? this.say(/** @type {Phrase} */ (verdict)),
+        definition: label?.definition[this.language] ?? "",
+      };
+    });
   }
 
   /**
@@ -101,13 +111,19 @@ export class View {
     return this.choices().find((choice) => choice.verdict === verdict)?.name ?? "";
   }
 
-  /** Draw what changes only with the language. */
+  /** Draw what changes only with the language and the other settings. */
   drawFrame() {
-    const { audit, coder, instructions, is_adjudication, labels, question } = this.contents;
+    const { audit, coder, instructions, is_adjudication } = contents;
+    const usesKeys = this.shelf.read("keys", true);
+    const showsDefinitions = this.shelf.read("definitions", false);
 
     document.documentElement.lang = this.language;
     document.title = `${audit} · ${coder} · MétaCan`;
-    document.body.className = this.isYesNo ? "yes-no" : "one-label";
+    document.body.className = contents.is_yes_no ? "yes-no" : "one-label";
+    document.body.classList.toggle("keys", usesKeys);
+    document.body.classList.toggle("definitions", showsDefinitions);
+    /** @type {HTMLInputElement} */ (byId("use-keys")).checked = usesKeys;
+    byId("definitions").setAttribute("aria-pressed", String(showsDefinitions));
     for (const each of document.querySelectorAll("[data-text]")) {
       each.textContent = this.say(/** @type {Phrase} */ (each.getAttribute("data-text")));
     }
@@ -123,10 +139,15 @@ export class View {
       byId(id).textContent = instructions;
       byId(`${id}-card`).hidden = !instructions;
     }
+    this.drawQuestion();
+  }
 
-    byId("question").textContent = question[this.language];
-    const does = labels[0].definition[this.language].replace(/^./, (first) => first.toLowerCase());
-    byId("definition").textContent = this.isYesNo ? this.say("yesIf", { does }) : "";
+  drawQuestion() {
+    for (const id of ["question", "help-question"]) {
+      byId(id).textContent = contents.question[this.language];
+    }
+    byId("definition").replaceChildren(...(contents.is_yes_no ? this.definitions() : []));
+    byId("help-definition").replaceChildren(...this.definitions());
     byId("choices").replaceChildren(
       ...this.choices().map(({ verdict, key, name, definition }) =>
         element(
@@ -138,21 +159,52 @@ export class View {
     );
   }
 
+  /** @returns {HTMLElement[]} */
+  definitions() {
+    const { is_yes_no, labels, other_labels } = contents;
+    const does = labels[0].definition[this.language].replace(/^./, (first) => first.toLowerCase());
+    const parts =
+      labels.length === 1
+        ? [element("p", {}, this.say("yesIf", { does }))]
+        : [element("p", {}, is_yes_no ? this.say("yesIfAny") : ""), this.defineEach(labels)];
+
+    if (other_labels.length > 0) {
+      const summary = element("summary", {}, this.say("noIfOther"));
+      parts.push(element("details", {}, summary, this.defineEach(other_labels)));
+    }
+    return parts;
+  }
+
+  /**
+   * @param {Label[]} labels
+   * @returns {HTMLElement}
+   */
+  defineEach(labels) {
+    const items = labels.map(({ name, definition }) =>
+      element("li", {}, element("b", {}, `${name[this.language]}. `), definition[this.language]),
+    );
+    return element("ul", {}, ...items);
+  }
+
   /** Draw the progress, and the warning if the browser keeps nothing. */
   drawProgress() {
-    const done = this.works.filter((work) => this.sheet.answer(work).verdict).length;
-    const unsaved = this.sheet.countUnsaved();
+    const works = contents.works.length;
+    const done = works - placesOf(this.answers, "pending").length;
+    const unsaved = this.answers.countUnfiled();
 
-    byId("done").textContent = this.say("done", { done, works: this.works.length });
+    byId("done").textContent = this.say("done", { done, works });
     byId("unsaved").textContent = unsaved ? this.say("unsaved", { count: unsaved }) : "";
     byId("finish-advice").textContent = this.say(unsaved ? "finishUnsaved" : "finishSaved");
-    byId("progress").setAttribute("value", String(done / this.works.length));
-    byId("no-storage").hidden = this.sheet.isKept;
+    byId("progress").setAttribute("value", String(done / works));
+    byId("no-storage").hidden = this.shelf.isKept;
+    for (const stack of /** @type {const} */ (["undo", "redo"])) {
+      byId(stack).classList.toggle("idle", this.answers.steps(stack).length === 0);
+    }
   }
 
   /** @param {Work | undefined} work the one to draw; without one, the closing page is drawn */
   draw(work) {
-    for (const id of ["work", "question-card", "choices", "note-field", "revisit", "next"]) {
+    for (const id of ["work", "asked", "definition", "answers", "note-field", "resume"]) {
       byId(id).hidden = !work;
     }
     byId("finish").hidden = Boolean(work);
@@ -160,9 +212,9 @@ export class View {
       this.drawWork(work);
       this.drawAnswer(work);
     } else {
-      const marked = this.filter("toRevisit");
+      const marked = placesOf(this.answers, "toRevisit");
       byId("finish-revisit").hidden = marked.length === 0;
-      this.drawWorks(byId("finish-works"), marked);
+      drawRows(this, byId("finish-works"), marked);
     }
     this.drawProgress();
   }
@@ -170,12 +222,15 @@ export class View {
   /** @param {Work} work */
   drawWork(work) {
     const link = resolveDoi(work.doi);
-    const number = this.works.indexOf(work) + 1;
+    const number = contents.works.indexOf(work) + 1;
 
-    byId("position").textContent = this.say("position", { number, works: this.works.length });
+    byId("position").textContent = this.say("position", { number, works: contents.works.length });
+    byId("note-label").textContent = this.say("note", { number });
     this.drawText(byId("title"), work.title, work.lang, "noTitle");
     this.drawText(byId("abstract"), work.abstract, work.lang, "noAbstract");
-    byId("source").textContent = [work.venue, work.year].filter(Boolean).join(" · ");
+    byId("source").replaceChildren(
+      renderMarkup([work.venue, work.year].filter(Boolean).join(" · ")),
+    );
     byId("work-id").textContent = work.work_id;
     byId("doi").hidden = !link;
     byId("doi").textContent = link ? `doi:${link.doi}` : "";
@@ -205,81 +260,25 @@ export class View {
    */
   drawText(place, text, lang, otherwise) {
     const isMissing = !text?.trim();
-    place.textContent = isMissing ? this.say(otherwise) : text;
+    place.replaceChildren(isMissing ? this.say(otherwise) : renderMarkup(text ?? ""));
     place.lang = isMissing ? this.language : (lang ?? "");
     place.classList.toggle("missing", isMissing);
   }
 
   /** @param {Work} work */
   drawAnswer(work) {
-    const { verdict, note } = this.sheet.answer(work);
+    const verdict = this.answers.verdict(work);
+    const note = this.answers.note(work);
 
     for (const button of byId("choices").children) {
       button.setAttribute("aria-pressed", String(button.getAttribute("data-verdict") === verdict));
     }
     byId("badge").textContent = this.nameOf(verdict);
-    byId("revisit").setAttribute("aria-pressed", String(this.sheet.isToRevisit(work)));
+    byId("resume").className = verdict ? "primary" : "idle";
+    byId("revisit").setAttribute("aria-pressed", String(this.answers.isToRevisit(work)));
+    byId("note-fault").textContent = "";
     if (this.note.value !== note) {
       this.note.value = note;
-    }
-  }
-
-  /**
-   * @param {Filter} filter
-   * @returns {Work[]}
-   */
-  filter(filter) {
-    return this.works.filter((work) => {
-      const { verdict, note } = this.sheet.answer(work);
-      return {
-        toRevisit: this.sheet.isToRevisit(work),
-        pending: !verdict,
-        unresolved: verdict === "unresolved",
-        noted: note !== "",
-        all: true,
-      }[filter];
-    });
-  }
-
-  /** @param {Filter} chosen */
-  drawList(chosen) {
-    /** @type {Filter[]} */
-    const filters = ["toRevisit", "pending", "unresolved", "noted", "all"];
-
-    byId("filters").replaceChildren(
-      ...filters.map((filter) =>
-        element(
-          "button",
-          { type: "button", "data-filter": filter, "aria-pressed": String(filter === chosen) },
-          `${this.say(filter)} (${this.filter(filter).length})`,
-        ),
-      ),
-    );
-    this.drawWorks(byId("listed-works"), this.filter(chosen));
-  }
-
-  /**
-   * @param {HTMLElement} list
-   * @param {Work[]} works
-   */
-  drawWorks(list, works) {
-    const places = new Map(this.works.map((work, place) => [work, place]));
-
-    list.replaceChildren();
-    for (const work of works) {
-      const place = places.get(work) ?? 0;
-      const { verdict, note } = this.sheet.answer(work);
-      const button = element(
-        "button",
-        { type: "button", "data-place": String(place) },
-        element("small", {}, `${place + 1} `),
-        element("bdi", {}, work.title || this.say("noTitle"), " ", element("small", {}, note)),
-        element("strong", {}, ` ${this.nameOf(verdict)}`),
-      );
-      list.append(element("li", {}, button));
-    }
-    if (works.length === 0) {
-      list.append(element("li", { class: "missing" }, this.say("emptyList")));
     }
   }
 }
