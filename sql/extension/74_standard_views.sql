@@ -114,12 +114,12 @@ LANGUAGE sql IMMUTABLE RETURN CASE
     WHEN view = 'disagreement_ranking' THEN ARRAY[
         'top_head', 'the head of the strongest conflict',
         'codex', 'the vote on that head of "Codex", a student distilled from Codex''s labels',
-        'gemma', 'that of Gemma, which in the live release read the title alone',
+        'gemma', 'that of Gemma, which in the live release read no abstract',
         'explanation', 'a line for each conflict, strongest first']
     WHEN view = 'work_votes' THEN ARRAY[
         'head', 'the question that the teachers answer',
         'codex', 'yes, no, abstain or a label, from a student distilled from Codex; NULL if unknown',
-        'gemma', 'the same from Gemma, which in the live release read the title alone',
+        'gemma', 'the same from Gemma, which in the live release read no abstract',
         'outcome', 'agree, conflict, not_assessable (an abstention is not a no) or unknown',
         'strength', 'of a conflict: how firmly Codex holds its side, from 0 to 1']
     END;
