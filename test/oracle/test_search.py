@@ -1,4 +1,4 @@
-"""matches() against an implementation of docs/search-and-cohorts.md on Python's own Unicode data.
+"""matches() against an implementation of the manual's rules on Python's own Unicode data.
 
 METACAN_REAL_DATA may name a folder of JSON Lines files whose records have real titles.
 """
@@ -12,6 +12,7 @@ import subprocess
 import unicodedata
 from pathlib import Path
 
+import psycopg
 import pytest
 
 SPELLINGS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ð": "d", "đ": "d", "þ": "th", "ħ": "h",
@@ -56,15 +57,22 @@ def draw_query(rng, texts, depth=2):
     if depth and rng.random() < 0.6:
         (left, has_left), (right, has_right) = (draw_query(rng, texts, depth - 1) for _ in "ab")
         return rng.choice([
-            (f"{left} {right}", lambda words: has_left(words) and has_right(words)),
-            (f"({left} or {right})", lambda words: has_left(words) or has_right(words)),
-            (f"{left} -({right})", lambda words: has_left(words) and not has_right(words))])
+            (f"{left} {rng.choice(['', 'and', 'ET', '&'])} {right}",
+             lambda words: has_left(words) and has_right(words)),
+            (f"(({left}) {rng.choice(['or', 'OU', '|'])} ({right}))",
+             lambda words: has_left(words) or has_right(words)),
+            (f"{left} {rng.choice(['-', 'AND NOT ', 'SAUF '])}({right})",
+             lambda words: has_left(words) and not has_right(words))])
     pieces = rng.choice(texts).split(" ")
     start = rng.randrange(len(pieces))
     typed = " ".join(pieces[start:start + rng.choice([1, 1, 2, 3])])
     phrase = words_of(typed)
     if not phrase or re.search('["«»“”*<>]', html.unescape(typed)):
         return draw_query(rng, texts, depth)
+    if rng.random() < 0.1 and re.fullmatch("[a-z]{5,}", phrase[0]):
+        pattern = re.compile(f"{phrase[0][:3]}[a-z0-9]?{phrase[0][4:]}")
+        return (f"{phrase[0][:3]}?{phrase[0][4:]}",
+                lambda words: any(pattern.fullmatch(word or "") for word in words))
     if rng.random() < 0.2:
         stem = phrase[0][:3] if phrase[0].isascii() else "a"
         return f"{stem}*", lambda words: has_phrase(words, [stem], True)
@@ -128,9 +136,41 @@ def test_each_character_of_the_main_scripts(module_db):
               (0x531, 0x556), (0x1400, 0x167F), (0x1E00, 0x1EFF), (0x200C, 0x209C),
               (0x2190, 0x23FF), (0xFB00, 0xFB06), (0xFF01, 0xFF5E), (0x1D400, 0x1D6A3)]
     characters = [chr(code) for first, last in blocks for code in range(first, last + 1)]
-    # The apostrophe in "ŉ" and "ẚ" is a letter to Unicode.
+    # The apostrophe in "ŉ" and "ẚ" is a letter to Unicode, and a raised digit has two readings.
     check_words(module_db, [f"a{c}b" for c in characters
-                            if unicodedata.category(c) != "Cn" and c not in "ŉẚ"])
+                            if unicodedata.category(c) != "Cn" and c not in "ŉẚ⁰¹²³⁴⁵⁶⁷⁸⁹"])
+
+
+@pytest.mark.skipif(unicodedata.unidata_version != "14.0.0", reason="needs Python 3.11's Unicode")
+def test_every_server_decomposes_as_unicode_14(module_db):
+    letters = [chr(code) for code in range(0x80, 0x110000)
+               if chr(code).isalpha() and not unicodedata.is_normalized("NFKD", chr(code))]
+    found = zip(letters, stored_words(module_db, letters),
+                stored_words(module_db, [unicodedata.normalize("NFKD", c) for c in letters]))
+    assert [c for c, whole, parts in found if whole and whole != parts] == []
+
+    # Whatever this server would decompose besides stays as it is.
+    later = [c for c, in module_db.execute("""
+        SELECT chr(code) FROM generate_series(128, 262143) AS code
+        WHERE CASE WHEN code NOT BETWEEN 55296 AND 57343 THEN chr(code) IS NOT NFKD NORMALIZED END
+        """) if unicodedata.category(c) == "Cn"]
+    assert [c for c, words in zip(later, stored_words(module_db, later))
+            if words not in ([], [c])] == []
+
+
+def test_markup_hides_no_word(module_db):
+    rng = random.Random(2)
+    spellings = {
+        "co2": ["CO<sub>2</sub>", "CO <sub>2</sub>", "CO₂",
+                "<math><msub><mi>CO</mi><mn>2</mn></msub></math>"],
+        "h2o": ["H<sub>2</sub>O", "H <sub>2</sub> O"], "13c": ["<sup>13</sup>C"],
+        "mrna": ["m<scp>RNA</scp>", "m <scp>RNA</scp>"], "coli": ["<i>coli</i>"], "of": ["of"],
+        "canada": ["Canada<sup>1</sup>", "Canada <sup>a</sup>", "Canada²", "<scp>C</scp>anada"],
+        "soil": ["soil", "Soil"], "dna": ["<scp>DNA</scp>"]}
+    samples = [rng.sample(sorted(spellings), 4) for _ in range(500)]
+    titles = [" ".join(rng.choice(spellings[word]) for word in words) for words in samples]
+    found = zip(titles, samples, stored_words(module_db, titles))
+    assert [title for title, seen, stored in found if not set(seen) <= set(stored)] == []
 
 
 def test_each_entity(module_db):
@@ -142,13 +182,22 @@ def test_each_entity(module_db):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_no_query_is_an_error(module_db, seed):
+def test_a_query_is_answered_or_its_hint_is(module_db, seed):
     rng = random.Random(seed)
-    pieces = [*"\"'()-*!&|:<>\\; «»–\u00a0ﷺ½", " ", " or ", " AND ", " NOT ", "<->", "é" * 200,
-              *AWKWARD]
-    queries = ["".join(rng.choice(pieces) if rng.random() < 0.9 else chr(rng.randrange(1, 0xD800))
-                       for _ in range(rng.randrange(25))) for _ in range(5000)]
+    pieces = [*"\"'()-*!&|:<>\\; «»–\u00a0ﷺ½?$#[]{}", " ", " or ", " AND ", " NOT ", " not ", "<->",
+              " adj3 ", "[ti]", ".mp. ", " -80", "é" * 200, *AWKWARD]
+    hints = []
+    for _ in range(2500):
+        query = "".join(rng.choice(pieces) if rng.random() < 0.9 else chr(rng.randrange(32, 0xD800))
+                        for _ in range(rng.randrange(25)))
+        try:
+            module_db.execute("SELECT metacan.matches(%s, %s)", [query, query])
+        except psycopg.errors.SyntaxError as error:
+            hints.append(re.findall("earch for: (.*)", error.diag.message_hint or ""))
+    assert 500 < len(hints) < 2000
+    assert hints.count([]) < len(hints) / 20  # Such a query has no word to suggest.
+    suggestions = [query for hint in hints for query in hint]
     answered, = module_db.execute(
         "SELECT count(metacan.matches(query, query)) FROM unnest(%s::text[]) AS query",
-        [queries]).fetchone()
-    assert answered == len(queries)
+        [suggestions]).fetchone()
+    assert answered == len(suggestions)

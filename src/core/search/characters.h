@@ -7,6 +7,7 @@
 #ifndef MC_CHARACTERS_H
 #define MC_CHARACTERS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -22,9 +23,36 @@ typedef enum McCharacterKind
 } McCharacterKind;
 
 extern McCharacterKind mc_character_kind(uint32_t code);
+extern bool mc_is_decomposed(uint32_t code);
+extern bool mc_is_listed(const char *list, const char *text, size_t length);
 extern size_t mc_fold_letter(uint32_t code, char *to);
 extern uint32_t mc_read_character(const char **at, const char *end);
 extern size_t mc_write_character(uint32_t code, char *to);
+
+static inline bool
+mc_is_in_word(uint32_t code)
+{
+	return mc_character_kind(code) <= MC_CHARACTER_SYLLABLE;
+}
+
+/* These three know only ASCII, whatever the locale. */
+static inline bool
+mc_is_small(char c)
+{
+	return c >= 'a' && c <= 'z';
+}
+
+static inline bool
+mc_is_capital(char c)
+{
+	return c >= 'A' && c <= 'Z';
+}
+
+static inline bool
+mc_is_digit(char c)
+{
+	return c >= '0' && c <= '9';
+}
 
 /* The small form of an ASCII letter or digit, or else 0. */
 static inline char

@@ -7,14 +7,25 @@
 #include "core/search/entities.h"
 #include "core/util/error.h"
 
-/* Longer than any name of an entity or of a known tag. */
+/* Longer than any name of an entity. */
 #define NAME_SIZE 16
 
-/* The names from HTML, JATS and MathML that publishers leave in titles, each between spaces. */
-static const char known_tags[] =
-	" a b big bold br cite code div em emphasis font formula h1 h2 h3 h4 h5 h6 hr i inf"
-	" inline-formula italic li math mfrac mi mn mo mover mrow msqrt mstyle msub msubsup msup mtext"
-	" ol ovl p roman sc scp small span strong sub sup tex tex-math title tt u ul underline ";
+/* The names from HTML, JATS and MathML that publishers leave in titles. */
+static const struct
+{
+	McTagKind kind;
+	const char *names;
+} known_tags[] = {
+	{MC_TAG_STYLE, "a b big bold cite code em emphasis font i italic ovl roman span strong tt u "
+				   "underline"},
+	{MC_TAG_SUBSCRIPT, "sub inf"},
+	{MC_TAG_SUPERSCRIPT, "sup"},
+	{MC_TAG_SMALL_CAPITALS, "sc scp small"},
+	{MC_TAG_MATH, "math formula inline-formula"},
+	{MC_TAG_MATH_SUBSCRIPT, "msub msubsup"},
+	{MC_TAG_MATH_PART, "mi mmultiscripts mn mo mover mprescripts mrow msqrt mstyle msup mtext"},
+	{MC_TAG_BLOCK, "br div h1 h2 h3 h4 h5 h6 hr li mfrac ol p tex tex-math title ul"},
+};
 
 /* HTML reads the numbers 128 to 159 as Windows-1252 does.  Its five gaps are spaces here. */
 static const uint16_t windows_1252[] = u"€ ‚ƒ„…†‡ˆ‰Š‹Œ Ž  ‘’“”•–—˜™š›œ žŸ";
@@ -131,6 +142,23 @@ skip_attribute(const char *start, const char *end)
 	return at;
 }
 
+/* Whether a tag is known, by its name without a namespace. */
+static bool
+find_kind(const char *name, size_t length, McTagKind *kind)
+{
+	const char *colon = memchr(name, ':', length);
+	const char *local = colon != NULL ? colon + 1 : name;
+
+	for (int i = 0; i < MC_LENGTHOF(known_tags); i++)
+		if (mc_is_listed(known_tags[i].names, local, name + length - local))
+		{
+			*kind = known_tags[i].kind;
+			return true;
+		}
+	*kind = MC_TAG_BLOCK;
+	return false;
+}
+
 /*
  * Whether a tag begins at this "<".  One that closes is a tag whatever its name; any other needs
  * a known name, a namespace as in "mml:mi", or an attribute in quotes.
@@ -138,7 +166,6 @@ skip_attribute(const char *start, const char *end)
 bool
 mc_read_tag(const char *at, const char *end, McTag *tag)
 {
-	char spaced_name[NAME_SIZE + 3] = " ";
 	const char *name;
 	const char *next;
 	size_t length;
@@ -160,11 +187,6 @@ mc_read_tag(const char *at, const char *end, McTag *tag)
 	if (at == end || *at != '>')
 		return false;
 
-	length = length < NAME_SIZE ? length : NAME_SIZE;
-	for (size_t i = 0; i < length; i++)
-		spaced_name[1 + i] = (char) (name[i] | 0x20);
-	spaced_name[1 + length] = ' ';
 	tag->end = at + 1;
-	tag->is_script = strstr(" sub sup inf ", spaced_name) != NULL;
-	return is_sure || strstr(known_tags, spaced_name) != NULL;
+	return find_kind(name, length, &tag->kind) || is_sure;
 }

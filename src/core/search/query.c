@@ -1,252 +1,310 @@
 #include "core/search/query.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 #include "core/search/characters.h"
-#include "core/search/html.h"
+#include "core/search/tokens.h"
 
-typedef enum TokenKind
-{
-	TOKEN_PHRASE, /* words in quotes, or with no space between them */
-	TOKEN_OR,
-	TOKEN_AND,
-	TOKEN_NOT,
-	TOKEN_OPEN,
-	TOKEN_CLOSE
-} TokenKind;
+/* Mending one fault can uncover another, as "a[ti] AND b OR c" shows. */
+#define MOST_MENDINGS 8
 
-typedef struct Token
+#define FIRST_EDITS 16
+
+static const McQueryFault too_long = {
+	.message = "search has more than " MC_SPELT(MC_MAX_QUERY_CHARACTERS) " characters",
+	.advice = "Divide it among several calls of matches().",
+	.is_limit = true};
+static const McQueryFault too_many_operands = {
+	.message = "search stands for more than " MC_SPELT(MC_MAX_QUERY_OPERANDS) " words",
+	.detail = "A word with a ? stands for 37, and each part of a hyphenated word for one.",
+	.advice = "Divide it among several calls of matches().",
+	.is_limit = true};
+
+/* A growing string. */
+typedef struct Text
 {
-	TokenKind kind;
-	bool is_negated;
-	const char *start;
+	McAllocator allocate;
+	char *data;
+	size_t length;
+	size_t room;
+} Text;
+
+typedef struct Writer
+{
+	const McQuery *query;
+	Text output;
+	int operands;
+
+	/* The phrase that is being written. */
 	const char *end;
-} Token;
+	bool is_quoted;
+	int last_place;
+} Writer;
 
-typedef struct Query
-{
-	McDecomposer decompose;
-	McQueryWriter write;
-	void *output;
-	int words;
-	int depth; /* of open parentheses */
-	int count;
-	Token tokens[MC_MAX_QUERY_WORDS + 1];
-} Query;
-
-/* Word processors and French keyboards make other quotation marks than the plain one. */
-static bool
-is_quote(uint32_t code)
-{
-	return code == '"' || code == u'“' || code == u'”' || code == u'„' || code == u'«' ||
-		   code == u'»';
-}
-
-/* They also turn a hyphen after a space into a dash. */
-static bool
-is_minus(uint32_t code)
-{
-	return code == '-' || code == u'–' || code == u'−';
-}
-
-static bool
-ends_bare_phrase(uint32_t code)
-{
-	return is_quote(code) || code == '(' || code == ')' ||
-		   mc_character_kind(code) == MC_CHARACTER_SPACE;
-}
-
-/* The first character outside a tag that passes the test, or else the end. */
-static const char *
-find(const char *at, const char *end, bool (*test)(uint32_t))
-{
-	while (at < end)
-	{
-		const char *next = at;
-		McTag tag;
-
-		if (*at == '<' && mc_read_tag(at, end, &tag))
-			next = tag.end;
-		else if (test(mc_read_character(&next, end)))
-			break;
-		at = next;
-	}
-	return at;
-}
-
-static bool
-is_spelt(const Token *token, const char *word)
-{
-	size_t length = token->end - token->start;
-
-	return length == strlen(word) && memcmp(token->start, word, length) == 0;
-}
-
-/* "and" and "not" are common in titles, so they are operators only in capitals. */
-static TokenKind
-kind_of_bare_phrase(const Token *token)
-{
-	if (token->is_negated)
-		return TOKEN_PHRASE;
-	if (token->end - token->start == 2 && mc_fold_ascii(token->start[0]) == 'o' &&
-		mc_fold_ascii(token->start[1]) == 'r')
-		return TOKEN_OR;
-	if (is_spelt(token, "AND"))
-		return TOKEN_AND;
-	return is_spelt(token, "NOT") ? TOKEN_NOT : TOKEN_PHRASE;
-}
-
-static McWordReader
-words_of(const Query *query, const Token *token)
-{
-	return (McWordReader){.at = token->start, .end = token->end, .decompose = query->decompose};
-}
-
-/* Add a phrase, unless it has no word. */
 static void
-add_phrase(Query *query, Token token)
+append(Text *text, const char *bytes, size_t length)
 {
-	McWordReader reader = words_of(query, &token);
-	int before = query->words;
-	McWord word;
-
-	while (query->words <= MC_MAX_QUERY_WORDS && mc_next_word(&reader, &word))
-		query->words++;
-	if (query->words > before)
-		query->tokens[query->count++] = token;
-}
-
-/* Close the innermost group, if there is one.  An empty group leaves no token. */
-static void
-close_group(Query *query)
-{
-	if (query->depth == 0)
-		return;
-	query->depth--;
-	if (query->tokens[query->count - 1].kind == TOKEN_OPEN)
-		query->count--;
-	else
-		query->tokens[query->count++] = (Token){.kind = TOKEN_CLOSE};
-}
-
-/* Read one token or one space, and return what follows it. */
-static const char *
-read_token(Query *query, const char *at, const char *end)
-{
-	Token token = {.kind = TOKEN_PHRASE, .start = at};
-	uint32_t first = mc_read_character(&at, end);
-
-	if (is_minus(first) && at < end)
+	if (text->length + length >= text->room)
 	{
-		token.is_negated = true;
-		token.start = at;
-		first = mc_read_character(&at, end);
+		char *old = text->data;
+
+		text->room = 2 * (text->length + length) + MC_MAX_WORD;
+		text->data = text->allocate(text->room);
+		if (old != NULL)
+			memcpy(text->data, old, text->length);
 	}
-	if (first == '(')
-	{
-		/* The closing parenthesis is counted now, so that there will be room for it. */
-		query->words += 2;
-		query->depth++;
-		query->tokens[query->count++] = (Token){.kind = TOKEN_OPEN, .is_negated = token.is_negated};
-	}
-	else if (first == ')')
-		close_group(query);
-	else if (is_quote(first))
-	{
-		token.start = at;
-		at = token.end = find(at, end, is_quote);
-		if (at < end)
-			mc_read_character(&at, end);
-		add_phrase(query, token);
-	}
-	else if (!ends_bare_phrase(first))
-	{
-		at = token.end = find(token.start, end, ends_bare_phrase);
-		token.kind = kind_of_bare_phrase(&token);
-		add_phrase(query, token);
-	}
-	return at;
+	memcpy(text->data + text->length, bytes, length);
+	text->length += length;
+	text->data[text->length] = '\0';
 }
 
 static void
-put(const Query *query, const char *text)
+put(Text *text, const char *string)
 {
-	query->write(query->output, text, strlen(text));
+	append(text, string, strlen(string));
+}
+
+void
+mc_refuse(McQuery *query, const McQueryFault *fault, const char *start, const char *end)
+{
+	query->last_fault = fault;
+	if (query->result.fault == NULL)
+		query->result =
+			(McTranslation){.fault = fault, .culprit = start, .culprit_length = end - start};
+}
+
+void
+mc_edit(McQuery *query, const char *start, const char *end, const char *replacement)
+{
+	int count = query->edit_count++;
+
+	/* The array is full at each power of two. */
+	if (count == 0 || (count >= FIRST_EDITS && (count & (count - 1)) == 0))
+	{
+		McEdit *edits = query->allocate((count == 0 ? FIRST_EDITS : 2 * count) * sizeof(McEdit));
+
+		query->edits = count == 0 ? edits : memcpy(edits, query->edits, count * sizeof(McEdit));
+	}
+	query->edits[count] = (McEdit){start, end, replacement, count};
+}
+
+void
+mc_enclose(McQuery *query, const char *opening, const char *start, const char *end,
+		   const char *closing)
+{
+	mc_edit(query, start, start, opening);
+	mc_edit(query, end, end, closing);
+}
+
+/* Follows mc_refuse().  The second reading of most faults is that the token was meant as it is. */
+bool
+mc_quote_if_literal(McQuery *query, const McToken *token)
+{
+	if (query->last_fault != query->doubt)
+		return false;
+	mc_enclose(query, "\"", token->start, token->end, "\"");
+	return true;
+}
+
+/* Whether a "*", or outside quotes a "$", ends a word here. */
+static bool
+is_prefix(const Writer *writer, const McWord *word)
+{
+	const char *at = word->end;
+	char sign;
+
+	if (at == writer->end)
+		return false;
+	sign = *at++;
+	if (sign != '*' &&
+		(sign != '$' || writer->is_quoted || mc_is_digit(word->text[word->length - 1])))
+		return false;
+	return at == writer->end || !mc_is_in_word(mc_read_character(&at, writer->end));
 }
 
 /* A word holds only letters and digits, so nothing in it needs escaping. */
-static void
-write_phrase(const Query *query, const Token *token)
+static bool
+write_word(void *context, const McWord *word)
 {
-	McWordReader reader = words_of(query, token);
-	McWord word;
+	Writer *writer = context;
 
-	put(query, "(");
-	for (bool is_first = true; mc_next_word(&reader, &word); is_first = false)
-	{
-		if (!is_first)
-			put(query, word.after_semicolon ? "<2>" : "<->");
-		put(query, "'");
-		query->write(query->output, word.text, word.length);
-		put(query, word.is_starred ? "':*" : "'");
-	}
-	put(query, ")");
+	if (word->is_alternative)
+		return true;
+	if (writer->last_place > 0)
+		put(&writer->output, word->place - writer->last_place > 1 ? "<2>" : "<->");
+	writer->last_place = word->place;
+	put(&writer->output, "'");
+	append(&writer->output, word->text, word->length);
+	put(&writer->output, is_prefix(writer, word) ? "':*" : "'");
+	return ++writer->operands <= MC_MAX_QUERY_OPERANDS;
 }
 
-/* An operator that lacks an operand is taken as the word that it is. */
 static void
-write_tokens(const Query *query)
+write_words(Writer *writer, const char *text, size_t length)
 {
-	bool after_operand = false;
-	bool after_not = false;
-
-	for (int i = 0; i < query->count; i++)
-	{
-		const Token *token = &query->tokens[i];
-		bool before_operand = i + 1 < query->count && token[1].kind != TOKEN_CLOSE;
-
-		if (token->kind == TOKEN_CLOSE)
-		{
-			put(query, ")");
-			continue;
-		}
-		if (after_operand)
-		{
-			put(query, token->kind == TOKEN_OR && before_operand ? "|" : "&");
-			after_operand = false;
-			if ((token->kind == TOKEN_OR || token->kind == TOKEN_AND) && before_operand)
-				continue;
-		}
-		if (token->kind == TOKEN_NOT && before_operand)
-		{
-			after_not = !after_not;
-			continue;
-		}
-
-		if (token->is_negated != after_not)
-			put(query, "!");
-		after_not = false;
-		after_operand = token->kind != TOKEN_OPEN;
-		if (after_operand)
-			write_phrase(query, token);
-		else
-			put(query, "(");
-	}
+	writer->end = text + length;
+	writer->last_place = 0;
+	mc_visit_words(text, length, writer->query->decompose, write_word, writer);
 }
 
-bool
-mc_translate_query(const char *text, size_t length, McDecomposer decompose, McQueryWriter write,
-				   void *output)
+/* A word with a wildcard is written as all that it could be.  Accents are gone from the texts. */
+static void
+write_phrase(Writer *writer, const McToken *token)
 {
-	Query query = {.decompose = decompose, .write = write, .output = output};
-	const char *end = text + length;
+	size_t length = token->end - token->start;
 
-	while (text < end && query.words <= MC_MAX_QUERY_WORDS)
-		text = read_token(&query, text, end);
-	if (query.words > MC_MAX_QUERY_WORDS)
-		return false;
-	while (query.depth > 0)
-		close_group(&query);
-	write_tokens(&query);
-	return true;
+	writer->is_quoted = token->is_quoted;
+	put(&writer->output, "(");
+	if (token->wildcard == NULL)
+		write_words(writer, token->start, length);
+	else
+	{
+		char *spelling = memcpy(writer->query->allocate(length), token->start, length);
+		size_t at = token->wildcard - token->start;
+
+		for (const char *letter = "abcdefghijklmnopqrstuvwxyz0123456789"; *letter != '\0'; letter++)
+		{
+			spelling[at] = *letter;
+			write_words(writer, spelling, length);
+			put(&writer->output, "|");
+		}
+		memmove(spelling + at, spelling + at + 1, length - at - 1);
+		write_words(writer, spelling, length - 1);
+	}
+	put(&writer->output, ")");
+}
+
+static void
+write_tsquery(McQuery *query)
+{
+	Writer writer = {.query = query, .output = {.allocate = query->allocate}};
+	bool is_negated = false;
+
+	put(&writer.output, "");
+	for (int i = 0; i < query->count && writer.operands <= MC_MAX_QUERY_OPERANDS; i++)
+	{
+		const McToken *token = &query->tokens[i];
+
+		if (i > 0 && mc_ends_operand(token - 1) && token->kind != MC_TOKEN_CLOSE)
+			put(&writer.output, token->kind == MC_TOKEN_OR ? "|" : "&");
+		if (token->kind == MC_TOKEN_NOT)
+			is_negated = !is_negated;
+		else if (token->kind == MC_TOKEN_CLOSE)
+			put(&writer.output, ")");
+		else if (token->kind == MC_TOKEN_PHRASE || token->kind == MC_TOKEN_OPEN)
+		{
+			put(&writer.output, is_negated ? "!" : "");
+			is_negated = false;
+			if (token->kind == MC_TOKEN_OPEN)
+				put(&writer.output, "(");
+			else
+				write_phrase(&writer, token);
+		}
+	}
+	if (writer.operands > MC_MAX_QUERY_OPERANDS)
+		query->result.fault = &too_many_operands;
+	else
+		query->result.tsquery = writer.output.data;
+}
+
+static void
+translate(McQuery *query)
+{
+	size_t characters = 0;
+
+	for (const char *at = query->start; at < query->end; at++)
+		if ((*at & 0xC0) != 0x80 && ++characters > MC_MAX_QUERY_CHARACTERS)
+		{
+			query->result.fault = &too_long;
+			return;
+		}
+	mc_read_tokens(query);
+	if (query->result.fault == NULL)
+		mc_check_operators(query);
+	if (query->result.fault == NULL)
+		write_tsquery(query);
+}
+
+/* Edits at one place keep the order in which they were made, with insertions first. */
+static int
+compare_edits(const void *first, const void *second)
+{
+	const McEdit *a = first;
+	const McEdit *b = second;
+
+	if (a->start != b->start)
+		return a->start < b->start ? -1 : 1;
+	if (a->end != b->end)
+		return a->end < b->end ? -1 : 1;
+	return a->number - b->number;
+}
+
+/* Append a stretch of the search, without a space that an edit has left doubled or leading. */
+static void
+append_kept(Text *text, const char *start, const char *end)
+{
+	if (text->length == 0 || text->data[text->length - 1] == ' ')
+		start = mc_skip(start, end, " ");
+	append(text, start, end - start);
+}
+
+/* An edit that overlaps an earlier one is left for the next mending. */
+static Text
+apply_edits(const McQuery *query)
+{
+	Text text = {.allocate = query->allocate};
+	const char *at = query->start;
+
+	qsort(query->edits, query->edit_count, sizeof(McEdit), compare_edits);
+	for (const McEdit *edit = query->edits; edit < query->edits + query->edit_count; edit++)
+		if (edit->start >= at)
+		{
+			append_kept(&text, at, edit->start);
+			append_kept(&text, edit->replacement, strchr(edit->replacement, '\0'));
+			at = edit->end;
+		}
+	append_kept(&text, at, query->end);
+	while (text.length > 0 && text.data[text.length - 1] == ' ')
+		text.data[--text.length] = '\0';
+	return text;
+}
+
+/* Mend a search until it is accepted.  NULL if that cannot be done, or leaves no word. */
+static const char *
+suggest(McQuery fresh)
+{
+	for (int mendings = 0; mendings <= MOST_MENDINGS; mendings++)
+	{
+		McQuery query = fresh;
+		Text mended;
+
+		translate(&query);
+		if (query.result.fault == NULL)
+			return query.count > 0 ? query.start : NULL;
+		if (query.edit_count == 0 || query.result.fault->advice != NULL ||
+			query.result.fault->is_limit)
+			break;
+		mended = apply_edits(&query);
+		fresh.start = mended.data;
+		fresh.end = mended.data + mended.length;
+	}
+	return NULL;
+}
+
+McTranslation
+mc_translate_query(const char *text, size_t length, McDecomposer decompose, McAllocator allocate)
+{
+	McQuery fresh = {
+		.start = text, .end = text + length, .decompose = decompose, .allocate = allocate};
+	McQuery query = fresh;
+	const McQueryFault *fault;
+
+	translate(&query);
+	if ((fault = query.result.fault) == NULL)
+		return query.result;
+	query.result.suggestions[0] = suggest(fresh);
+	fresh.doubt = fault;
+	if (fault->purposes[1] != NULL)
+		query.result.suggestions[1] = suggest(fresh);
+	return query.result;
 }

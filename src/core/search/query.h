@@ -1,23 +1,45 @@
-/* Translates a search, as docs/search-and-cohorts.md defines it, into the text of a tsquery. */
+/*
+ * Translates a search, as the manual defines it, into the text of a tsquery.  A search that could
+ * mean two things, or has syntax that only another engine knows, is refused with one that works.
+ */
 #ifndef MC_QUERY_H
 #define MC_QUERY_H
 
 #include "core/search/words.h"
 
 /*
- * The longest published search strategies have some hundreds of words.  The limit keeps a tsquery,
- * which is evaluated by recursion, well within the server's stack.
+ * The longest published search strategies have some hundreds of words.  The limits keep a tsquery,
+ * which is evaluated by recursion, within the server's stack.
  */
-#define MC_MAX_QUERY_WORDS 2000
+#define MC_MAX_QUERY_WORDS 2000 /* between spaces, and without the operators */
+#define MC_MAX_QUERY_DEPTH 1000
+#define MC_MAX_QUERY_CHARACTERS 100000
+#define MC_MAX_QUERY_OPERANDS 10000
 
-/* Appends to the caller's output. */
-typedef void (*McQueryWriter)(void *output, const char *text, size_t length);
+/* Never returns NULL.  The caller frees all that it gave at once, so it may also abandon a call. */
+typedef void *(*McAllocator)(size_t size);
 
-/*
- * Takes any valid UTF-8 whose entities have been decoded, and writes nothing if it has no word.
- * Fails only past the limit, towards which each parenthesis counts as a word.
- */
-extern bool mc_translate_query(const char *text, size_t length, McDecomposer decompose,
-							   McQueryWriter write, void *output);
+/* Why a search is refused. */
+typedef struct McQueryFault
+{
+	const char *message;
+	const char *detail;		 /* may be NULL */
+	const char *purposes[2]; /* of each suggestion, as in "To leave works out" */
+	const char *advice;		 /* for when there is no suggestion; may be NULL */
+	bool is_limit;
+} McQueryFault;
+
+typedef struct McTranslation
+{
+	const char *tsquery; /* empty if the search has no word, and NULL if it is refused */
+	const McQueryFault *fault;
+	const char *culprit; /* the part of the search that is at fault */
+	size_t culprit_length;
+	const char *suggestions[2]; /* searches that are accepted, one for each reading, or NULL */
+} McTranslation;
+
+/* Takes any valid UTF-8 whose entities have been decoded. */
+extern McTranslation mc_translate_query(const char *text, size_t length, McDecomposer decompose,
+										McAllocator allocate);
 
 #endif

@@ -1,3 +1,9 @@
+/*
+ * Publishers lose the spaces around tags, as in "of<i>E. coli</i>in", and add some, as in
+ * "CO <sub>2</sub>".  So markup often leaves it open whether two pieces are one word.  Then the
+ * text has the words of both readings, and the likelier reading gives the places that phrases go
+ * by.
+ */
 #include "core/search/words.h"
 
 #include <string.h>
@@ -5,123 +11,249 @@
 #include "core/search/characters.h"
 #include "core/search/html.h"
 
-static void
-append_letter(McWord *word, uint32_t code)
+#define SCRIPTS (MC_TAG_SUBSCRIPT | MC_TAG_SUPERSCRIPT)
+#define MATHML (MC_TAG_MATH | MC_TAG_MATH_PART | MC_TAG_MATH_SUBSCRIPT)
+
+/* The most pieces in an alternative, which bounds how many of those a run has. */
+#define LONGEST_ALTERNATIVE 6
+
+/* That of "micro<scp>RNA</scp>". */
+#define LONGEST_PREFIX 5
+
+typedef enum Seam
 {
-	char bytes[MC_MAX_UTF8];
-	int length = (int) mc_fold_letter(code, bytes);
+	APART,
+	LIKELY_APART,
+	LIKELY_JOINED,
+	JOINED
+} Seam;
 
-	word->is_cut = word->is_cut || word->length + length > MC_MAX_WORD;
-	if (word->is_cut)
-		return;
-	memcpy(word->text + word->length, bytes, length);
-	word->length += length;
-}
-
-/* Nearly all the time goes here. */
-static void
-append_ascii_letters(McWordReader *reader, McWord *word)
+/* Pieces that are not surely apart, and one more, which begins the next run. */
+typedef struct Run
 {
-	const char *at = reader->at;
-	const char *end = reader->end;
-	int room = word->is_cut ? 0 : MC_MAX_WORD;
-	int length = word->length;
-	char letter;
+	McPiece pieces[MC_MAX_RUN + 1];
+	Seam seams[MC_MAX_RUN + 1]; /* before each piece */
+	int count;
+	int place; /* of the last word before the run */
+	McWordVisitor visit;
+	void *context;
+} Run;
 
-	for (; at < end && (letter = mc_fold_ascii(*at)) != 0; at++)
-		if (length < room)
-			word->text[length++] = letter;
-		else
-			word->is_cut = true;
-	word->length = length;
-	reader->at = at;
-}
-
-/*
- * Publishers often lose the spaces around a tag, as in "of<i>E. coli</i>in", so most tags end a
- * word.  The exceptions are those of "H<sub>2</sub>O", though not the last one of
- * "CO<sub>2</sub>emissions", and the one that closes an initial, as in "<scp>C</scp>anada".
- */
 static bool
-tag_ends_word(const McTag *tag, const McWord *word, const char *end)
+is_small_at(const McPiece *piece, int i)
 {
-	const char *next = tag->end;
-
-	if (tag->is_script)
-		return tag->is_closing && end - next >= 2 && next[0] >= 'a' && next[0] <= 'z' &&
-			   next[1] >= 'a' && next[1] <= 'z';
-	return !tag->is_closing || word->length != 1;
+	return piece->end - piece->start > i && mc_is_small(piece->start[i]);
 }
 
-/* Read an ASCII character that is no letter, or the tag that it begins.  True if it ends a word. */
+/* With a capital, "In" and "La" may be elements. */
 static bool
-read_sign(McWordReader *reader, const McWord *word)
+is_function_word(const McPiece *piece)
 {
-	McTag tag;
+	return is_small_at(piece, 0) &&
+		   mc_is_listed("a an and by for from in of on or the to with de des du en et la le les",
+						piece->text, piece->length);
+}
 
-	if (*reader->at == '<' && mc_read_tag(reader->at, reader->end, &tag))
+/* True of "in" and "Emissions", and not of "O", "Te" or "SiO". */
+static bool
+looks_like_word(const McPiece *piece)
+{
+	return is_small_at(piece, 1) && (is_small_at(piece, 0) || is_small_at(piece, 2));
+}
+
+static Seam
+likely(bool is_joined)
+{
+	return is_joined ? LIKELY_JOINED : LIKELY_APART;
+}
+
+/* "CO" must not find "CO<sub>2</sub>", which is another gas. */
+static Seam
+before_subscript(const McPiece *base, const McGap *gap)
+{
+	return gap->has_space && base->length > 3 ? LIKELY_JOINED : JOINED;
+}
+
+/* A superscript may be a part of its word, a note on it, or the start of the next, as in "13C". */
+static Seam
+before_superscript(const McPiece *base, const McPiece *script)
+{
+	return likely(!is_function_word(base) &&
+				  (!script->before.has_space || base->length <= 2 || is_small_at(script, 0)));
+}
+
+/* A publisher that puts a space before a script puts one after it too: "H <sub>2</sub> O". */
+static Seam
+after_script(const McPiece *script, const McPiece *next)
+{
+	if (!next->before.has_space)
 	{
-		reader->at = tag.end;
-		return tag_ends_word(&tag, word, reader->end);
+		if (looks_like_word(next))
+			return LIKELY_APART;
+		return (next->before.closed & MC_TAG_SUBSCRIPT) ? JOINED : LIKELY_JOINED;
 	}
-	reader->last_sign = *reader->at++;
+	if (!script->before.has_space || looks_like_word(next) || !mc_is_capital(*next->start))
+		return APART;
+	return likely(next->length <= 2 &&
+				  !mc_is_listed("a an at by in of on to", next->text, next->length));
+}
+
+/* MathML has a tag around each symbol, and its spaces are only layout. */
+static Seam
+inside_formula(const McPiece *left, const McPiece *right)
+{
+	if (!mc_is_digit(right->text[0]))
+		return likely(!looks_like_word(left) && !looks_like_word(right));
+	return mc_is_digit(left->text[left->length - 1]) ? LIKELY_APART : JOINED;
+}
+
+/* Small capitals are often a part of a word: "<scp>C</scp>anada", "si<scp>RNA</scp>". */
+static Seam
+at_change_of_style(const McPiece *left, const McPiece *right)
+{
+	const McGap *gap = &right->before;
+
+	if (left->length == 1 && (gap->closed & MC_TAG_SMALL_CAPITALS) && is_small_at(right, 0))
+		return JOINED;
+	if ((gap->closed & MC_TAG_MATH) && looks_like_word(right))
+		return LIKELY_APART;
+	if (left->length == 1 && gap->closed != 0)
+		return LIKELY_JOINED;
+	if (is_function_word(left) || is_function_word(right))
+		return LIKELY_APART;
+	return likely(left->length <= ((gap->opened & MC_TAG_SMALL_CAPITALS) ? LONGEST_PREFIX : 1) ||
+				  (right->length == 1 && gap->closed != 0));
+}
+
+/* They too may have had spaces added: "m <scp>RNA</scp>", "<scp>C</scp> anada". */
+static Seam
+at_spaced_change_of_style(const McPiece *left, const McPiece *right)
+{
+	if ((right->before.opened & MC_TAG_SMALL_CAPITALS) && is_small_at(left, 0) &&
+		left->length <= LONGEST_PREFIX && right->length > 1)
+		return likely(left->length == 1);
+	if ((right->before.closed & MC_TAG_SMALL_CAPITALS) && is_small_at(right, 0) &&
+		!is_function_word(right) && (left->length == 1 || right->length == 1))
+		return LIKELY_APART;
+	return APART;
+}
+
+static Seam
+seam_between(const McPiece *left, const McPiece *right)
+{
+	const McGap *gap = &right->before;
+	unsigned tags = gap->opened | gap->closed;
+
+	if (tags == 0 || gap->has_sign || (tags & MC_TAG_BLOCK))
+		return APART;
+	if (gap->has_space && is_function_word(left) && !(gap->closed & MC_TAG_MATH_PART))
+		return APART;
+	if (gap->opened & MC_TAG_SUBSCRIPT)
+		return before_subscript(left, gap);
+	if (gap->opened & MC_TAG_SUPERSCRIPT)
+		return before_superscript(left, right);
+	if (gap->closed & SCRIPTS)
+		return after_script(left, right);
+	if ((tags & MATHML) && !(tags & MC_TAG_MATH))
+		return inside_formula(left, right);
+
+	/* Some publishers put only the subscript in MathML, on an empty base. */
+	if ((gap->opened & MC_TAG_MATH_SUBSCRIPT) && mc_is_digit(right->text[0]))
+		return before_subscript(left, gap);
+	return gap->has_space ? at_spaced_change_of_style(left, right)
+						  : at_change_of_style(left, right);
+}
+
+/* Visit the word that the pieces from "first" to "last" make. */
+static bool
+visit_pieces(const Run *run, int first, int last, int place, bool is_alternative)
+{
+	const McPiece *pieces = run->pieces;
+	McWord word = {pieces[first].text, pieces[first].length, place, is_alternative,
+				   pieces[last].end};
+	char joined[MC_MAX_WORD];
+
+	if (first < last)
+	{
+		word.text = joined;
+		word.length = 0;
+		for (int i = first; i <= last && word.length + pieces[i].length <= MC_MAX_WORD; i++)
+		{
+			memcpy(joined + word.length, pieces[i].text, pieces[i].length);
+			word.length += pieces[i].length;
+		}
+	}
+	return run->visit(run->context, &word);
+}
+
+/* An alternative that spans two places takes both, so that a phrase can lead into it or out. */
+static bool
+visit_alternatives(const Run *run, const int *places)
+{
+	for (int first = 0; first < run->count; first++)
+		for (int last = first; last < run->count && last - first < LONGEST_ALTERNATIVE; last++)
+		{
+			Seam before = run->seams[first];
+			Seam after = run->seams[last + 1];
+			bool spans = places[first] != places[last];
+
+			if (before == JOINED || after == JOINED ||
+				(!spans && before <= LIKELY_APART && after <= LIKELY_APART))
+				continue;
+			if (!visit_pieces(run, first, last, places[first], true) ||
+				(spans && !visit_pieces(run, first, last, places[last], true)))
+				return false;
+		}
 	return true;
 }
 
-/* Only letters are decomposed, or else the sign in "Teflon™" would become a part of its word. */
-static void
-read_parts(McWordReader *reader)
-{
-	uint32_t code = mc_read_character(&reader->at, reader->end);
-	McCharacterKind kind = mc_character_kind(code);
-
-	reader->next_part = 0;
-	reader->part_count = 1;
-	reader->parts[0] = code;
-	if (kind == MC_CHARACTER_LETTER || kind == MC_CHARACTER_SYLLABLE)
-		reader->part_count = reader->decompose(code, reader->parts);
-}
-
-/* Take the next part of a decomposition.  True if it ends a word. */
 static bool
-take_part(McWordReader *reader, McWord *word)
+visit_run(Run *run)
 {
-	uint32_t code = reader->parts[reader->next_part];
-	McCharacterKind kind = mc_character_kind(code);
+	int places[MC_MAX_RUN];
+	int first = 0;
 
-	if (kind == MC_CHARACTER_SYLLABLE && word->length > 0)
-		return true;
-	reader->next_part++;
-	if (kind == MC_CHARACTER_LETTER || kind == MC_CHARACTER_SYLLABLE)
-		append_letter(word, code);
-	return kind != MC_CHARACTER_LETTER && kind != MC_CHARACTER_IGNORED;
+	run->seams[0] = run->seams[run->count] = APART;
+	run->place += run->pieces[0].before.has_semicolon;
+	for (int i = 0; i < run->count; i++)
+	{
+		places[i] = run->place + 1;
+		if (run->seams[i + 1] >= LIKELY_JOINED)
+			continue;
+		if (!visit_pieces(run, first, i, ++run->place, false))
+			return false;
+		first = i + 1;
+	}
+	return run->count == 1 || visit_alternatives(run, places);
 }
 
-/* Read the next word, or return false at the end of the text. */
-bool
-mc_next_word(McWordReader *reader, McWord *word)
+void
+mc_visit_words(const char *text, size_t length, McDecomposer decompose, McWordVisitor visit,
+			   void *context)
 {
-	bool is_ended = false;
+	McPieceReader reader = {.at = text, .end = text + length, .decompose = decompose};
+	Run run; /* It is large, and so not cleared. */
 
-	word->length = 0;
-	word->is_cut = false;
-	word->after_semicolon = false;
-	while (!is_ended || word->length == 0)
+	run.count = 1;
+	run.place = 0;
+	run.visit = visit;
+	run.context = context;
+	if (!mc_next_piece(&reader, run.pieces))
+		return;
+	while (mc_next_piece(&reader, &run.pieces[run.count]))
 	{
-		word->after_semicolon = word->after_semicolon || reader->last_sign == ';';
-		reader->last_sign = 0;
-		is_ended = false;
-		if (reader->next_part < reader->part_count)
-			is_ended = take_part(reader, word);
-		else if (reader->at == reader->end)
-			break;
-		else if (mc_fold_ascii(*reader->at))
-			append_ascii_letters(reader, word);
-		else if ((unsigned char) *reader->at < 0x80)
-			is_ended = read_sign(reader, word);
-		else
-			read_parts(reader);
+		const McPiece *next = &run.pieces[run.count];
+
+		run.seams[run.count] = seam_between(next - 1, next);
+		if (run.seams[run.count] != APART && run.count < MC_MAX_RUN)
+		{
+			run.count++;
+			continue;
+		}
+		if (!visit_run(&run))
+			return;
+		memcpy(run.pieces, next, offsetof(McPiece, text) + next->length);
+		run.count = 1;
 	}
-	word->is_starred = reader->last_sign == '*';
-	return word->length > 0;
+	visit_run(&run);
 }

@@ -1,48 +1,30 @@
 /*
  * Cuts a text into the words that search compares: small letters and digits, without accents or
- * markup.  docs/search-and-cohorts.md has the rules.  Stored indexes depend on them, so a change
- * needs a migration that rebuilds those.
+ * markup.  Stored indexes depend on these rules, so a change needs an update script that includes
+ * sql/upgrade/parts/rebuild_word_indexes.sql.
  */
 #ifndef MC_WORDS_H
 #define MC_WORDS_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "core/search/pieces.h"
 
-/* Longer words are compared by this many bytes, which keeps each within an index entry. */
-#define MC_MAX_WORD 255
-
-/* Unicode's longest compatibility decomposition, that of U+FDFA. */
-#define MC_MAX_DECOMPOSITION 18
-
-/* Writes a character in the normal form NFKD, and returns how many characters that takes. */
-typedef int (*McDecomposer)(uint32_t code, uint32_t *parts);
-
-/* Start it with its first three members, over valid UTF-8 whose entities have been decoded. */
-typedef struct McWordReader
-{
-	const char *at;
-	const char *end;
-	McDecomposer decompose;
-
-	/* What is left of the last character's decomposition. */
-	uint32_t parts[MC_MAX_DECOMPOSITION];
-	int next_part;
-	int part_count;
-
-	char last_sign; /* the ASCII character that ended the last word, or 0 */
-} McWordReader;
+/* Markup that cuts a formula into more pieces than this ends a word after each so many. */
+#define MC_MAX_RUN 16
 
 typedef struct McWord
 {
-	char text[MC_MAX_WORD];
+	const char *text; /* valid during the visit */
 	int length;
-	bool is_cut;		  /* it did not fit */
-	bool after_semicolon; /* which parts the items of a list */
-	bool is_starred;	  /* a "*" follows, which in a query makes it a prefix */
+	int place;			 /* from 1; a semicolon takes one, so that no phrase runs across it */
+	bool is_alternative; /* a less likely reading of markup, in the place of the likelier one */
+	const char *end;	 /* in the source, just after its last letter */
 } McWord;
 
-extern bool mc_next_word(McWordReader *reader, McWord *word);
+/* Returns false to stop. */
+typedef bool (*McWordVisitor)(void *context, const McWord *word);
+
+/* Visits the words of valid UTF-8 whose entities have been decoded. */
+extern void mc_visit_words(const char *text, size_t length, McDecomposer decompose,
+						   McWordVisitor visit, void *context);
 
 #endif

@@ -40,6 +40,7 @@ typedef struct Occurrences
 	StringInfoData letters;
 	Occurrence *items;
 	int count;
+	int room;
 	bool is_partial; /* some words have no true place, or were left out */
 } Occurrences;
 
@@ -64,22 +65,20 @@ decompose(uint32_t code, uint32_t *parts)
 	return count;
 }
 
-/* A reader over a text, or over a copy of it if it has entities to decode. */
-static McWordReader
-start_reading(const text *value)
+/* The bytes of a text, or a copy of them if it has entities to decode. */
+static const char *
+decode_entities(const text *value, size_t *length)
 {
 	const char *start = VARDATA_ANY(value);
-	size_t length = VARSIZE_ANY_EXHDR(value);
+	char *decoded;
 
-	metacan_require_utf8(start, length);
-	if (memchr(start, '&', length) != NULL)
-	{
-		char *decoded = palloc(length);
-
-		length = mc_decode_entities(start, length, decoded);
-		start = decoded;
-	}
-	return (McWordReader){.at = start, .end = start + length, .decompose = decompose};
+	*length = VARSIZE_ANY_EXHDR(value);
+	metacan_require_utf8(start, *length);
+	if (memchr(start, '&', *length) == NULL)
+		return start;
+	decoded = palloc(*length);
+	*length = mc_decode_entities(start, *length, decoded);
+	return decoded;
 }
 
 static inline int
@@ -110,35 +109,26 @@ compare_occurrences(const Occurrence *a, const Occurrence *b, const char *letter
 #define ST_DEFINE
 #include "lib/sort_template.h"
 
-/* A semicolon takes a place, so that no phrase runs from one keyword or author into the next. */
-static void
-read_occurrences(McWordReader *reader, Occurrences *found)
+static bool
+add_occurrence(void *context, const McWord *word)
 {
-	int room = 64;
-	int place = 0;
-	McWord word;
+	Occurrences *found = context;
+	bool has_place = word->place <= LAST_PHRASE_PLACE;
+	uint64 head = 0;
 
-	*found = (Occurrences){.items = palloc(room * sizeof(Occurrence))};
-	initStringInfo(&found->letters);
-	while (found->count < MOST_WORDS && mc_next_word(reader, &word))
+	CHECK_FOR_INTERRUPTS();
+	if (found->count == found->room)
 	{
-		uint64 head = 0;
-
-		CHECK_FOR_INTERRUPTS();
-		if (found->count == room)
-		{
-			room *= 2;
-			found->items = repalloc(found->items, room * sizeof(Occurrence));
-		}
-		for (int i = 0; i < (int) sizeof(head); i++)
-			head = (head << 8) | (i < word.length ? (unsigned char) word.text[i] : 0);
-		place += 1 + word.after_semicolon;
-		found->is_partial = place > LAST_PHRASE_PLACE;
-		found->items[found->count++] = (Occurrence){head, found->letters.len, word.length,
-													found->is_partial ? MAXENTRYPOS - 1 : place};
-		appendBinaryStringInfoNT(&found->letters, word.text, word.length);
+		found->room *= 2;
+		found->items = repalloc(found->items, found->room * sizeof(Occurrence));
 	}
-	sort_occurrences(found->items, found->count, found->letters.data);
+	for (int i = 0; i < (int) sizeof(head); i++)
+		head = (head << 8) | (i < word->length ? (unsigned char) word->text[i] : 0);
+	found->is_partial |= !has_place;
+	found->items[found->count++] = (Occurrence){head, found->letters.len, word->length,
+												has_place ? word->place : MAXENTRYPOS - 1};
+	appendBinaryStringInfoNT(&found->letters, word->text, word->length);
+	return found->count < MOST_WORDS;
 }
 
 /*
@@ -179,11 +169,15 @@ make_vector(const Occurrences *found)
 Datum
 metacan_search_words(PG_FUNCTION_ARGS)
 {
-	McWordReader reader = start_reading(PG_GETARG_TEXT_PP(0));
-	Occurrences found;
+	size_t length;
+	const char *decoded = decode_entities(PG_GETARG_TEXT_PP(0), &length);
+	Occurrences found = {.room = 64};
 	TSVector vector;
 
-	read_occurrences(&reader, &found);
+	found.items = palloc(found.room * sizeof(Occurrence));
+	initStringInfo(&found.letters);
+	mc_visit_words(decoded, length, decompose, add_occurrence, &found);
+	sort_occurrences(found.items, found.count, found.letters.data);
 	vector = make_vector(&found);
 	if (found.is_partial || VARSIZE(vector) > MAXSTRPOS)
 		ereport(NOTICE, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
@@ -196,27 +190,50 @@ metacan_search_words(PG_FUNCTION_ARGS)
 	PG_RETURN_TSVECTOR(vector);
 }
 
-static void
-append_to_query(void *output, const char *text, size_t length)
+static void *
+allocate(size_t size)
 {
-	appendBinaryStringInfo(output, text, (int) length);
+	CHECK_FOR_INTERRUPTS();
+	return palloc(size);
+}
+
+/* The hint has a line for each reading, which ends with the search to type. */
+static void
+refuse_search(const McTranslation *refusal)
+{
+	const McQueryFault *fault = refusal->fault;
+	StringInfoData hint;
+
+	initStringInfo(&hint);
+	for (int i = 0; i < (int) lengthof(refusal->suggestions); i++)
+		if (refusal->suggestions[i] != NULL)
+			appendStringInfo(&hint, "%s%s%s for: %s", hint.len > 0 ? "\n" : "",
+							 fault->purposes[i] != NULL ? fault->purposes[i] : "",
+							 fault->purposes[i] != NULL ? ", search" : "Search",
+							 refusal->suggestions[i]);
+	if (hint.len == 0 && fault->advice != NULL)
+		appendStringInfoString(&hint, fault->advice);
+
+	ereport(ERROR, errcode(fault->is_limit ? ERRCODE_PROGRAM_LIMIT_EXCEEDED : ERRCODE_SYNTAX_ERROR),
+			fault->is_limit ? errmsg("%s", fault->message)
+							: errmsg("%s: %s", fault->message,
+									 mc_excerpt(refusal->culprit, refusal->culprit_length).text),
+			fault->detail != NULL ? errdetail("%s", fault->detail) : 0,
+			hint.len > 0 ? errhint("%s", hint.data) : 0);
 }
 
 static Datum
 query_of(const text *search)
 {
-	McWordReader decoded = start_reading(search);
-	StringInfoData query;
+	size_t length;
+	const char *decoded = decode_entities(search, &length);
+	McTranslation translation = mc_translate_query(decoded, length, decompose, allocate);
 	TSQuery empty;
 
-	initStringInfo(&query);
-	if (!mc_translate_query(decoded.at, decoded.end - decoded.at, decompose, append_to_query,
-							&query))
-		ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
-				errmsg("search has more than %d words", MC_MAX_QUERY_WORDS),
-				errhint("Divide it among several calls of matches()."));
-	if (query.len > 0)
-		return DirectFunctionCall1(tsqueryin, CStringGetDatum(query.data));
+	if (translation.fault != NULL)
+		refuse_search(&translation);
+	if (translation.tsquery[0] != '\0')
+		return DirectFunctionCall1(tsqueryin, CStringGetDatum(translation.tsquery));
 
 	/* This matches nothing.  tsqueryin() would make it too, but with a notice about lexemes. */
 	empty = palloc0(HDRSIZETQ);

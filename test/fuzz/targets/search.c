@@ -1,12 +1,12 @@
 /*
- * Search: any text gives words that fit an index, and any query within the limit gives a tsquery
- * that the server can read.  test/oracle/test_search.py hands such queries to the server itself.
+ * Search: any text gives words that fit an index.  Any query gives a tsquery that the server can
+ * read, or a refusal whose suggestions do.  test/oracle/test_search.py hands such queries to the
+ * server itself.
  */
 #include <stdlib.h>
 
 #include "core/search/html.h"
 #include "core/search/query.h"
-#include "core/util/buffer.h"
 #include "../properties.h"
 
 /* Stands in for the server's NFKD, and like it can yield spaces, signs and the most parts. */
@@ -65,40 +65,68 @@ check_tsquery(const char *at)
 	assert(*at == '\0' && depth == 0);
 }
 
-static void
-append(void *buffer, const char *text, size_t length)
+/* What has been allocated for one input. */
+static void **blocks;
+static size_t block_count;
+
+static void *
+allocate(size_t size)
 {
-	mc_buffer_append(buffer, text, length);
+	if ((block_count & (block_count - 1)) == 0)
+		blocks = realloc(blocks, (2 * block_count + 1) * sizeof(void *));
+	return blocks[block_count++] = malloc(size);
+}
+
+static bool
+visit(void *context, const McWord *word)
+{
+	int *last_place = context;
+
+	check_word(word->text, word->length);
+	assert(word->is_alternative ? word->place <= *last_place : word->place > *last_place);
+	*last_place = word->is_alternative ? *last_place : word->place;
+	return true;
+}
+
+static void
+check_translation(McTranslation translation)
+{
+	assert((translation.fault == NULL) == (translation.tsquery != NULL));
+	if (translation.fault == NULL && translation.tsquery[0] != '\0')
+		check_tsquery(translation.tsquery);
+	if (translation.fault != NULL && !translation.fault->is_limit)
+		assert(is_utf8(translation.culprit, translation.culprit_length));
+	for (int i = 0; i < MC_LENGTHOF(translation.suggestions); i++)
+		if (translation.suggestions[i] != NULL)
+		{
+			size_t length = strlen(translation.suggestions[i]);
+			const char *tsquery;
+
+			assert(is_utf8(translation.suggestions[i], length));
+			tsquery =
+				mc_translate_query(translation.suggestions[i], length, decompose, allocate).tsquery;
+			assert(tsquery != NULL);
+			check_tsquery(tsquery);
+		}
 }
 
 int
 LLVMFuzzerTestOneInput(const char *data, size_t size)
 {
-	McBuffer query = {0};
-	McWordReader reader;
-	McWord word;
+	int last_place = 0;
 	char *decoded;
 	size_t length;
 
-	if (size == 0 || !is_utf8(data, size))
+	if (size == 0 || !is_utf8(data, size) || memchr(data, '\0', size) != NULL)
 		return 0;
 	decoded = malloc(size);
 	length = mc_decode_entities(data, size, decoded);
 	assert(length <= size && is_utf8(decoded, length));
 
-	reader = (McWordReader){.at = decoded, .end = decoded + length, .decompose = decompose};
-	while (mc_next_word(&reader, &word))
-		check_word(word.text, word.length);
-
-	/* Only a long query is refused: no byte makes five words. */
-	if (!mc_translate_query(decoded, length, decompose, append, &query))
-		assert(length > MC_MAX_QUERY_WORDS / 5);
-	else if (query.length > 0)
-	{
-		mc_buffer_append(&query, "", 1);
-		check_tsquery(query.data);
-	}
-	mc_buffer_free(&query);
+	mc_visit_words(decoded, length, decompose, visit, &last_place);
+	check_translation(mc_translate_query(decoded, length, decompose, allocate));
+	while (block_count > 0)
+		free(blocks[--block_count]);
 	free(decoded);
 	return 0;
 }
