@@ -170,7 +170,7 @@ SELECT damaged(chunk, change) FROM (VALUES
     ('funder_count', 'data = set_byte(data, 8, 0)'),
     ('category year', 'number = -1'),
     ('category_work', 'data = set_byte(data, 10, 1)'),
-    ('funder rows', $$data = '\x010000000200000001000000'$$),
+    ('stripes', $$data = '\x010000000200000001000000'$$),
     ('highest codes', $$data = '\x010000000100000000000000'$$)) AS damage (chunk, change);
 
 -- A refresh mends it.

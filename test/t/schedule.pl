@@ -83,13 +83,15 @@ run_jobs_until('postgres', 'last_run_at IS NOT NULL AND last_error IS NULL AND N
 is($node->safe_psql('postgres', $works), 30, 'and the new works appear');
 
 load('postgres', 50);
-$node->safe_psql('postgres', 'REVOKE TEMPORARY ON DATABASE postgres FROM PUBLIC');
-run_jobs_until('postgres', q{is_stale AND last_error LIKE '%permission denied%temporary%'},
+$node->safe_psql('postgres', 'ALTER TABLE metacan_store.summaries ADD CONSTRAINT obstacle CHECK (false) NOT VALID');
+run_jobs_until('postgres', q{is_stale AND last_error LIKE '%obstacle%'},
 	'a failed run shows in refresh_status');
 is($node->safe_psql('postgres', $works), 30, 'and leaves the old summaries');
+is($node->safe_psql('postgres', q{SELECT check_name FROM metacan.health WHERE NOT ok AND detail LIKE '%obstacle%'}),
+	"last refresh\nschedule", 'health has the error too');
 
 $node->safe_psql('postgres',
-	'GRANT TEMPORARY ON DATABASE postgres TO keeper; ALTER ROLE keeper CONNECTION LIMIT 0');
+	'ALTER TABLE metacan_store.summaries DROP CONSTRAINT obstacle; ALTER ROLE keeper CONNECTION LIMIT 0');
 run_jobs_until('postgres', q{last_error = 'connection failed'}, 'so does one that cannot log in');
 is( $node->safe_psql(
 		'postgres', q{CREATE ROLE viewer; CALL metacan.grant_access('viewer', 'reader');

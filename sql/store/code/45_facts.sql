@@ -1,28 +1,52 @@
 -- The facts: a columnar copy of the current release, and the four views of it.
 
--- Replaces the facts.  Readers go on seeing the old chunks until the caller commits.
+-- The query of the works of the current release that meet a condition.
 --
--- Parallel workers join the tables while the leader encodes.  The planner knows nothing of the leader's
--- part, and so is told that passing it a row is cheap.  The OFFSET has each prediction reduced to its labels
--- before the join, which spills to disk.  It and the release are plain constants, since a cast or a subquery
--- there would rule the workers out.  Works are joined on the left, as in the live views.
-CREATE OR REPLACE FUNCTION metacan_store.build_facts(stripe_works integer DEFAULT 65536) RETURNS void
-LANGUAGE sql SET search_path = pg_catalog, pg_temp SET jit = off SET parallel_tuple_cost = 0.001 AS $function$
-    DELETE FROM metacan_store.fact_chunks WHERE true; -- The condition is for servers that load safeupdate.
-    INSERT INTO metacan_store.fact_chunks
-    SELECT chunk.* FROM metacan_store.releases, metacan_internal.encode_facts(format($$
+-- The OFFSET has each prediction reduced to its labels before the join, which spills to disk.  It and the
+-- release are plain constants, since a cast or a subquery there would rule parallel workers out.  Works are
+-- joined on the left, as in the live views.
+CREATE OR REPLACE FUNCTION metacan_store.facts_query(condition text) RETURNS text
+LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $function$
+    SELECT format($$
         SELECT p.*, w.lang, w.type, w.venue, w.topic, w.cited_by, w.is_retracted, w.has_abstract,
                w.route_ca_aff, w.route_ca_fund, w.route_ca_venue, w.route_about_ca,
                w.ca_institutions AS institution, w.funders AS funder, text %L AS model_version
         FROM (SELECT work_id, year, field, conflicts::integer, conflict_score,
                      metacan.field(prediction, 'prediction_status') AS prediction_status,
                      metacan_internal.fact_labels(prediction) AS labels
-              FROM metacan_store.predictions WHERE release_id = %s OFFSET bigint '0') AS p
+              FROM metacan_store.predictions WHERE release_id = %s AND %s OFFSET bigint '0') AS p
         LEFT JOIN metacan.works AS w USING (work_id)
-    $$, model_version, release_id), stripe_works) AS chunk
-    WHERE is_current;
+    $$, model_version, release_id, condition)
+    FROM metacan_store.releases WHERE is_current;
 $function$;
 
+-- Replaces the facts.  Readers go on seeing the old chunks until the caller commits.
+--
+-- Parallel workers join the tables while the leader encodes.  The planner knows nothing of the leader's
+-- part, and so is told that passing it a row is cheap.
+CREATE OR REPLACE FUNCTION metacan_store.build_facts(stripe_works integer DEFAULT 65536) RETURNS void
+LANGUAGE sql SET search_path = pg_catalog, pg_temp SET jit = off SET parallel_tuple_cost = 0.001 AS $$
+    DELETE FROM metacan_store.fact_chunks WHERE true; -- The condition is for servers that load safeupdate.
+    INSERT INTO metacan_store.fact_chunks
+    SELECT * FROM metacan_internal.encode_facts(metacan_store.facts_query('true'), stripe_works);
+$$;
+
+-- Replaces the facts of some works.  With the default cost of a page, the planner would rather read all the
+-- works than look up a few thousand.
+CREATE OR REPLACE FUNCTION metacan_store.amend_facts(work_ids text[]) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off SET random_page_cost = 1 AS $$
+BEGIN
+    MERGE INTO metacan_store.fact_chunks AS stored
+    USING metacan_internal.amend_facts(metacan_store.facts_query('work_id = ANY ($1)'),
+                                       'metacan_store.facts_by_work', work_ids) AS chunk
+    ON stored.name = chunk.name AND stored.number = chunk.number
+    WHEN MATCHED AND chunk.data IS NULL THEN DELETE
+    WHEN MATCHED THEN UPDATE SET data = chunk.data
+    WHEN NOT MATCHED AND chunk.data IS NOT NULL THEN INSERT VALUES (chunk.name, chunk.number, chunk.data);
+END
+$$;
+
+-- Each grain has two foreign tables: the facts, and the rows that the last refresh added to them or removed.
 -- A view leaves out what its foreign table has for pushdown and for the summaries.  Its condition is always
 -- true, and only records that it depends on the chunks.
 DO $$
@@ -36,9 +60,10 @@ BEGIN
                string_agg(quote_ident(name), ', ' ORDER BY ordinal) FILTER (WHERE is_shown) AS shown
         FROM metacan_internal.fact_columns() GROUP BY grain ORDER BY grain
     LOOP
-        EXECUTE format('CREATE FOREIGN TABLE IF NOT EXISTS metacan_store.%I (%s) '
-                       'SERVER metacan_facts OPTIONS (grain %L)',
-                       'facts_by_' || facts.grain, facts.declared, facts.grain);
+        EXECUTE format('CREATE FOREIGN TABLE IF NOT EXISTS metacan_store.facts_by_%1$s (%2$s) '
+                       'SERVER metacan_facts OPTIONS (grain %1$L); '
+                       'CREATE FOREIGN TABLE IF NOT EXISTS metacan_store.changes_by_%1$s (%2$s) '
+                       'SERVER metacan_facts OPTIONS (changes %1$L)', facts.grain, facts.declared);
         EXECUTE format('CREATE OR REPLACE VIEW metacan.%I AS SELECT %s FROM metacan_store.%I '
                        'WHERE %L::regclass IS NOT NULL',
                        facts.grain || '_facts', facts.shown, 'facts_by_' || facts.grain,
@@ -54,7 +79,7 @@ DECLARE
         FROM metacan_internal.vocabulary(),
              (VALUES ('_codex', 'the vote on %s of "Codex", a student distilled from Codex''s labels; '
                                 'NULL if it abstained, or is not known'),
-                     ('_gemma', 'the vote on %s of Gemma, which in the live release read the title alone; '
+                     ('_gemma', 'the vote on %s of Gemma, which in the live release read no abstract; '
                                 'NULL if it abstained, or is not known'),
                      ('_candidate', 'whether either teacher said yes to %s'),
                      ('_consensus', 'whether both teachers said yes to %s; NULL if the release cannot assess it')

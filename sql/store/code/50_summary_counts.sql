@@ -1,21 +1,28 @@
--- The materialised views behind the summaries, each an aggregate of the facts.
+-- The tables behind the summaries.  Each is filled from a view NAME_source, which is an aggregate of the facts.
 --
--- The facts have columns for each head, so a query has a branch for each.  A branch groups by few columns,
--- and the facts answer it without forming a row for each work.
+-- A table of counts is a running total: its source counts the rows that the last refresh added, less those
+-- that it removed.  The facts have columns for each head, so a source has a branch for each.  A branch groups
+-- by few columns, and the facts answer it without forming a row for each work.
 
--- A concurrent refresh needs a unique key.  It also sorts the rows that have no NULL, in search of
--- duplicates, which takes over half its time.  The larger views avoid that with a column always_null.
-CREATE OR REPLACE PROCEDURE metacan_store.materialize(name text, key text, query text)
+-- The room that is left on each page lets a count be updated without touching the index.
+CREATE OR REPLACE PROCEDURE metacan_store.derive(name text, key text, query text)
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    EXECUTE format('CREATE MATERIALIZED VIEW IF NOT EXISTS metacan_store.%I AS %s WITH NO DATA', name, query);
-    EXECUTE format('CREATE UNIQUE INDEX IF NOT EXISTS %I ON metacan_store.%I (%s)', name || '_key', name, key);
+    CALL metacan_internal.define_view(format('metacan_store.%I', name || '_source'), query);
+    EXECUTE format('CREATE TABLE IF NOT EXISTS metacan_store.%I (LIKE metacan_store.%I, PRIMARY KEY (%s)) '
+                   'WITH (fillfactor = 90)', name, name || '_source', key);
 END
+$$;
+
+-- The key of a group, given its row as text.  A name may be too long for an index, and any value may be NULL.
+CREATE OR REPLACE FUNCTION metacan_store.group_key(columns text) RETURNS bytea
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT pg_catalog.substr(pg_catalog.sha256(pg_catalog.convert_to(columns, 'UTF8')), 1, 16);
 $$;
 
 -- A row for each head, with the release that the summaries describe and its policy.  A policy that was
 -- registered after the facts were built does not count, since they were built without it.
-CALL metacan_store.materialize('summary_heads', 'head', $$
+CALL metacan_store.derive('summary_heads', 'head', $$
     SELECT h.head, h.is_subject, h.is_yes_no, r.rule, r.assessable, f.model_version,
            f.prediction_status COLLATE "default"
     FROM (SELECT model_version, is_known,
@@ -28,40 +35,40 @@ CALL metacan_store.materialize('summary_heads', 'head', $$
     LEFT JOIN metacan.releases AS r ON f.is_known AND r.model_version = f.model_version AND r.head = h.head
 $$);
 
--- Counts some facts by these columns, in the materialised view NAME_counts, and shows the counts in the
--- view NAME_categories, with a row for each group and category.
+-- Counts the facts of a grain by these columns, in the table NAME_counts, and shows the counts in the view
+-- NAME_categories, with a row for each group and category.
 --
--- A refresh pays for every row, and most groups lack most categories.  So only those that occur are
--- stored, beside a row for the whole group whose category is ''.  The key is a hash, since a name may be
--- too long for an index.  Fractions are summed as numeric, so that the order of the works does not matter.
-CREATE OR REPLACE PROCEDURE metacan_store.count_categories(name text, facts regclass, columns text[],
-                                                           share text DEFAULT 'float8 ''1''')
+-- Most groups lack most categories.  So only those that occur are stored, beside a row for the whole group
+-- whose category is ''.  Each share is rounded once, and from there the sums are exact in any order.
+CREATE OR REPLACE PROCEDURE metacan_store.count_by(name text, grain text, columns text[],
+                                                   share text DEFAULT 'float8 ''1''')
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $procedure$
 DECLARE
     groups CONSTANT text := array_to_string(columns, ', ');
     branches CONSTANT text := string_agg(format($$
         UNION ALL
-        SELECT %1$s, %3$s AS share, %4$L AS category, NULL AS works, NULL AS uncovered,
+        SELECT %1$s, %3$s AS share, is_removed, %4$L AS category, count(*) AS works, 0 AS uncovered,
                count(*) FILTER (WHERE %5$I) AS candidates, count(*) FILTER (WHERE %6$I) AS consensus
-        FROM %2$s WHERE %5$I OR %6$I GROUP BY %1$s, %3$s
-    $$, groups, facts, share, head, head || '_candidate', head || '_consensus'), '' ORDER BY head_number)
+        FROM metacan_store.changes_by_%2$s WHERE %5$I OR %6$I GROUP BY %1$s, %3$s, is_removed
+    $$, groups, grain, share, head, head || '_candidate', head || '_consensus'), '' ORDER BY head_number)
         FROM metacan_internal.vocabulary() WHERE is_subject IS NOT NULL;
 BEGIN
-    CALL metacan_store.materialize(name || '_counts', 'category, key', format($$
-        SELECT category, sha256(convert_to(ROW(%1$s)::text, 'UTF8')) AS key, %1$s,
-               sum(works)::bigint AS works, sum(uncovered)::bigint AS uncovered,
-               sum(candidates)::bigint AS candidates, sum(consensus)::bigint AS consensus,
-               sum(works / names)::float8 AS works_fractional,
-               sum(candidates / names)::float8 AS candidates_fractional,
-               sum(consensus / names)::float8 AS consensus_fractional
-        FROM (SELECT %1$s, %3$s AS share, '' AS category,
-                     count(*) AS works, count(*) FILTER (WHERE is_uncovered) AS uncovered,
-                     NULL::bigint AS candidates, NULL::bigint AS consensus
-              FROM %2$s GROUP BY %1$s, %3$s
-              %4$s) AS counts,
-             CAST((1 / share)::integer AS numeric(40, 28)) AS names
+    CALL metacan_store.derive(name || '_counts', 'category, key', format($$
+        SELECT category, metacan_store.group_key(ROW(%1$s)::text) AS key, %1$s,
+               sum(sign * works::integer) AS works, sum(sign * uncovered::integer) AS uncovered,
+               sum(sign * candidates::integer) AS candidates, sum(sign * consensus::integer) AS consensus,
+               sum(sign * works * part) AS works_fractional,
+               sum(sign * candidates * part) AS candidates_fractional,
+               sum(sign * consensus * part) AS consensus_fractional
+        FROM (SELECT *, CASE WHEN is_removed THEN -1 ELSE 1 END AS sign,
+                     round(1::numeric(29, 28) / (1 / share)::integer, 28) AS part
+              FROM (SELECT %1$s, %3$s AS share, is_removed, '' AS category,
+                           count(*) AS works, count(*) FILTER (WHERE is_uncovered) AS uncovered,
+                           0::bigint AS candidates, 0::bigint AS consensus
+                    FROM metacan_store.changes_by_%2$s GROUP BY %1$s, %3$s, is_removed
+                    %4$s) AS branches OFFSET 0) AS counts
         GROUP BY category, %1$s
-    $$, groups, facts, share, branches));
+    $$, groups, grain, share, branches));
 
     -- A consensus of zero is shown only where one is known to be possible.
     CALL metacan_internal.define_view(format('metacan_store.%I', name || '_categories'), format($$
@@ -69,9 +76,9 @@ BEGIN
                CASE WHEN assessable IS NOT NULL THEN g.uncovered END AS uncovered,
                coalesce(c.candidates, 0) AS candidates,
                CASE WHEN assessable OR c.consensus > 0 THEN coalesce(c.consensus, 0) END AS consensus,
-               g.works_fractional, coalesce(c.candidates_fractional, 0) AS candidates_fractional,
+               g.works_fractional::float8, coalesce(c.candidates_fractional::float8, 0) AS candidates_fractional,
                CASE WHEN assessable OR c.consensus > 0
-                    THEN coalesce(c.consensus_fractional, 0) END AS consensus_fractional,
+                    THEN coalesce(c.consensus_fractional::float8, 0) END AS consensus_fractional,
                assessable, is_subject, model_version, prediction_status
         FROM metacan_store.%2$I AS g
         JOIN metacan_store.summary_heads AS h ON h.is_subject IS NOT NULL
@@ -81,19 +88,18 @@ BEGIN
 END
 $procedure$;
 
-CALL metacan_store.count_categories('cell', 'metacan.work_facts', '{year, field}');
-CALL metacan_store.count_categories('route', 'metacan.work_facts',
-                                    '{route_ca_aff, route_ca_fund, route_ca_venue, route_about_ca}');
-CALL metacan_store.count_categories('institution', 'metacan.institution_facts', '{institution}', 'share');
-CALL metacan_store.count_categories('funder', 'metacan.funder_facts', '{funder}', 'share');
+CALL metacan_store.count_by('cell', 'work', '{year, field}');
+CALL metacan_store.count_by('route', 'work', '{route_ca_aff, route_ca_fund, route_ca_venue, route_about_ca}');
+CALL metacan_store.count_by('institution', 'institution', '{institution}', 'share');
+CALL metacan_store.count_by('funder', 'funder', '{funder}', 'share');
 
 -- The facts have NULL for an abstention, for a vote that is not known, and for the domain not_metaresearch.
 DO $do$
 DECLARE
     branches CONSTANT text := string_agg(format($$
-        SELECT %1$L AS head, %5$s AS codex, %6$s AS gemma, %4$I AS outcome, year, field, count(*) AS works,
-               NULL::boolean AS always_null -- See materialize().
-        FROM metacan_store.facts_by_work GROUP BY %2$I, %3$I, %4$I, year, field
+        SELECT %1$L AS head, %5$s AS codex, %6$s AS gemma, %4$I AS outcome, year, field,
+               sum(CASE WHEN is_removed THEN -1 ELSE 1 END) AS works
+        FROM metacan_store.changes_by_work GROUP BY %2$I, %3$I, %4$I, year, field
     $$, head, head || '_codex', head || '_gemma', head || '_outcome',
         format(vote, head, 'codex'), format(vote, head, 'gemma')), 'UNION ALL' ORDER BY head_number)
         FROM (SELECT DISTINCT head, head_number, is_yes_no FROM metacan_internal.vocabulary()) AS heads,
@@ -101,44 +107,41 @@ DECLARE
                                              ELSE CASE WHEN %1$s_outcome <> 'unknown' THEN 'abstain' END END$$
                        ELSE $$coalesce(%1$s_%2$s, 'not_metaresearch')$$ END AS text) AS vote;
 BEGIN
-    CALL metacan_store.materialize('vote_counts', 'head, codex, gemma, outcome, year, field', branches);
+    CALL metacan_store.derive('vote_counts', 'head, key', format($$
+        SELECT metacan_store.group_key(ROW(codex, gemma, outcome, year, field)::text) AS key, * FROM (%s) AS votes
+    $$, branches));
 END
 $do$;
 
-CALL metacan_store.materialize('head_agreement', 'head', metacan_internal.teacher_agreement_query($$(
+CALL metacan_store.derive('head_agreement', 'head', metacan_internal.teacher_agreement_query($$(
     SELECT *
     FROM (SELECT head, codex, gemma, outcome, sum(works) AS works
           FROM metacan_store.vote_counts GROUP BY 1, 2, 3, 4) AS pairs
     JOIN metacan_store.summary_heads USING (head)
 )$$));
 
--- The facts choose the works of each list.  Every ranked work has a top head, and so the heads' lists hold
--- the overall one.  The tables give what the facts lack: LIMIT 1 has each work looked up, where a join
--- would read both tables whole.  Titles are cut far above any real length.
-CALL metacan_store.materialize('top_works', 'scope, list, rank', $$
-    WITH by_field AS (
-        SELECT 'field' AS scope, list, top.*
-        FROM (SELECT DISTINCT field FROM metacan.work_facts) AS lists (list),
-        LATERAL (SELECT work_id, conflict_score FROM metacan.work_facts WHERE field = list AND conflicts > 0
-                 ORDER BY conflict_score DESC, work_id LIMIT 1000) AS top
-    ), by_head AS (
-        SELECT 'head' AS scope, list, top.*
-        FROM (SELECT DISTINCT top_head FROM metacan.work_facts) AS lists (list),
-        LATERAL (SELECT work_id, conflict_score FROM metacan.work_facts WHERE top_head = list
-                 ORDER BY conflict_score DESC, work_id LIMIT 1000) AS top
-    ), listed AS (
-        TABLE by_field UNION ALL TABLE by_head UNION ALL
-        (SELECT 'overall' AS scope, '' AS list, work_id, conflict_score FROM by_head
-         ORDER BY conflict_score DESC, work_id LIMIT 1000)
-    )
-    SELECT scope, list, nullif(list, '') AS scope_value,
-           row_number() OVER (PARTITION BY scope, list ORDER BY l.conflict_score DESC, work_id)::integer AS rank,
-           work_id, details.*, NULL::boolean AS always_null -- See materialize().
-    FROM listed AS l,
-    LATERAL (SELECT left(w.title, 100000) AS title, p.year, p.field, p.conflicts, p.conflict_score, p.prediction
-             FROM metacan_store.predictions AS p JOIN metacan_store.works AS w USING (work_id)
-             WHERE p.work_id = l.work_id
-               AND p.release_id = (SELECT release_id FROM metacan_store.releases
-                                   WHERE model_version IN (SELECT model_version FROM metacan_store.summary_heads))
-             LIMIT 1) AS details
-$$);
+-- Fills a table from its source, in place of what it had.  The commonest groups come first, so that the
+-- counts which later refreshes update lie on few pages.
+CREATE OR REPLACE FUNCTION metacan_store.fill_summary(name text, has_counts boolean) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    EXECUTE format('DELETE FROM metacan_store.%1$I WHERE true; ' -- The condition is for safeupdate.
+                   'INSERT INTO metacan_store.%1$I SELECT * FROM metacan_store.%2$I %3$s',
+                   name, name || '_source', CASE WHEN has_counts THEN 'ORDER BY works DESC' END);
+END
+$$;
+
+-- Adds its source to a table of counts, which are its columns of type bigint or numeric.
+CREATE OR REPLACE FUNCTION metacan_store.add_to_summary(name text) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $function$
+BEGIN
+    EXECUTE (SELECT format($$
+        INSERT INTO metacan_store.%1$I AS total SELECT * FROM metacan_store.%2$I WHERE %3$s
+        ON CONFLICT ON CONSTRAINT %4$I DO UPDATE SET %5$s;
+        DELETE FROM metacan_store.%1$I WHERE works = 0
+    $$, name, name || '_source', string_agg(format('%I <> 0', attname), ' OR '), name || '_pkey',
+        string_agg(format('%1$I = total.%1$I + excluded.%1$I', attname), ', '))
+    FROM pg_attribute
+    WHERE attrelid = format('metacan_store.%I', name)::regclass AND atttypid = ANY ('{bigint, numeric}'::regtype[]));
+END
+$function$;

@@ -1,4 +1,4 @@
--- The summaries.  They read nothing but the materialised views, so they show one state of the data.
+-- The summaries.  They read nothing but the tables that refresh() fills, so they show one state of the data.
 
 CREATE OR REPLACE VIEW metacan.category_summary AS
 SELECT category, year, field, works, uncovered, candidates, consensus, assessable, is_subject,
@@ -22,9 +22,11 @@ FROM metacan_store.vote_counts JOIN metacan_store.summary_heads USING (head);
 
 CREATE OR REPLACE VIEW metacan.teacher_agreement AS TABLE metacan_store.head_agreement;
 
--- A policy never changes once it is known, so what follows from it can wait until it is read.
-CALL metacan_internal.define_view('metacan.top_disagreements',
-    metacan_internal.disagreement_ranking_query('metacan_store.top_works', 'scope, scope_value, rank,'));
+-- The explanations are made as they are read, from the policy.
+CALL metacan_internal.define_view('metacan.top_disagreements', metacan_internal.disagreement_ranking_query($$(
+    SELECT *, row_number() OVER (PARTITION BY scope, scope_value ORDER BY conflict_score DESC, work_id)::integer AS rank
+    FROM (SELECT *, nullif(list, '') AS scope_value FROM metacan_store.top_works) AS listed
+)$$, 'scope, scope_value, rank,'));
 
 DO $$
 DECLARE
@@ -54,7 +56,7 @@ BEGIN
         'counts of each pair of votes by head, year and field, as of the last refresh',
         VARIADIC shared || ARRAY[
         'codex', 'yes, no, abstain or a label, from a student distilled from Codex; NULL if unknown',
-        'gemma', 'the same from Gemma, which in the live release read the title alone',
+        'gemma', 'the same from Gemma, which in the live release read no abstract',
         'outcome', 'agree, conflict, not_assessable (an abstention is not a no) or unknown',
         'works', 'works with this pair of votes']);
     CALL metacan_store.publish('metacan.teacher_agreement',

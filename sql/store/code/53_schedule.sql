@@ -57,6 +57,7 @@ $$;
 CREATE OR REPLACE FUNCTION metacan.schedule_refresh(cron text) RETURNS bigint
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+    PERFORM metacan_store.check_caller('metacan.schedule_refresh');
     IF cron IS NULL THEN
         RAISE EXCEPTION 'the schedule must not be NULL'
             USING ERRCODE = 'null_value_not_allowed',
@@ -84,6 +85,7 @@ COMMENT ON FUNCTION metacan.schedule_refresh IS
 CREATE OR REPLACE FUNCTION metacan.unschedule_refresh() RETURNS boolean
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+    PERFORM metacan_store.check_caller('metacan.unschedule_refresh');
     PERFORM metacan_store.require_cron(format(
         'SELECT cron.unschedule(jobid) FROM cron.job WHERE jobname = %L AND database = %L;',
         metacan_store.job_name(), current_database()));
@@ -95,11 +97,12 @@ $$;
 COMMENT ON FUNCTION metacan.unschedule_refresh IS
     'stop the scheduled refresh; returns whether there was one';
 
--- A failed refresh rolls back whatever it wrote, so only pg_cron's own record can tell of it.
+-- The job, from pg_cron's own record, which also tells of a run that could not log in.
 CREATE OR REPLACE FUNCTION metacan_store.refresh_job(OUT schedule text, OUT last_run_at timestamptz,
                                                      OUT last_error text)
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+    PERFORM metacan_store.check_caller('metacan_store.refresh_job');
     IF metacan_store.has_cron() THEN
         SELECT job.schedule, run.end_time,
                CASE WHEN run.status = 'failed' THEN coalesce(run.return_message, 'failed') END

@@ -1,18 +1,19 @@
 -- refresh(), and its record.
 
--- The materialised views, in the order of their refresh, and the summaries that each is behind.
+-- The tables that a refresh fills, in its order: how, and the summaries that each is behind.  setup() makes
+-- them anew whenever the store's code has changed.
 CREATE OR REPLACE VIEW metacan_store.derived AS
 SELECT * FROM (VALUES
-    (1, 'summary_heads', '{}'::text[]),
-    (2, 'cell_counts', '{category_summary}'),
-    (3, 'route_counts', '{route_coverage}'),
-    (4, 'institution_counts', '{institution_summary}'),
-    (5, 'funder_counts', '{funder_summary}'),
-    (6, 'vote_counts', '{teacher_confusion}'),
-    (7, 'head_agreement', '{teacher_agreement}'),
-    (8, 'top_works', '{top_disagreements}'),
-    (9, 'derived_from', '{}')
-) AS list (ordinal, name, summaries);
+    (1, 'summary_heads', '{}'::text[], 'replace'),
+    (2, 'cell_counts', '{category_summary}', 'add'),
+    (3, 'route_counts', '{route_coverage}', 'add'),
+    (4, 'institution_counts', '{institution_summary}', 'add'),
+    (5, 'funder_counts', '{funder_summary}', 'add'),
+    (6, 'vote_counts', '{teacher_confusion}', 'add'),
+    (7, 'head_agreement', '{teacher_agreement}', 'replace'),
+    (8, 'top_works', '{top_disagreements}', 'choose'),
+    (9, 'derived_from', '{}', NULL)
+) AS list (ordinal, name, summaries, method);
 
 -- The public views that show the data as of the last refresh.
 CREATE OR REPLACE VIEW metacan_store.refreshed_views AS
@@ -21,34 +22,55 @@ SELECT unnest('{work_facts, category_facts, institution_facts, funder_facts}'::t
 UNION ALL
 SELECT unnest(summaries), false FROM metacan_store.derived;
 
--- When the materialised views were computed, and the last refresh that the tables then knew of.  If a
--- restore brings the data after the schema, the tables will know of another one.
-CREATE MATERIALIZED VIEW IF NOT EXISTS metacan_store.derived_from AS
-SELECT true AS key, now() AS computed_at, max(refreshed_at) AS refreshed_at FROM metacan_store.summaries
-WITH NO DATA;
-CREATE UNIQUE INDEX IF NOT EXISTS derived_from_key ON metacan_store.derived_from (key);
+-- Once there has been a refresh: its basis, and how many works may yet be amended before all are built anew.
+CREATE TABLE IF NOT EXISTS metacan_store.derived_from (basis jsonb NOT NULL, works_to_amend bigint NOT NULL);
+ALTER TABLE metacan_store.derived_from REPLICA IDENTITY FULL;
 
--- A materialised view is unpopulated when it is new, or when a restore has left out its data.
-CREATE OR REPLACE FUNCTION metacan_store.is_populated(name text) RETURNS boolean
-LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
-    SELECT relispopulated FROM pg_class WHERE oid = format('metacan_store.%I', name)::regclass;
+-- What a refresh rests on besides the works: the release and its policy.  It also says which of the refresh's
+-- own tables have rows, which shows if a restore has left one out.  It is NULL in an empty store.
+CREATE OR REPLACE FUNCTION metacan_store.basis() RETURNS jsonb
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+    filled boolean[];
+BEGIN
+    EXECUTE (SELECT format('SELECT ARRAY[%s]',
+                           string_agg(format('EXISTS (TABLE metacan_store.%I)', name), ', ' ORDER BY name COLLATE "C"))
+             FROM (SELECT name FROM metacan_store.derived WHERE method IS NOT NULL
+                   UNION ALL SELECT 'fact_chunks') AS tables)
+    INTO filled;
+    RETURN coalesce((SELECT jsonb_build_array(release_id, model_version, definition, filled)
+                     FROM metacan_store.releases LEFT JOIN metacan_internal.registered_releases USING (model_version)
+                     WHERE is_current),
+                    CASE WHEN true = ANY (filled) THEN to_jsonb(filled) END);
+END
 $$;
 
--- This is a function, since a view could not so much as name an unpopulated one.  The facts are a table,
--- so a restore that left out their data shows only in that the last refresh counted some.
-CREATE OR REPLACE FUNCTION metacan_store.freshness(OUT is_stale boolean, OUT computed_at timestamptz)
+-- What a refresh has to do: 'rebuild', 'amend', or with NULL nothing.
+CREATE OR REPLACE FUNCTION metacan_store.refresh_due() RETURNS text
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    RETURN CASE WHEN EXISTS (SELECT FROM metacan_store.changes)
+                  OR metacan_store.basis() IS DISTINCT FROM (SELECT basis FROM metacan_store.derived_from) THEN 'rebuild'
+                WHEN EXISTS (SELECT FROM metacan_store.changed_works) THEN 'amend' END;
+END
+$$;
+
+-- When the last refresh began, if it has not succeeded; and its error, if it could record one.
+CREATE OR REPLACE FUNCTION metacan_store.unfinished_refresh(OUT began_at timestamptz, OUT error text)
+LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
+    SELECT * FROM (TABLE metacan_store.refresh_failures
+                   UNION ALL
+                   SELECT timestamptz 'epoch' + last_value * interval '1 microsecond', NULL
+                   FROM metacan_store.refresh_began WHERE last_value > 0) AS attempts (began_at, error)
+    WHERE began_at > ALL (SELECT refreshed_at FROM metacan_store.summaries)
+    ORDER BY began_at DESC LIMIT 1;
+$$;
+
+CREATE OR REPLACE FUNCTION metacan_store.is_stale() RETURNS boolean
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    is_stale := NOT (SELECT bool_and(metacan_store.is_populated(name)) FROM metacan_store.derived);
-    IF NOT is_stale THEN
-        SELECT d.computed_at,
-               EXISTS (SELECT FROM metacan_store.changes)
-               OR d.refreshed_at IS DISTINCT FROM (SELECT max(refreshed_at) FROM metacan_store.summaries)
-               OR EXISTS (SELECT FROM metacan_store.summaries WHERE summary = 'work_facts' AND rows > 0)
-                  AND NOT EXISTS (SELECT FROM metacan_store.fact_chunks)
-        INTO computed_at, is_stale
-        FROM metacan_store.derived_from AS d;
-    END IF;
+    PERFORM metacan_store.check_caller('metacan_store.is_stale');
+    RETURN metacan_store.refresh_due() IS NOT NULL;
 END
 $$;
 
@@ -66,85 +88,130 @@ LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     WHERE summary = ANY (views);
 $$;
 
--- setup()'s last step.  If any materialised view is unpopulated, everything is computed, so that all show
--- one state of the data.  It writes no row in a new store, so the data alone can be restored into one.
+-- Brings the facts and the summaries up to date.  The caller has the store alone.
+--
+-- That does not keep out a direct change to the works.  But the notes are taken before the works are read, and
+-- the summaries are counted from the facts.  So such a change may show early, but is always amended next time.
+CREATE OR REPLACE FUNCTION metacan_store.catch_up(rebuilds boolean) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+    started timestamptz := clock_timestamp();
+    work_ids text[];
+    works_left bigint;
+    step record;
+BEGIN
+    PERFORM setval('metacan_store.refresh_began', (extract(epoch FROM started) * 1e6)::bigint);
+    INSERT INTO metacan_store.summaries (summary, refreshed_at)
+    SELECT summary, started FROM metacan_store.refreshed_views
+    ON CONFLICT (summary) DO UPDATE SET refreshed_at = started;
+    LOCK TABLE metacan_store.releases IN SHARE MODE;
+
+    -- The conditions that are always true are for servers that load safeupdate.
+    works_left := (SELECT works_to_amend FROM metacan_store.derived_from);
+    rebuilds := rebuilds OR works_left IS NULL OR metacan_store.refresh_due() IS NOT DISTINCT FROM 'rebuild';
+    IF NOT rebuilds THEN
+        WITH noted AS (DELETE FROM metacan_store.changed_works WHERE true RETURNING work_id)
+        SELECT ARRAY(SELECT DISTINCT work_id FROM noted LIMIT works_left + 1) INTO work_ids;
+        works_left := works_left - cardinality(work_ids);
+        rebuilds := works_left < 0;
+    END IF;
+    IF rebuilds THEN
+        DELETE FROM metacan_store.changes WHERE true;
+        DELETE FROM metacan_store.changed_works WHERE true;
+        PERFORM metacan_store.build_facts();
+        work_ids := NULL;
+        works_left := floor(metacan_store.count_rows('work_facts') * metacan_store.most_amended());
+    ELSE
+        PERFORM metacan_store.amend_facts(work_ids);
+    END IF;
+    PERFORM metacan_store.record_refresh(array_agg(summary), clock_timestamp() - started)
+    FROM metacan_store.refreshed_views WHERE is_facts;
+
+    FOR step IN SELECT * FROM metacan_store.derived WHERE method IS NOT NULL ORDER BY ordinal LOOP
+        started := clock_timestamp();
+        PERFORM CASE WHEN step.method = 'choose' THEN metacan_store.update_top_lists(work_ids)
+                     WHEN step.method = 'add' AND NOT rebuilds THEN metacan_store.add_to_summary(step.name)
+                     ELSE metacan_store.fill_summary(step.name, has_counts => step.method = 'add') END;
+        PERFORM metacan_store.record_refresh(step.summaries, clock_timestamp() - started);
+    END LOOP;
+
+    DELETE FROM metacan_store.refresh_failures WHERE true;
+    DELETE FROM metacan_store.derived_from WHERE true;
+    INSERT INTO metacan_store.derived_from
+    SELECT basis, works_left FROM metacan_store.basis() AS basis WHERE basis IS NOT NULL;
+END
+$$;
+
+-- setup()'s last step, which fills the tables if they are new.  It writes no row in a new store, so the data
+-- alone can be restored into one.
 CREATE OR REPLACE FUNCTION metacan_store.populate(show_progress boolean) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-DECLARE
-    last_refresh CONSTANT timestamptz := (SELECT max(refreshed_at) FROM metacan_store.summaries);
-    view text;
 BEGIN
-    IF (SELECT bool_and(metacan_store.is_populated(name)) FROM metacan_store.derived) THEN
+    IF EXISTS (SELECT FROM metacan_store.derived_from) OR metacan_store.basis() IS NULL THEN
         RETURN;
     END IF;
     IF show_progress THEN
         RAISE NOTICE 'analysing the tables';
         ANALYZE metacan_store.works, metacan_store.predictions, metacan_store.releases;
-        RAISE NOTICE 'building the facts';
+        RAISE NOTICE 'building the facts and the summaries';
     END IF;
-    PERFORM metacan_store.build_facts();
-    IF show_progress THEN
-        RAISE NOTICE 'computing the summaries';
-    END IF;
-    FOR view IN SELECT name FROM metacan_store.derived ORDER BY ordinal LOOP
-        EXECUTE format('REFRESH MATERIALIZED VIEW metacan_store.%I', view);
-    END LOOP;
-
-    -- A view that an upgrade has added joins the record of the last refresh.
-    INSERT INTO metacan_store.summaries (summary, refreshed_at, rows)
-    SELECT summary, last_refresh, metacan_store.count_rows(summary) FROM metacan_store.refreshed_views
-    WHERE last_refresh IS NOT NULL AND summary NOT IN (SELECT summary FROM metacan_store.summaries);
+    PERFORM metacan_store.catch_up(rebuilds => true);
 END
 $$;
 
--- A concurrent refresh analyses its new rows only to plan one join, so a small sample will do.
-CREATE OR REPLACE PROCEDURE metacan.refresh(force boolean DEFAULT false)
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp
-    SET jit = off SET default_statistics_target = 1 AS $$
-DECLARE
-    source record;
-    started timestamptz;
+CREATE OR REPLACE FUNCTION metacan_store.run_refresh(force boolean) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
+    PERFORM metacan_store.check_caller('metacan_store.run_refresh');
     IF pg_is_in_recovery() THEN
         RETURN;
     END IF;
-
-    -- No writer runs from here to the commit, so every statement sees the same data.
     PERFORM metacan_store.take_turn(alone => true);
     PERFORM metacan_internal.check_snapshot('metacan_store.summaries');
-    IF force IS NOT TRUE AND NOT (SELECT is_stale FROM metacan_store.freshness()) THEN
+    IF force OR metacan_store.refresh_due() IS NOT NULL OR (metacan_store.unfinished_refresh()).began_at IS NOT NULL THEN
+        PERFORM metacan_store.catch_up(rebuilds => force IS TRUE);
+    END IF;
+END
+$$;
+
+CREATE OR REPLACE FUNCTION metacan_store.record_failed_refresh(error text) RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+    PERFORM metacan_store.check_caller('metacan_store.record_failed_refresh');
+    INSERT INTO metacan_store.refresh_failures VALUES (clock_timestamp(), error) ON CONFLICT DO NOTHING;
+END
+$$;
+
+-- To keep the record of a failure, this has to commit it.  So it can neither run as the owner nor set its
+-- search_path, and it does so only where the transaction holds nothing else.
+CREATE OR REPLACE PROCEDURE metacan.refresh(force boolean DEFAULT false) LANGUAGE plpgsql AS $$
+BEGIN
+    IF NOT metacan_internal.can_commit() OR pg_catalog.pg_current_xact_id_if_assigned() IS NOT NULL
+       OR pg_catalog.current_setting('transaction_read_only')::boolean THEN
+        PERFORM metacan_store.run_refresh(force);
         RETURN;
     END IF;
-
-    started := clock_timestamp();
-    DELETE FROM metacan_store.changes WHERE true; -- The condition is for servers that load safeupdate.
-    INSERT INTO metacan_store.summaries (summary, refreshed_at)
-    SELECT summary, started FROM metacan_store.refreshed_views
-    ON CONFLICT (summary) DO UPDATE SET refreshed_at = started;
-
-    PERFORM metacan_store.build_facts();
-    PERFORM metacan_store.record_refresh(array_agg(summary), clock_timestamp() - started)
-    FROM metacan_store.refreshed_views WHERE is_facts;
-
-    FOR source IN SELECT * FROM metacan_store.derived ORDER BY ordinal LOOP
-        started := clock_timestamp();
-        EXECUTE format('REFRESH MATERIALIZED VIEW %s metacan_store.%I',
-                       CASE WHEN metacan_store.is_populated(source.name) THEN 'CONCURRENTLY' END,
-                       source.name);
-        PERFORM metacan_store.record_refresh(source.summaries, clock_timestamp() - started);
-    END LOOP;
+    BEGIN
+        PERFORM metacan_store.run_refresh(force);
+    EXCEPTION WHEN OTHERS OR query_canceled THEN
+        PERFORM metacan_store.record_failed_refresh(SQLERRM);
+        COMMIT;
+        RAISE;
+    END;
 END
 $$;
 COMMENT ON PROCEDURE metacan.refresh IS
-    'bring the facts and summaries up to date, without blocking readers; unless forced, only if they are stale';
+    'bring the facts and summaries up to date, without blocking readers; if forced, build them all anew';
 
+-- Until the first refresh the views are empty, as the store was until its first load.
 CREATE OR REPLACE VIEW metacan.refresh_status AS
-SELECT summary, coalesce(s.refreshed_at, freshness.computed_at) AS refreshed_at,
-       coalesce(s.seconds, 0) AS seconds, coalesce(s.rows, 0) AS rows, freshness.is_stale,
+SELECT summary,
+       coalesce(s.refreshed_at, (SELECT min(first_loaded_at) FROM metacan_store.releases), now()) AS refreshed_at,
+       coalesce(s.seconds, 0) AS seconds, coalesce(s.rows, 0) AS rows, is_stale,
        job.schedule, job.last_run_at, job.last_error
 FROM metacan_store.refreshed_views
 LEFT JOIN metacan_store.summaries AS s USING (summary),
-     metacan_store.freshness(), metacan_store.refresh_job() AS job;
+     metacan_store.is_stale(), metacan_store.refresh_job() AS job;
 
 CALL metacan_store.publish('metacan.refresh_status', 'how fresh each summary and each view of the facts is',
     'summary', 'name of the view',
@@ -157,5 +224,6 @@ CALL metacan_store.publish('metacan.refresh_status', 'how fresh each summary and
     'last_error', 'why that run failed; NULL if it succeeded');
 
 CALL metacan_store.allow('reader', 'EXECUTE', 'ROUTINE',
-                         'metacan_store.freshness', 'metacan_store.refresh_job');
-CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan.refresh');
+                         'metacan_store.is_stale', 'metacan_store.refresh_job');
+CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan.refresh',
+                         'metacan_store.run_refresh', 'metacan_store.record_failed_refresh');

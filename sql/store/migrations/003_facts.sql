@@ -1,2 +1,15 @@
--- The foreign tables of the facts gain columns, so they are made again.
-SELECT metacan_internal.retire('facts_by_work', 'facts_by_category', 'facts_by_institution', 'facts_by_funder');
+-- The foreign tables of the facts gain columns, and the summaries become tables, so both are made again.
+SELECT metacan_internal.retire('facts_by_work', 'facts_by_category', 'facts_by_institution', 'facts_by_funder',
+                               'materialize', 'count_categories', 'is_populated', 'freshness');
+
+-- The works that were written since the last refresh, each as often as it was.  A transaction that wrote too
+-- many to list has a row in metacan_store.changes instead.  An index would only slow the writers down.
+CREATE TABLE metacan_store.changed_works (work_id text COLLATE "C" NOT NULL);
+ALTER TABLE metacan_store.changed_works REPLICA IDENTITY FULL;
+
+-- When the last refresh began, in microseconds since 1970.  Only a sequence keeps what a transaction wrote
+-- before it was rolled back, or the server crashed.
+CREATE SEQUENCE metacan_store.refresh_began MINVALUE 0;
+
+-- The refreshes that have failed since the last one that succeeded.
+CREATE TABLE metacan_store.refresh_failures (failed_at timestamptz PRIMARY KEY, error text NOT NULL);

@@ -42,6 +42,29 @@ mc_look_up_verdicts(const uint8_t *restrict known, uint32_t limit, const uint32_
 	return seen & MC_UNTESTED;
 }
 
+/* Mask the rows whose verdict is 0 too, and return how many are left. */
+MC_VECTORISED int
+mc_mask_rows(uint8_t *restrict mask, const uint8_t *restrict verdicts, int count)
+{
+	uint16_t left = 0;
+
+	for (int i = 0; i < count; i++)
+		left += mask[i] &= verdicts[i];
+	return left;
+}
+
+/* Deal the masked rows out to the MC_LANES cells from "spare" on. */
+MC_VECTORISED void
+mc_divert_masked(uint32_t *restrict cells, const uint8_t *restrict mask, uint32_t spare, int count)
+{
+	for (int i = 0; i < count; i++)
+	{
+		uint32_t kept = -(uint32_t) mask[i];
+
+		cells[i] = (cells[i] & kept) | ((spare + (uint32_t) i % MC_LANES) & ~kept);
+	}
+}
+
 /* A bit for each of 64 verdicts.  The product has the low bits of eight bytes in its top one. */
 static inline uint64_t
 passed_bits(const uint8_t *verdicts)

@@ -49,6 +49,8 @@ extern int mc_look_up_verdicts(const uint8_t *known, uint32_t limit, const uint3
 							   int count, uint8_t *verdicts);
 extern void mc_compare_scores(const uint32_t *codes, int count, uint32_t threshold,
 							  bool passes_below, uint8_t *verdicts);
+extern int mc_mask_rows(uint8_t *mask, const uint8_t *verdicts, int count);
+extern void mc_divert_masked(uint32_t *cells, const uint8_t *mask, uint32_t spare, int count);
 extern int mc_keep_passed(const uint8_t *verdicts, uint32_t first, const uint32_t *rows, int count,
 						  uint32_t *kept);
 extern void mc_look_up_owners(const uint16_t *owners, uint32_t first, const uint32_t *rows,

@@ -13,10 +13,11 @@
 #include "utils/memutils.h"
 
 #include "core/facts/batch.h"
-#include "core/facts/chunk.h"
 #include "core/record/name_list.h"
+#include "pg/facts/build.h"
 #include "pg/facts/dictionary.h"
 #include "pg/facts/labels.h"
+#include "pg/facts/writer.h"
 #include "pg/results.h"
 
 PG_FUNCTION_INFO_V1(metacan_encode_facts);
@@ -33,9 +34,9 @@ typedef struct Encoder
 	AttrNumber sources[FACT_STORED_COLUMNS]; /* in the query; 0 for a column that is derived */
 	AttrNumber labels_source;
 	FactDictionary *dictionaries[FACT_STORED_COLUMNS]; /* NULL for a column that has none */
-	uint32 longest_lists[FACT_GRAINS];
+	FactLayout *layout;								   /* with the stripes that are written */
+	uint32 next_number;
 	uint64 rows[FACT_GRAINS];
-	FactCodes stripe_rows[FACT_GRAINS]; /* of the stripes that are written */
 
 	/* The stripe in hand. */
 	uint32 works;
@@ -45,46 +46,15 @@ typedef struct Encoder
 	int longest_id;
 } Encoder;
 
-static bytea *
-new_chunk(const McChunk *chunk)
-{
-	bytea *data = palloc(VARHDRSZ + mc_chunk_size(chunk));
-
-	SET_VARSIZE(data, VARHDRSZ + mc_chunk_size(chunk));
-	mc_write_header(chunk, (uint8 *) VARDATA(data));
-	return data;
-}
-
-static void
-put_chunk(Encoder *encoder, const char *name, int number, bytea *data)
-{
-	NullableDatum row[] = {metacan_text_or_null(name), metacan_value(Int32GetDatum(number)),
-						   metacan_value(PointerGetDatum(data))};
-
-	metacan_put_row(encoder->fcinfo, row);
-	pfree(data);
-	CHECK_FOR_INTERRUPTS();
-}
-
-static void
-put_codes(Encoder *encoder, const char *name, int number, const uint32 *codes, uint32 count)
-{
-	McChunk chunk = mc_narrowest_chunk(codes, count);
-	bytea *data = new_chunk(&chunk);
-
-	mc_write_codes(&chunk, codes, (uint8 *) VARDATA(data));
-	put_chunk(encoder, name, number, data);
-}
-
 static void
 put_ids(Encoder *encoder, int stripe)
 {
 	size_t width = encoder->longest_id;
-	bytea *data = new_chunk(&(McChunk){.count = encoder->works, .bits = 8 * (int) width});
+	bytea *data = fact_new_chunk(&(McChunk){.count = encoder->works, .bits = 8 * (int) width});
 
 	for (uint32 work = 0; work < encoder->works; work++)
 		memcpy(VARDATA(data) + MC_CHUNK_HEADER + work * width, encoder->ids[work], width);
-	put_chunk(encoder, fact_column(FACT_WORK_ID)->name, stripe, data);
+	fact_put_chunk(encoder->fcinfo, fact_column(FACT_WORK_ID)->name, stripe, data);
 }
 
 /* Where FactLabels has a column's code, or -1 if it has none. */
@@ -110,7 +80,8 @@ put_category_copy(Encoder *encoder, int column, int stripe, const uint32 *codes)
 
 	for (uint32 row = 0; row < owners->count; row++)
 		copy[row] = codes[owners->items[row]];
-	put_codes(encoder, fact_chunk_name(column, GRAIN_CATEGORY), stripe, copy, owners->count);
+	fact_put_codes(encoder->fcinfo, fact_chunk_name(column, GRAIN_CATEGORY), stripe, copy,
+				   owners->count);
 	pfree(copy);
 }
 
@@ -127,7 +98,7 @@ put_column(Encoder *encoder, int column, int stripe)
 			labels[work] = ((const uint8 *) &encoder->labels[work])[place];
 		codes = (FactCodes){.items = labels, .count = encoder->works};
 	}
-	put_codes(encoder, fact_column(column)->name, stripe, codes.items, codes.count);
+	fact_put_codes(encoder->fcinfo, fact_column(column)->name, stripe, codes.items, codes.count);
 	if (fact_is_copied(column, GRAIN_CATEGORY))
 		put_category_copy(encoder, column, stripe, codes.items);
 	pfree(labels);
@@ -137,8 +108,9 @@ put_column(Encoder *encoder, int column, int stripe)
 static void
 remove_repeated_names(Encoder *encoder, int column)
 {
-	FactGrain grain = fact_column(column)->grain;
-	uint32 *lengths = encoder->codes[FACT_COUNT_COLUMN(grain)].items;
+	int count_column = FACT_COUNT_COLUMN(fact_column(column)->grain);
+	uint32 *lengths = encoder->codes[count_column].items;
+	uint32 *longest = &encoder->layout->highest[count_column];
 	FactCodes *names = &encoder->codes[column];
 	const uint32 *name = names->items;
 	int highest = list_length(fact_dictionary_values(encoder->dictionaries[column]));
@@ -157,7 +129,7 @@ remove_repeated_names(Encoder *encoder, int column)
 				kept_until[*name] = names->count;
 			}
 		lengths[work] = names->count - first_row;
-		encoder->longest_lists[grain] = Max(encoder->longest_lists[grain], lengths[work]);
+		*longest = Max(*longest, lengths[work]);
 	}
 	pfree(kept_until);
 }
@@ -167,7 +139,9 @@ put_stripe(Encoder *encoder)
 {
 	static const int listed[FACT_GRAINS] = {FACT_YEAR, FACT_CATEGORY, FACT_INSTITUTION,
 											FACT_FUNDER};
-	int stripe = (int) encoder->stripe_rows[GRAIN_WORK].count;
+	FactLayout *layout = encoder->layout;
+	FactStripe written = {.number = encoder->next_number++, .is_new = true};
+	int stripe = (int) written.number;
 
 	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
 		if (encoder->dictionaries[column] != NULL)
@@ -185,11 +159,13 @@ put_stripe(Encoder *encoder)
 							errmsg("the %s facts have too many rows", fact_grain_names[grain]),
 							errdetail("The limits are %d rows in all, and %d for one work.",
 									  PG_INT32_MAX, MC_MAX_STRIPE_ROWS - FULL_LIST)));
-		fact_codes_add(&encoder->stripe_rows[grain], rows);
+		written.rows[grain] = rows;
 	}
+	layout->stripes = repalloc(layout->stripes, (layout->count + 1) * sizeof(FactStripe));
+	layout->stripes[layout->count++] = written;
 
 	put_ids(encoder, stripe);
-	for (int column = FACT_WORK_ID + 1; column < FACT_STORED_COLUMNS; column++)
+	for (int column = FACT_WORK_ID + 1; column < FACT_IS_REMOVED; column++)
 		put_column(encoder, column, stripe);
 	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
 		encoder->codes[column].count = 0;
@@ -197,23 +173,20 @@ put_stripe(Encoder *encoder)
 	encoder->longest_id = 1;
 }
 
-static void
-put_page(Encoder *encoder, const char *name, int number, const StringInfoData *page)
-{
-	bytea *data = new_chunk(&(McChunk){.count = page->len, .bits = 8});
-
-	memcpy(VARDATA(data) + MC_CHUNK_HEADER, page->data, page->len);
-	put_chunk(encoder, name, number, data);
-}
-
+/* Write the pages that have new values. */
 static void
 put_dictionary(Encoder *encoder, int column)
 {
 	const List *values = fact_dictionary_values(encoder->dictionaries[column]);
+	int stored = (int) encoder->layout->highest[column];
 	StringInfoData page;
 
+	if (list_length(values) <= stored)
+		return;
+	encoder->layout->highest[column] = list_length(values);
 	initStringInfo(&page);
-	for (int first = 0; first < list_length(values); first += MC_PAGE_VALUES)
+	for (int first = stored - stored % MC_PAGE_VALUES; first < list_length(values);
+		 first += MC_PAGE_VALUES)
 	{
 		resetStringInfo(&page);
 		for (int i = first; i < Min(first + MC_PAGE_VALUES, list_length(values)); i++)
@@ -226,29 +199,9 @@ put_dictionary(Encoder *encoder, int column)
 				appendBinaryStringInfo(&page, value->bytes, value->length);
 			appendStringInfoChar(&page, '\0');
 		}
-		put_page(encoder, fact_dictionary_name(column), first / MC_PAGE_VALUES, &page);
+		fact_put_text(encoder->fcinfo, fact_dictionary_name(column), first / MC_PAGE_VALUES, &page);
 	}
 	pfree(page.data);
-}
-
-static void
-put_layout(Encoder *encoder)
-{
-	StringInfoData page;
-
-	initStringInfo(&page);
-	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
-		if (fact_has_highest_code(column))
-			appendStringInfo(
-				&page, "%s=%d%c", fact_column(column)->name,
-				fact_column(column)->coding == CODING_COUNT
-					? (int) encoder->longest_lists[fact_column(column)->grain]
-					: list_length(fact_dictionary_values(encoder->dictionaries[column])),
-				'\0');
-	put_page(encoder, FACT_HIGHEST_CODES, 0, &page);
-	for (int grain = 0; grain < FACT_GRAINS; grain++)
-		put_codes(encoder, fact_rows_name(grain), 0, encoder->stripe_rows[grain].items,
-				  encoder->stripe_rows[grain].count);
 }
 
 static void
@@ -401,7 +354,7 @@ do_nothing(DestReceiver *receiver)
 }
 
 static Encoder *
-new_encoder(FunctionCallInfo fcinfo, uint32 stripe_works)
+new_encoder(FunctionCallInfo fcinfo, uint32 stripe_works, FactLayout *layout)
 {
 	Encoder *encoder = palloc0(sizeof(Encoder));
 
@@ -413,8 +366,7 @@ new_encoder(FunctionCallInfo fcinfo, uint32 stripe_works)
 	encoder->stripe_works = stripe_works;
 	encoder->labels = palloc(stripe_works * sizeof(FactLabels));
 	encoder->ids = palloc((size_t) stripe_works * MC_MAX_ID_BYTES);
-	for (int grain = 0; grain < FACT_GRAINS; grain++)
-		fact_codes_init(&encoder->stripe_rows[grain]);
+	encoder->layout = layout;
 	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
 	{
 		const char *label;
@@ -423,27 +375,59 @@ new_encoder(FunctionCallInfo fcinfo, uint32 stripe_works)
 		if (fact_column(column)->coding == CODING_DICTIONARY)
 			encoder->dictionaries[column] = fact_dictionary_create(&encoder->codes[column]);
 		for (int code = 1; (label = fact_label_text(column, code)) != NULL; code++)
-			fact_dictionary_define(encoder->dictionaries[column], label);
+			fact_dictionary_define(encoder->dictionaries[column], label, (int) strlen(label));
 	}
 	return encoder;
 }
 
-/* The chunks that hold the works of a query; none if it has no row. */
-Datum
-metacan_encode_facts(PG_FUNCTION_ARGS)
+/* Go on from stored facts, whose values keep their codes and whose stripes keep their numbers. */
+static void
+resume(Encoder *encoder, FactReader *earlier)
 {
-	const char *query = text_to_cstring(PG_GETARG_TEXT_PP(0));
-	int32 stripe_works = PG_GETARG_INT32(1);
+	for (int i = 0; i < earlier->layout.count; i++)
+	{
+		encoder->next_number = Max(encoder->next_number, earlier->layout.stripes[i].number + 1);
+		for (int grain = 0; grain < FACT_GRAINS; grain++)
+			encoder->rows[grain] += earlier->layout.stripes[i].rows[grain];
+	}
+	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
+	{
+		FactDictionary *dictionary = encoder->dictionaries[column];
+
+		for (uint32 code = 1; dictionary != NULL && code < earlier->limits[column]; code++)
+		{
+			Datum value = fact_value(earlier, column, code);
+			int32 integer = DatumGetInt32(value);
+
+			if (fact_column(column)->type == INT4OID)
+				fact_dictionary_define(dictionary, (const char *) &integer, sizeof(integer));
+			else
+				fact_dictionary_define(dictionary, VARDATA(DatumGetPointer(value)),
+									   (int) VARSIZE(DatumGetPointer(value)) - VARHDRSZ);
+			if (list_length(fact_dictionary_values(dictionary)) < code)
+				fact_damaged(fact_dictionary_name(column), (int) (code - 1) / MC_PAGE_VALUES,
+							 &(McError){.message = "it repeats a value"});
+		}
+	}
+}
+
+/* Add the works of a query to a layout, which is empty unless there are earlier facts. */
+void
+fact_encode_query(FunctionCallInfo fcinfo, const char *query, ParamListInfo parameters,
+				  int stripe_works, FactLayout *layout, FactReader *earlier)
+{
 	Encoder *encoder;
 	int status;
 
 	if (stripe_works < 1 || stripe_works > MC_MAX_STRIPE_WORKS)
 		ereport(ERROR, (errcode(ERRCODE_INVALID_PARAMETER_VALUE),
 						errmsg("a stripe must have from 1 to %d works", MC_MAX_STRIPE_WORKS)));
-	metacan_begin_rows(fcinfo);
 	SPI_connect();
-	encoder = new_encoder(fcinfo, stripe_works);
-	status = SPI_execute_extended(query, &(SPIExecuteOptions){.read_only = true,
+	encoder = new_encoder(fcinfo, stripe_works, layout);
+	if (earlier != NULL)
+		resume(encoder, earlier);
+	status = SPI_execute_extended(query, &(SPIExecuteOptions){.params = parameters,
+															  .read_only = true,
 															  .must_return_tuples = true,
 															  .dest = &encoder->receiver});
 	if (status < 0)
@@ -455,8 +439,19 @@ metacan_encode_facts(PG_FUNCTION_ARGS)
 	{
 		for (int column = 0; column < FACT_STORED_COLUMNS; column++)
 			put_dictionary(encoder, column);
-		put_layout(encoder);
+		fact_put_layout(fcinfo, layout);
 	}
 	SPI_finish();
+}
+
+/* The chunks that hold the works of a query; none if it has no row. */
+Datum
+metacan_encode_facts(PG_FUNCTION_ARGS)
+{
+	FactLayout layout = {.stripes = palloc(0)};
+
+	metacan_begin_rows(fcinfo);
+	fact_encode_query(fcinfo, text_to_cstring(PG_GETARG_TEXT_PP(0)), NULL, PG_GETARG_INT32(1),
+					  &layout, NULL);
 	return (Datum) 0;
 }

@@ -2,6 +2,8 @@
  * If all combinations fit in work_mem, a cell's number is its key.  Otherwise a hash table numbers
  * the keys that occur.  When that is full, the scan returns its cells and starts again with none,
  * so a key may come more than once.  The aggregate above adds those up, and can spill to disk.
+ *
+ * Masked rows are counted too, which spares a branch, but in a few spare cells after the last key.
  */
 #include "postgres.h"
 
@@ -104,7 +106,7 @@ fact_cells_create(FactCursor *cursor, List *columns, bool sums, bool bounds)
 		combinations <= Min(memory / cell_size / MC_LANES, MAX_LANED_CELLS) ? MC_LANES : 1;
 	if (combinations <= Min(memory / cell_size, MAX_DIRECT_CELLS) &&
 		combinations <= (uint64) cursor->reader->rows + MAX_LANED_CELLS)
-		make_room(cells, (uint32) combinations * cells->lanes);
+		make_room(cells, ((uint32) combinations + MC_LANES) * cells->lanes);
 	else
 	{
 		/* The table has twice the entries that it fills, and its old half too while it grows. */
@@ -176,9 +178,15 @@ fact_cells_add_batch(FactCells *cells)
 	uint32 scores[MC_BATCH_ROWS];
 
 	if (cells->table != NULL)
+	{
+		fact_cursor_narrow(cursor);
 		hash_batch(cells, numbers);
+	}
 	else
 		fact_cursor_keys(cursor, cells->columns, numbers);
+	if (cursor->is_masked)
+		mc_divert_masked(numbers, cursor->mask, cells->room / cells->lanes - MC_LANES,
+						 cursor->count);
 	if (cells->lanes > 1)
 		mc_deal_to_lanes(numbers, cursor->count);
 	mc_count_rows(cells->weights, numbers, cursor->count);
@@ -195,6 +203,8 @@ fact_cells_add_batch(FactCells *cells)
 void
 fact_cells_finish(FactCells *cells)
 {
+	if (cells->table == NULL)
+		cells->count -= MC_LANES * cells->lanes;
 	if (cells->lanes == 1)
 		return;
 	cells->count /= MC_LANES;

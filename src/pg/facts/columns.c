@@ -44,6 +44,7 @@ static FactColumn columns[FACT_COLUMNS] = {
 								"share"},
 	[FACT_FUNDER] = {"funder", TEXTOID, CODING_DICTIONARY, GRAIN_FUNDER},
 	[FACT_FUNDER_COUNT] = {"funder_count", FLOAT8OID, CODING_COUNT, GRAIN_FUNDER, "share"},
+	[FACT_IS_REMOVED] = {"is_removed", BOOLOID, CODING_BOOLEAN},
 	[FACT_WEIGHT] = {"weight", INT4OID, CODING_MEASURE},
 	[FACT_SCORE_COUNT] = {"score_count", INT4OID, CODING_MEASURE},
 	[FACT_SCORE_SUM] = {"score_sum", FLOAT8OID, CODING_MEASURE},
@@ -91,7 +92,8 @@ fact_chunk_name(int column, FactGrain grain)
 
 	if (!fact_is_copied(column, grain))
 		return fact_column(column)->name;
-	snprintf(NameStr(copies[column]), NAMEDATALEN, "category %s", fact_column(column)->name);
+	if (NameStr(copies[column])[0] == '\0')
+		snprintf(NameStr(copies[column]), NAMEDATALEN, "category %s", fact_column(column)->name);
 	return NameStr(copies[column]);
 }
 
@@ -102,11 +104,18 @@ fact_dictionary_name(int column)
 	return psprintf("%s values", fact_column(column)->name);
 }
 
-/* The name of the chunk that has each stripe's number of rows at a grain. */
-char *
-fact_rows_name(FactGrain grain)
+/* The name of the chunks that list the dead rows of each stripe. */
+const char *
+fact_dead_name(FactGrain grain)
 {
-	return psprintf("%s rows", fact_grain_names[grain]);
+	return psprintf("%s dead", fact_grain_names[grain]);
+}
+
+/* Likewise for those that died in the last refresh. */
+const char *
+fact_died_name(FactGrain grain)
+{
+	return psprintf("%s died", fact_grain_names[grain]);
 }
 
 /* A column's name in the foreign table of a grain, or NULL if that table lacks it. */
@@ -120,20 +129,37 @@ name_in(int column, FactGrain grain)
 	return about->shown_as != NULL ? about->shown_as : about->name;
 }
 
+static bool
+has_only_option(Oid table, const char *name)
+{
+	List *options = GetForeignTable(table)->options;
+
+	return list_length(options) == 1 && strcmp(linitial_node(DefElem, options)->defname, name) == 0;
+}
+
+/* Whether a foreign table has the rows that the last refresh added and removed, and no others. */
+bool
+fact_table_shows_changes(Oid table)
+{
+	return has_only_option(table, "changes");
+}
+
 /* The grain that a foreign table's option names. */
 FactGrain
 fact_grain_of_table(Oid table)
 {
 	List *options = GetForeignTable(table)->options;
 
-	if (list_length(options) == 1 && strcmp(linitial_node(DefElem, options)->defname, "grain") == 0)
+	if (has_only_option(table, "grain") || fact_table_shows_changes(table))
 		for (int grain = 0; grain < FACT_GRAINS; grain++)
 			if (strcmp(defGetString(linitial(options)), fact_grain_names[grain]) == 0)
 				return grain;
-	ereport(ERROR,
-			(errcode(ERRCODE_FDW_INVALID_OPTION_NAME),
-			 errmsg("foreign table \"%s\" does not name a grain of the facts", get_rel_name(table)),
-			 errhint("Its only option must be grain: work, category, institution or funder.")));
+	ereport(
+		ERROR,
+		(errcode(ERRCODE_FDW_INVALID_OPTION_NAME),
+		 errmsg("foreign table \"%s\" does not name a grain of the facts", get_rel_name(table)),
+		 errhint(
+			 "Its only option must be grain or changes: work, category, institution or funder.")));
 }
 
 /* The column that an attribute of a foreign table shows.  Its owner may have declared any. */
@@ -171,7 +197,7 @@ fact_attribute_of_column(TupleDesc table, int column)
 static bool
 is_shown(int column)
 {
-	return column < FACT_FIRST_OUTCOME || (column >= FACT_CATEGORY && column < FACT_STORED_COLUMNS);
+	return column < FACT_FIRST_OUTCOME || (column >= FACT_CATEGORY && column < FACT_IS_REMOVED);
 }
 
 /* A row for each grain and column of its foreign table. */

@@ -60,6 +60,7 @@ enum
 	FACT_INSTITUTION_COUNT,
 	FACT_FUNDER,
 	FACT_FUNDER_COUNT,
+	FACT_IS_REMOVED, /* has no chunks; a table of changes has rows of both kinds */
 	FACT_STORED_COLUMNS,
 
 	/* The foreign tables have these too, but the views do not; see collapse.c. */
@@ -85,27 +86,17 @@ typedef struct FactColumn
 	const char *shown_as; /* its name in SQL, if that differs */
 } FactColumn;
 
-/* The chunk that has "COLUMN=CODE" for each dictionary and count.  Without it there are no facts.
- */
-#define FACT_HIGHEST_CODES "highest codes"
-
 extern const char *const fact_grain_names[FACT_GRAINS];
 
 extern const FactColumn *fact_column(int column);
 extern FactGrain fact_grain_of_table(Oid table);
+extern bool fact_table_shows_changes(Oid table);
 extern int fact_column_of_attribute(TupleDesc table, AttrNumber attribute, FactGrain grain);
 extern AttrNumber fact_attribute_of_column(TupleDesc table, int column);
 extern const char *fact_chunk_name(int column, FactGrain grain);
 extern char *fact_dictionary_name(int column);
-extern char *fact_rows_name(FactGrain grain);
-
-/* Whether a column's highest code depends on the data. */
-static inline bool
-fact_has_highest_code(int column)
-{
-	return fact_column(column)->coding == CODING_DICTIONARY ||
-		   fact_column(column)->coding == CODING_COUNT;
-}
+extern const char *fact_dead_name(FactGrain grain);
+extern const char *fact_died_name(FactGrain grain);
 
 /*
  * Few works have a category, so that grain has its own copy of every column but the id and the
@@ -123,7 +114,7 @@ fact_is_listed(int column, FactGrain grain)
 {
 	const FactColumn *about = fact_column(column);
 
-	return fact_is_copied(column, grain) ||
+	return fact_is_copied(column, grain) || column == FACT_IS_REMOVED ||
 		   (about->grain != GRAIN_WORK && about->coding != CODING_COUNT);
 }
 

@@ -9,6 +9,9 @@
 /* Fetching one id costs about as much as fetching this many more beside it. */
 #define ID_GAP 512
 
+/* A batch is narrowed when at most one row in this many is left. */
+#define SPARSE 3
+
 /* A cursor before the first row. */
 FactCursor *
 fact_cursor_create(FactReader *reader)
@@ -16,44 +19,136 @@ fact_cursor_create(FactReader *reader)
 	FactCursor *cursor = palloc0(sizeof(FactCursor));
 
 	cursor->reader = reader;
+	cursor->place = -1;
 	return cursor;
 }
 
-/* Go to just before the first row of a stripe. */
+/* Go to just before the first row of a stripe, or with -1 of them all. */
 void
-fact_cursor_seek(FactCursor *cursor, int stripe)
+fact_cursor_seek(FactCursor *cursor, int place)
 {
 	memset(&cursor->stripe, 0, sizeof(cursor->stripe));
-	cursor->stripe_number = stripe;
+	cursor->place = place;
 	cursor->end = 0;
-	cursor->count = 0;
+	cursor->count = cursor->left = 0;
+}
+
+static const FactStripe *
+stripe_of(const FactCursor *cursor)
+{
+	return &cursor->reader->layout.stripes[cursor->place];
 }
 
 static uint32
 stripe_rows(const FactCursor *cursor, FactGrain grain)
 {
-	return cursor->reader->stripe_rows[grain][cursor->stripe_number];
+	return stripe_of(cursor)->rows[grain];
+}
+
+static int
+stripe_number(const FactCursor *cursor)
+{
+	return (int) stripe_of(cursor)->number;
+}
+
+static bool
+shows_removed(const FactCursor *cursor)
+{
+	return cursor->reader->shows_changes && !stripe_of(cursor)->is_new;
+}
+
+static void
+free_if_any(void *memory)
+{
+	if (memory != NULL)
+		pfree(memory);
+}
+
+/* Read a list of this many rows of the stripe, which must be in order. */
+static void
+read_listed(FactCursor *cursor, int expected)
+{
+	MemoryContext caller = MemoryContextSwitchTo(cursor->reader->context);
+	FactGrain grain = cursor->reader->grain;
+	const char *name = shows_removed(cursor) ? fact_died_name(grain) : fact_dead_name(grain);
+	struct varlena *data = fact_fetch(cursor->reader, name, stripe_number(cursor), true);
+	int count;
+	bool fits;
+
+	free_if_any(cursor->listed);
+	cursor->listed = fact_read_list(data, name, stripe_number(cursor), &count);
+	fits = count == expected && cursor->listed[count - 1] < stripe_rows(cursor, grain);
+	for (int i = 1; i < count; i++)
+		fits &= cursor->listed[i - 1] < cursor->listed[i];
+	if (!fits)
+		fact_damaged(name, stripe_number(cursor),
+					 &(McError){.message = "it does not list the stripe's dead rows in order"});
+	pfree(data);
+	pfree(unconstify(char *, name));
+	MemoryContextSwitchTo(caller);
+}
+
+/* Mask the dead rows of a new batch or, in a table of changes, keep only the removed ones. */
+static void
+apply_list(FactCursor *cursor)
+{
+	const FactStripe *stripe = stripe_of(cursor);
+	int listed = (int) (shows_removed(cursor) ? stripe->died : stripe->dead)[cursor->reader->grain];
+	int first = cursor->stripe.next_listed;
+	int end = first;
+
+	if (listed > 0 && cursor->first == 0)
+		read_listed(cursor, listed);
+	while (end < listed && cursor->listed[end] < cursor->end)
+		end++;
+	cursor->stripe.next_listed = end;
+
+	if (shows_removed(cursor))
+	{
+		cursor->count = cursor->left = end - first;
+		cursor->is_narrowed = true;
+		memcpy(cursor->rows, cursor->listed + first, cursor->count * sizeof(uint32));
+	}
+	else if (end > first)
+	{
+		cursor->left -= end - first;
+		cursor->is_masked = true;
+		memset(cursor->mask, 1, cursor->count);
+		for (const uint32 *dead = cursor->listed + first; dead < cursor->listed + end; dead++)
+			cursor->mask[*dead - cursor->first] = 0;
+	}
+}
+
+/* Go to the stripe's next batch, if there is one.  No row of it need be left. */
+bool
+fact_cursor_next_in_stripe(FactCursor *cursor)
+{
+	FactGrain grain = cursor->reader->grain;
+
+	CHECK_FOR_INTERRUPTS();
+	if (cursor->end == stripe_rows(cursor, grain) ||
+		fact_shown_rows(cursor->reader, stripe_of(cursor), grain) == 0)
+		return false;
+	cursor->first = cursor->end;
+	cursor->count = (int) Min(MC_BATCH_ROWS, stripe_rows(cursor, grain) - cursor->first);
+	cursor->left = cursor->count;
+	cursor->end += cursor->count;
+	cursor->is_narrowed = cursor->is_masked = cursor->has_works = false;
+	apply_list(cursor);
+	return true;
 }
 
 /* Go to the next batch, if there is one. */
 bool
 fact_cursor_next(FactCursor *cursor)
 {
-	CHECK_FOR_INTERRUPTS();
-	while (cursor->stripe_number < cursor->reader->stripes)
+	while (cursor->place < cursor->reader->layout.count)
 	{
-		uint32 rows = stripe_rows(cursor, cursor->reader->grain);
-
-		if (cursor->end < rows)
-		{
-			cursor->first = cursor->end;
-			cursor->count = (int) Min(MC_BATCH_ROWS, rows - cursor->first);
-			cursor->end += cursor->count;
-			cursor->is_narrowed = false;
-			cursor->has_works = false;
+		if (cursor->place >= 0 && fact_cursor_next_in_stripe(cursor))
 			return true;
-		}
-		fact_cursor_seek(cursor, cursor->stripe_number + 1);
+		fact_cursor_seek(cursor, cursor->shared_place != NULL
+									 ? (int) pg_atomic_fetch_add_u32(cursor->shared_place, 1)
+									 : cursor->place + 1);
 	}
 	return false;
 }
@@ -64,16 +159,28 @@ listed_rows(const FactCursor *cursor)
 	return cursor->is_narrowed ? cursor->rows : NULL;
 }
 
-/* Keep the rows of the batch whose verdict is 1. */
+/* Drop the masked rows from the batch. */
 void
-fact_cursor_narrow(FactCursor *cursor, const uint8 *verdicts)
+fact_cursor_narrow(FactCursor *cursor)
 {
-	if (memchr(verdicts, 0, cursor->count) == NULL)
+	if (!cursor->is_masked)
 		return;
-	cursor->count =
-		mc_keep_passed(verdicts, cursor->first, listed_rows(cursor), cursor->count, cursor->rows);
+	cursor->count = mc_keep_passed(cursor->mask, cursor->first, listed_rows(cursor), cursor->count,
+								   cursor->rows);
 	cursor->is_narrowed = true;
-	cursor->has_works = false;
+	cursor->is_masked = cursor->has_works = false;
+}
+
+/* Leave out the rows of the batch whose verdict is 0. */
+void
+fact_cursor_keep(FactCursor *cursor, const uint8 *verdicts)
+{
+	if (!cursor->is_masked)
+		memset(cursor->mask, 1, cursor->count);
+	cursor->left = mc_mask_rows(cursor->mask, verdicts, cursor->count);
+	cursor->is_masked = cursor->left < cursor->count;
+	if (cursor->is_narrowed || cursor->left <= cursor->count / SPARSE)
+		fact_cursor_narrow(cursor);
 }
 
 static const char *
@@ -85,14 +192,7 @@ chunk_name(const FactCursor *cursor, int column)
 static void __attribute__((noreturn))
 damaged(const FactCursor *cursor, int column, const McError *error)
 {
-	fact_damaged(chunk_name(cursor, column), cursor->stripe_number, error);
-}
-
-static void
-free_if_any(void *memory)
-{
-	if (memory != NULL)
-		pfree(memory);
+	fact_damaged(chunk_name(cursor, column), stripe_number(cursor), error);
 }
 
 static struct varlena *
@@ -102,7 +202,7 @@ fetch(FactCursor *cursor, int column)
 
 	free_if_any(cursor->data[column]);
 	cursor->data[column] = fact_fetch(cursor->reader, chunk_name(cursor, column),
-									  cursor->stripe_number, column != FACT_WORK_ID);
+									  stripe_number(cursor), column != FACT_WORK_ID);
 	MemoryContextSwitchTo(caller);
 	return cursor->data[column];
 }
@@ -112,12 +212,14 @@ chunk_of(FactCursor *cursor, int column)
 {
 	McChunk *chunk = &cursor->stripe.chunks[column];
 
-	if (chunk->values == NULL)
+	if (column == FACT_IS_REMOVED)
+		chunk->base = FACT_BOOLEAN_CODE(shows_removed(cursor));
+	else if (chunk->values == NULL)
 	{
 		FactGrain grain = cursor->reader->grain;
 		uint32 count = stripe_rows(cursor, fact_is_listed(column, grain) ? grain : GRAIN_WORK);
 		McChunk read = fact_read_header(fetch(cursor, column), chunk_name(cursor, column),
-										cursor->stripe_number);
+										stripe_number(cursor));
 		McError error;
 
 		if (!mc_check_codes(&read, count, &error))
@@ -157,8 +259,8 @@ owners_of_names(FactCursor *cursor)
 }
 
 /* The work of each row of the batch, or NULL if they are the works from "first" on. */
-static const uint32 *
-listed_works(FactCursor *cursor)
+const uint32 *
+fact_cursor_works(FactCursor *cursor)
 {
 	if (cursor->reader->grain == GRAIN_WORK)
 		return listed_rows(cursor);
@@ -181,7 +283,7 @@ fact_cursor_codes(FactCursor *cursor, int column, uint32 *codes)
 {
 	read_codes(cursor, column,
 			   fact_is_listed(column, cursor->reader->grain) ? listed_rows(cursor)
-															 : listed_works(cursor),
+															 : fact_cursor_works(cursor),
 			   cursor->reader->limits[column], codes);
 }
 
@@ -226,7 +328,7 @@ open_ids(FactCursor *cursor)
 static void
 move_window(FactCursor *cursor, const uint32 *works, int row)
 {
-	FactStripe *stripe = &cursor->stripe;
+	FactProgress *stripe = &cursor->stripe;
 	MemoryContext caller;
 	int last = row;
 	int width;
@@ -250,9 +352,9 @@ move_window(FactCursor *cursor, const uint32 *works, int row)
 static Datum
 id_of(FactCursor *cursor, int row)
 {
-	const uint32 *works = listed_works(cursor);
+	const uint32 *works = fact_cursor_works(cursor);
 	uint32 work = works != NULL ? works[row] : cursor->first + row;
-	FactStripe *stripe = &cursor->stripe;
+	FactProgress *stripe = &cursor->stripe;
 	McError error;
 	McSpan id;
 	int bits;

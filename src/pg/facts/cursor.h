@@ -1,29 +1,34 @@
 /*
- * Walks the facts in batches of rows.  Filters narrow a batch, and a column is read only for the
- * rows that are left, so a chunk that none of them needs is never fetched.
+ * Walks the facts in batches of rows, of which dead rows and those that fail a filter are left out.
+ *
+ * Reading a column for every row is much cheaper, for each, than reading it for chosen ones.  So at
+ * first the rows that are left out are only masked, and the batch is narrowed once few are left.
  */
 #ifndef METACAN_FACTS_CURSOR_H
 #define METACAN_FACTS_CURSOR_H
 
 #include "executor/tuptable.h"
+#include "port/atomics.h"
 
 #include "core/facts/batch.h"
 #include "pg/facts/reader.h"
 
 /* What has been read of a stripe.  It is all zeros at first. */
-typedef struct FactStripe
+typedef struct FactProgress
 {
 	McChunk chunks[FACT_STORED_COLUMNS];
 	bool has_owners;
+	int next_listed;
 	uint32 window_first; /* the works whose ids are in the window */
 	uint32 window_end;
-} FactStripe;
+} FactProgress;
 
 typedef struct FactCursor
 {
 	FactReader *reader;
-	int stripe_number;
-	FactStripe stripe;
+	pg_atomic_uint32 *shared_place; /* of the next stripe, in a parallel scan */
+	int place;						/* of the stripe in the layout; -1 before the first */
+	FactProgress stripe;
 
 	/*
 	 * Each of these is freed only as the next takes its place.  If a whole stripe were freed at
@@ -31,14 +36,18 @@ typedef struct FactCursor
 	 */
 	struct varlena *data[FACT_STORED_COLUMNS]; /* of the chunks; the ids are not detoasted */
 	struct varlena *window;					   /* a slice of the ids */
-	uint16 *owners;							   /* the work of each row of a list of names */
+	uint32 *listed; /* the dead rows or, in a table of changes, the removed */
+	uint16 *owners; /* the work of each row of a list of names */
 
 	/* The batch: "count" rows of the stripe, those listed or else those from "first" on. */
 	int count;
 	uint32 first;
 	uint32 end; /* where the next batch begins */
+	int left;	/* those of the "count" that are not masked */
 	bool is_narrowed;
+	bool is_masked;
 	bool has_works;
+	uint8 mask[MC_BATCH_ROWS]; /* 0 for a row that is left out */
 	uint32 rows[MC_BATCH_ROWS];
 	uint32 works[MC_BATCH_ROWS]; /* of those rows, in a list */
 } FactCursor;
@@ -52,9 +61,12 @@ typedef struct FactProjection
 } FactProjection;
 
 extern FactCursor *fact_cursor_create(FactReader *reader);
-extern void fact_cursor_seek(FactCursor *cursor, int stripe);
+extern void fact_cursor_seek(FactCursor *cursor, int place);
+extern bool fact_cursor_next_in_stripe(FactCursor *cursor);
 extern bool fact_cursor_next(FactCursor *cursor);
-extern void fact_cursor_narrow(FactCursor *cursor, const uint8 *verdicts);
+extern void fact_cursor_keep(FactCursor *cursor, const uint8 *verdicts);
+extern void fact_cursor_narrow(FactCursor *cursor);
+extern const uint32 *fact_cursor_works(FactCursor *cursor);
 extern void fact_cursor_codes(FactCursor *cursor, int column, uint32 *codes);
 extern void fact_cursor_keys(FactCursor *cursor, const List *columns, uint32 *keys);
 

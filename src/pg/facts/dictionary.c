@@ -100,13 +100,19 @@ code_of(FactDictionary *dictionary, McSpan key, uint32 hash)
 	return entry->value->code;
 }
 
-/* Give the next code to a value that is known in advance. */
+/* Give a value the next code unless it has one, without adding to the codes. */
 void
-fact_dictionary_define(FactDictionary *dictionary, const char *text)
+fact_dictionary_define(FactDictionary *dictionary, const char *bytes, int length)
 {
-	McSpan key = {text, strlen(text)};
+	McSpan key = {bytes, length};
 
 	code_of(dictionary, key, hash_of(key));
+}
+
+bool
+fact_dictionary_has(const FactDictionary *dictionary, const char *bytes, int length)
+{
+	return values_lookup(dictionary->table, (McSpan){bytes, length}) != NULL;
 }
 
 static inline const Entry *

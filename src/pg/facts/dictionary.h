@@ -21,7 +21,8 @@ typedef struct FactValue
 typedef struct FactDictionary FactDictionary;
 
 extern FactDictionary *fact_dictionary_create(FactCodes *codes);
-extern void fact_dictionary_define(FactDictionary *dictionary, const char *text);
+extern void fact_dictionary_define(FactDictionary *dictionary, const char *bytes, int length);
+extern bool fact_dictionary_has(const FactDictionary *dictionary, const char *bytes, int length);
 extern void fact_dictionary_encode(FactDictionary *dictionary, const char *bytes, int length);
 extern void fact_dictionary_settle(FactDictionary *dictionary);
 extern const List *fact_dictionary_values(const FactDictionary *dictionary);

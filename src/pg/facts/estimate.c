@@ -52,22 +52,18 @@ sample(List *conditions, Relation table, Snapshot snapshot)
 	ExprContext *context = CreateStandaloneExprContext();
 	FactCursor *cursor = fact_cursor_create(reader);
 	FactFilter *filter = fact_filter_create(conditions, table, cursor, context, NULL);
-	int stripes = Min(SAMPLED_STRIPES, reader->stripes);
+	int stripes = Min(SAMPLED_STRIPES, reader->layout.count);
 	double tested = 0;
 	double passed = 0;
 
 	for (int i = 0; i < stripes; i++)
 	{
-		int stripe = (2 * i + 1) * reader->stripes / (2 * stripes);
-
-		fact_cursor_seek(cursor, stripe);
-		for (int batch = 0; batch < SAMPLED_BATCHES; batch++)
+		fact_cursor_seek(cursor, (2 * i + 1) * reader->layout.count / (2 * stripes));
+		for (int batch = 0; batch < SAMPLED_BATCHES && fact_cursor_next_in_stripe(cursor); batch++)
 		{
-			if (!fact_cursor_next(cursor) || cursor->stripe_number != stripe)
-				break;
-			tested += cursor->count;
+			tested += cursor->left;
 			fact_filter_apply(filter);
-			passed += cursor->count;
+			passed += cursor->left;
 		}
 	}
 	FreeExprContext(context, true);
@@ -120,9 +116,9 @@ fact_statistics(const FactReader *reader, Oid table_id, AttrNumber attribute)
 
 	table_close(table, NoLock);
 	if (column == FACT_WORK_ID)
-		for (int stripe = 0; stripe < reader->stripes; stripe++)
-			distinct += Min(reader->stripe_rows[GRAIN_WORK][stripe],
-							reader->stripe_rows[reader->grain][stripe]);
+		for (int i = 0; i < reader->layout.count; i++)
+			distinct += Min(fact_shown_rows(reader, &reader->layout.stripes[i], GRAIN_WORK),
+							fact_shown_rows(reader, &reader->layout.stripes[i], reader->grain));
 	else if (fact_column(column)->coding == CODING_DICTIONARY)
 		distinct = (double) reader->limits[column] - 1;
 	if (distinct == 0)

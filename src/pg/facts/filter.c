@@ -311,18 +311,19 @@ judge(FactFilter *filter, Condition *condition, const uint8 *wanted, uint8 *verd
 	}
 }
 
-/* Narrow the cursor's batch to the rows that pass. */
+/* Leave out the rows of the cursor's batch that fail. */
 void
 fact_filter_apply(FactFilter *filter)
 {
+	FactCursor *cursor = filter->cursor;
 	uint8 verdicts[MC_BATCH_ROWS];
 	ListCell *cell;
 
 	foreach (cell, filter->conditions)
 	{
-		if (filter->cursor->count == 0)
+		if (cursor->left == 0)
 			break;
-		judge(filter, lfirst(cell), NULL, verdicts);
-		fact_cursor_narrow(filter->cursor, verdicts);
+		judge(filter, lfirst(cell), cursor->is_masked ? cursor->mask : NULL, verdicts);
+		fact_cursor_keep(cursor, verdicts);
 	}
 }

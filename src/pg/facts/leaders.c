@@ -49,6 +49,7 @@ fact_leaders_narrow(FactLeaders *leaders, FactCursor *cursor)
 	uint32 ranks[MC_BATCH_ROWS];
 	uint8 verdicts[MC_BATCH_ROWS];
 
+	fact_cursor_narrow(cursor);
 	fact_cursor_codes(cursor, ranking.column, ranks);
 	for (int row = 0; row < cursor->count; row++)
 	{
@@ -57,5 +58,5 @@ fact_leaders_narrow(FactLeaders *leaders, FactCursor *cursor)
 	}
 	for (int row = 0; row < cursor->count; row++)
 		verdicts[row] = ranks[row] >= leaders->least;
-	fact_cursor_narrow(cursor, verdicts);
+	fact_cursor_keep(cursor, verdicts);
 }

@@ -71,8 +71,8 @@ open_chunks(Relation table)
 }
 
 /* A chunk, whole or as it lies in its row; NULL if there is none. */
-static struct varlena *
-find_chunk(FactReader *reader, const char *name, int number, bool whole)
+struct varlena *
+fact_find_chunk(FactReader *reader, const char *name, int number, bool whole)
 {
 	text *key = cstring_to_text(name);
 	struct varlena *data = NULL;
@@ -105,7 +105,7 @@ find_chunk(FactReader *reader, const char *name, int number, bool whole)
 struct varlena *
 fact_fetch(FactReader *reader, const char *name, int number, bool whole)
 {
-	struct varlena *data = find_chunk(reader, name, number, whole);
+	struct varlena *data = fact_find_chunk(reader, name, number, whole);
 
 	if (data == NULL)
 		fact_damaged(name, number, &(McError){.message = "it is missing"});
@@ -125,8 +125,8 @@ fact_read_header(const struct varlena *data, const char *name, int number)
 }
 
 /* All the codes of a whole chunk. */
-static uint32 *
-read_list(const struct varlena *data, const char *name, int number, int *count)
+uint32 *
+fact_read_list(const struct varlena *data, const char *name, int number, int *count)
 {
 	McChunk chunk = fact_read_header(data, name, number);
 	McError error;
@@ -140,77 +140,12 @@ read_list(const struct varlena *data, const char *name, int number, int *count)
 	return codes;
 }
 
-/* Note the highest code of the column that has this name, if any has. */
-static void
-set_highest_code(FactReader *reader, const char *name, uint32 code)
+/* How many rows of a stripe the reader's table would have at a grain. */
+uint32
+fact_shown_rows(const FactReader *reader, const FactStripe *stripe, FactGrain grain)
 {
-	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
-		if (fact_has_highest_code(column) && strcmp(fact_column(column)->name, name) == 0)
-			reader->limits[column] = (uint64) Min(code, PG_INT32_MAX - 1) + 1;
-}
-
-static void
-read_layout(FactReader *reader, struct varlena *highest_codes)
-{
-	McChunk chunk = fact_read_header(highest_codes, FACT_HIGHEST_CODES, 0);
-	char *entry = VARDATA(highest_codes) + MC_CHUNK_HEADER;
-	const char *end = entry + chunk.count;
-
-	if (chunk.bits != 8 || chunk.count == 0 || end[-1] != '\0')
-		fact_damaged(FACT_HIGHEST_CODES, 0, &(McError){.message = "it is not text"});
-	for (; entry < end; entry += strlen(entry) + 1)
-	{
-		const char *name = strsep(&entry, "=");
-
-		if (entry == NULL)
-			fact_damaged(FACT_HIGHEST_CODES, 0, &(McError){.message = "it lacks a code"});
-		set_highest_code(reader, name, strtoul(entry, NULL, 10));
-	}
-	for (int grain = 0; grain < FACT_GRAINS; grain++)
-	{
-		char *name = fact_rows_name(grain);
-		int stripes;
-
-		reader->stripe_rows[grain] =
-			read_list(fact_fetch(reader, name, 0, true), name, 0, &stripes);
-		if (grain != GRAIN_WORK && stripes != reader->stripes)
-			fact_damaged(name, 0, &(McError){.message = "it does not list every stripe"});
-		reader->stripes = stripes;
-	}
-}
-
-/*
- * Version 1.1 had one list: the highest code of each of its columns, and then the rows of each
- * stripe at each grain.  A restore of its dump fills users' materialised views from those facts.
- */
-static void
-read_layout_of_1_1(FactReader *reader, const struct varlena *data)
-{
-	/* clang-format off */
-	static const char *const names[] = {
-		[1] = "year", "field", "lang", "type", "venue", "topic", "cited_by",
-		[15] = "conflicts", [17] = "top_head", "model_version", "prediction_status",
-		[64] = "domain_codex", "domain_gemma", "domain_candidate", "domain_consensus",
-		"study_design_codex", "study_design_gemma", "study_design_candidate", "study_design_consensus",
-		"genre_codex", "genre_gemma", "genre_candidate", "genre_consensus", "category",
-		[78] = "status", [80] = "institution", "institution_count", "funder", "funder_count"};
-	/* clang-format on */
-	int count;
-	const uint32 *numbers = read_list(data, "layout", 0, &count);
-
-	if (count < lengthof(names))
-		fact_damaged("layout", 0, &(McError){.message = "it does not list the columns"});
-	for (int i = 0; i < lengthof(names); i++)
-		if (names[i] != NULL)
-			set_highest_code(reader, names[i], numbers[i]);
-	reader->stripes = (count - (int) lengthof(names)) / FACT_GRAINS;
-	for (int grain = 0; grain < FACT_GRAINS; grain++)
-	{
-		reader->stripe_rows[grain] = palloc(reader->stripes * sizeof(uint32));
-		for (int stripe = 0; stripe < reader->stripes; stripe++)
-			reader->stripe_rows[grain][stripe] =
-				numbers[lengthof(names) + stripe * FACT_GRAINS + grain];
-	}
+	return reader->shows_changes && !stripe->is_new ? stripe->died[grain]
+													: fact_live_rows(stripe, grain);
 }
 
 /* Begin to read the facts of a foreign table.  The reader lives in the current memory context. */
@@ -218,15 +153,17 @@ FactReader *
 fact_reader_open(Relation table, Snapshot snapshot)
 {
 	FactReader *reader = palloc0(sizeof(FactReader));
-	struct varlena *layout;
+	bool removes = false;
 
 	reader->grain = fact_grain_of_table(RelationGetRelid(table));
+	reader->shows_changes = fact_table_shows_changes(RelationGetRelid(table));
 	reader->chunks = open_chunks(table);
 	list_free(RelationGetIndexList(reader->chunks));
 	reader->index = reader->chunks->rd_pkindex;
 	reader->snapshot = snapshot;
 	reader->context = CurrentMemoryContext;
 
+	fact_read_layout(reader, &reader->layout);
 	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
 		switch (fact_column(column)->coding)
 		{
@@ -238,25 +175,15 @@ fact_reader_open(Relation table, Snapshot snapshot)
 				reader->limits[column] = (uint64) PG_UINT32_MAX + 1;
 				break;
 			default:
-				reader->limits[column] = 1;
+				reader->limits[column] = (uint64) reader->layout.highest[column] + 1;
 		}
 
-	if ((layout = find_chunk(reader, FACT_HIGHEST_CODES, 0, true)) != NULL)
-		read_layout(reader, layout);
-	else if ((layout = find_chunk(reader, "layout", 0, true)) != NULL)
-		read_layout_of_1_1(reader, layout);
-
-	for (int stripe = 0; stripe < reader->stripes; stripe++)
+	for (int i = 0; i < reader->layout.count; i++)
 	{
-		uint32 works = reader->stripe_rows[GRAIN_WORK][stripe];
-		uint32 rows = reader->stripe_rows[reader->grain][stripe];
-
-		reader->rows += rows;
-		if (works == 0 || works > MC_MAX_STRIPE_WORKS || rows > MC_MAX_STRIPE_ROWS ||
-			reader->rows > PG_INT32_MAX)
-			fact_damaged(fact_rows_name(reader->grain), 0,
-						 &(McError){.message = "it lists a stripe of an impossible size"});
+		reader->rows += fact_shown_rows(reader, &reader->layout.stripes[i], reader->grain);
+		removes |= reader->shows_changes && !reader->layout.stripes[i].is_new;
 	}
+	reader->limits[FACT_IS_REMOVED] = FACT_BOOLEAN_CODE(removes) + 1;
 	return reader;
 }
 

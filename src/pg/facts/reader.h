@@ -6,7 +6,7 @@
 #include "utils/snapshot.h"
 
 #include "core/facts/chunk.h"
-#include "pg/facts/columns.h"
+#include "pg/facts/layout.h"
 
 typedef struct FactReader
 {
@@ -15,17 +15,21 @@ typedef struct FactReader
 	Snapshot snapshot;
 	MemoryContext context;
 	FactGrain grain;
-	int stripes;
-	uint32 *stripe_rows[FACT_GRAINS];
-	uint32 rows;						/* at this grain */
+	bool shows_changes;
+	FactLayout layout;
+	uint32 rows;						/* that the table has */
 	uint64 limits[FACT_STORED_COLUMNS]; /* one more than the highest code */
 	Datum **pages[FACT_STORED_COLUMNS]; /* of each dictionary, as far as it has been read */
 } FactReader;
 
 extern FactReader *fact_reader_open(Relation table, Snapshot snapshot);
 extern void fact_reader_close(FactReader *reader);
+extern uint32 fact_shown_rows(const FactReader *reader, const FactStripe *stripe, FactGrain grain);
+extern struct varlena *fact_find_chunk(FactReader *reader, const char *name, int number,
+									   bool whole);
 extern struct varlena *fact_fetch(FactReader *reader, const char *name, int number, bool whole);
 extern McChunk fact_read_header(const struct varlena *data, const char *name, int number);
+extern uint32 *fact_read_list(const struct varlena *data, const char *name, int number, int *count);
 extern Datum fact_value(FactReader *reader, int column, uint32 code);
 extern uint64 fact_combinations(const FactReader *reader, const List *columns);
 extern void fact_damaged(const char *name, int number, const McError *error)

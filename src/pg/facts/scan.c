@@ -57,12 +57,12 @@ next_batch(FactScan *scan)
 {
 	while (fact_cursor_next(scan->cursor))
 	{
-		scan->rows_read += scan->cursor->count;
+		scan->rows_read += scan->cursor->left;
 		fact_filter_apply(scan->filter);
-		scan->rows_passed += scan->cursor->count;
-		if (scan->cursor->count > 0 && scan->leaders != NULL && scan->cells == NULL)
+		scan->rows_passed += scan->cursor->left;
+		if (scan->cursor->left > 0 && scan->leaders != NULL && scan->cells == NULL)
 			fact_leaders_narrow(scan->leaders, scan->cursor);
-		if (scan->cursor->count > 0)
+		if (scan->cursor->left > 0)
 			return true;
 	}
 	scan->has_ended = true;
@@ -99,6 +99,7 @@ next_row(FactScan *scan, TupleTableSlot *slot, FactCell *cell)
 	{
 		if (!next_batch(scan))
 			return false;
+		fact_cursor_narrow(scan->cursor);
 		fact_projection_read(&scan->outputs, scan->cursor);
 		if (scan->needs_scores)
 			fact_cursor_codes(scan->cursor, FACT_CONFLICT_SCORE, scan->scores);
@@ -157,7 +158,7 @@ fact_scan_restart(ForeignScanState *node)
 {
 	FactScan *scan = node->fdw_state;
 
-	fact_cursor_seek(scan->cursor, 0);
+	fact_cursor_seek(scan->cursor, -1);
 	fact_filter_forget(scan->filter);
 	if (scan->leaders != NULL)
 		fact_leaders_clear(scan->leaders);
