@@ -1,4 +1,4 @@
-"""openpyxl reads and fills the workbook of "metacan-audit sheet", and LibreOffice saves it as CSV."""
+"""openpyxl reads and fills what "metacan-audit sheet" writes, and LibreOffice saves it as CSV."""
 
 import json
 import subprocess
@@ -23,7 +23,8 @@ def store(module_db):
     subprocess.run(["psql", "-Xq", "-v", "ON_ERROR_STOP=1", "-d", module_db.info.dbname],
                    input=AUDIT_STORE.replace("CREATE ROLE regress_auditor;", "")
                    .replace("'regress_auditor'", ""), text=True, check=True)
-    works = [{"id": work, "title": title, "abstract": ABSTRACT} for work, (title, _) in TITLES.items()]
+    works = [{"id": work, "title": title, "abstract": ABSTRACT}
+             for work, (title, _) in TITLES.items()]
     module_db.execute("SELECT metacan.ingest(%s::jsonb)", [json.dumps(works)])
     module_db.execute("SELECT metacan.draw_audit('meta', 'metaresearch', 8, 730915244861)")
     return module_db
@@ -48,7 +49,8 @@ def works_of(book):
 def choices_of(book):
     (drop_down,) = book.worksheets[0].data_validations.dataValidation
     tab, cells = drop_down.formula1.split("!")
-    return str(drop_down.sqref), [cell.value for (cell,) in book[tab.strip("'")][cells.replace("$", "")]]
+    choices = book[tab.strip("'")][cells.replace("$", "")]
+    return str(drop_down.sqref), [cell.value for (cell,) in choices]
 
 
 def guide_of(book):
@@ -81,10 +83,12 @@ def test_titles_are_text_without_markup(store, tmp_path):
     for work, (_, shown) in TITLES.items():
         assert (works[work]["Title"].value, works[work]["Title"].data_type) == (shown, "s")
     assert works["W50"]["Abstract"].value == "Aim Étudier. "
+    assert book.worksheets[0].row_dimensions[works["W50"]["Title"].row].height >= 30
 
 
 def test_a_french_sheet_offers_each_label(store, tmp_path):
-    store.execute("SELECT metacan.start_audit('design', 'study_design', 200, instructions => '=Lisez.')")
+    store.execute("SELECT metacan.start_audit('design', 'study_design', 200,"
+                  " instructions => '=Lisez.')")
     book = write_sheet(store, tmp_path / "ada.xlsx", "design", "--coder", "ada", "--lang", "fr")
     labels = store.execute("SELECT name_fr, definition_fr FROM metacan.labels"
                            " WHERE head = 'study_design' ORDER BY ordinal").fetchall()
@@ -128,10 +132,11 @@ def test_a_sheet_comes_back_through_libreoffice(store, tmp_path, language, optio
     subprocess.run(["soffice", f"-env:UserInstallation={(tmp_path.parent / 'office').as_uri()}",
                     "--headless", "--convert-to", f"csv:Text - txt - csv (StarCalc):{options}",
                     "--outdir", tmp_path, tmp_path / "coded.xlsx"], capture_output=True, check=True)
-    assert audit(store, "import", *encoding, tmp_path / "coded.csv").endswith(": 22 recorded; 3 left\n")
+    printed = audit(store, "import", *encoding, tmp_path / "coded.csv")
+    assert printed.endswith(": 22 recorded; 3 left\n")
 
     expected = {(work["OpenAlex"].value, verdict, None)
                 for work, verdict in zip(works, ["yes", "no", "unresolved"] * 7)}
-    history = store.execute("SELECT work_id, verdict, note FROM metacan.audit_history WHERE coder = %s",
-                            [coder])
+    history = store.execute("SELECT work_id, verdict, note FROM metacan.audit_history"
+                            " WHERE coder = %s", [coder])
     assert set(history) == expected | {(works[1]["OpenAlex"].value, None, NOTE)}

@@ -130,6 +130,8 @@ like(imported(saved_file($ben, 80, $adas[3] => 'no')), qr/warning:[ ]coder[ ]"be
 	'a verdict from a form that is older than the assignment is taken, with a warning');
 refused([ events_file($ada, { %{ $first[0] }, verdict => 'no' }) ], 'differs from another copy', 'an edited answer');
 refused([ events_file($ada, event($adas[5], 1, note => 'x' x 10_001)) ], 'longer than 10000', 'a note past the limit');
+refused([ events_file($ada, map { event($adas[5], $_, verdict => 'no') } 0 .. 1000) ],
+	'has more than 1000 answers', 'too many answers on one work');
 refused([ saved_file($ben, 80, W999 => 'no') ], 'work "W999" is not in audit "meta"', 'a work outside the sample');
 refused([ saved_file({ %{$ben}, audit => 'other' }, 80) ], 'audit "other", which is not in this database',
 	'a file from another audit');

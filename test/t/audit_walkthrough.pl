@@ -58,8 +58,10 @@ while (my ($language, $commands, $shown) = splice @examples, 0, 3)
 	my $printed =
 	  $language eq 'sql'
 	  ? output_of($node, qw(psql -X -q -v ON_ERROR_STOP=1 -P footer=off), \$commands)
-	  : run_documented($node, [ $language, $commands ]);
+	  : run_documented($node, [ $language, "exec 2>&1\n$commands" ]);
 
+	# The page shows the warning about abstracts only once.
+	$printed =~ s/^metacan-audit:[ ]warning:[ ]no[ ]abstract.*\n.*hint:.*\n//mgx if $shown !~ /warning:/x;
 	is($printed =~ s/[ ]+$//mgrx =~ s/\n+\z/\n/rx, $shown, $commands =~ s/\n.*//srx);
 }
 chdir $project or BAIL_OUT("could not enter $project: $!");

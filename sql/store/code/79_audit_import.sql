@@ -95,21 +95,24 @@ DECLARE
     kept text[];
     unassigned text[];
 BEGIN
-    SELECT array_agg(DISTINCT n.work_id) FILTER (WHERE s.is_contested),
-           array_agg(DISTINCT n.work_id) FILTER (WHERE s.is_kept),
-           array_agg(DISTINCT n.work_id) FILTER (
-               WHERE audited.is_assigned AND NOT n.is_adjudication AND n.verdict IS NOT NULL
+    SELECT array_agg(n.work_id ORDER BY n.work_id) FILTER (WHERE s.is_contested),
+           array_agg(n.work_id ORDER BY n.work_id) FILTER (WHERE s.is_kept),
+           array_agg(n.work_id ORDER BY n.work_id) FILTER (
+               WHERE audited.is_assigned AND NOT n.is_adjudication AND n.has_verdict
                  AND (SELECT true FROM metacan_store.audit_assignments AS a
-                      WHERE (a.audit_id, a.work_id, a.coder) = (n.audit_id, n.work_id, n.coder)) IS NULL)
+                      WHERE (a.audit_id, a.work_id, a.coder) = (audited.audit_id, n.work_id, n.coder)) IS NULL)
     INTO contested, kept, unassigned
-    FROM unnest(added) AS n,
+    FROM (SELECT work_id, coder, is_adjudication, array_agg(entry) AS entries, count(verdict) > 0 AS has_verdict,
+                 bool_or(event_id ^@ 'v1-') AS has_format_1
+          FROM unnest(added) GROUP BY 1, 2, 3) AS n,
          -- Format 1 cannot say what it replaces, so there a later verdict is an ordinary correction.
-         LATERAL (SELECT bool_or(e.is_open AND e.verdict <> n.verdict)
-                             AND bool_or(e.entry = n.entry AND e.is_open AND NOT (e.stands AND e.event_id ^@ 'v1-')),
-                         n.event_id ^@ 'v1-' AND max(e.given_at) FILTER (WHERE e.event_id LIKE 'v1-%-none')
-                                                 > max(e.given_at) FILTER (WHERE e.stands AND e.is_live)
+         LATERAL (SELECT min(e.verdict) FILTER (WHERE e.is_open) <> max(e.verdict) FILTER (WHERE e.is_open)
+                             AND bool_or(e.entry = ANY (n.entries) AND e.is_open
+                                         AND NOT (e.stands AND e.event_id ^@ 'v1-')),
+                         n.has_format_1 AND max(e.given_at) FILTER (WHERE e.event_id LIKE 'v1-%-none')
+                                            > max(e.given_at) FILTER (WHERE e.stands AND e.is_live)
                   FROM metacan_store.audit_standings AS e
-                  WHERE e.audit_id = n.audit_id AND e.work_id = n.work_id
+                  WHERE e.audit_id = audited.audit_id AND e.work_id = n.work_id
                     AND e.is_adjudication = n.is_adjudication AND (n.is_adjudication OR e.coder = n.coder))
              AS s (is_contested, is_kept);
 
@@ -137,14 +140,24 @@ $$;
 CREATE OR REPLACE FUNCTION metacan_store.import_file(file_name text, saved jsonb) RETURNS text
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
+    -- Each answer on a work is compared with all the others.
+    most_answers CONSTANT integer := 1000;
     audited CONSTANT metacan_store.audits := metacan_store.audit_of_file(saved);
     coder_name CONSTANT text := saved ->> 'coder';
     adjudication CONSTANT boolean := saved -> 'is_adjudication';
     events jsonb := saved -> 'events';
     added metacan_store.audit_entries[];
     undone bigint;
+    crowded text;
 BEGIN
     PERFORM metacan_store.check_coder(coder_name);
+    SELECT e ->> 'work_id' INTO crowded FROM jsonb_array_elements(coalesce(saved -> 'rows', events)) AS e
+    GROUP BY 1 HAVING count(*) > most_answers;
+    IF FOUND THEN
+        RAISE EXCEPTION 'work "%" has more than % answers', left(crowded, 200), most_answers
+            USING ERRCODE = 'program_limit_exceeded';
+    END IF;
+
     IF saved ? 'rows' THEN
         events := metacan_store.sheet_events(file_name, audited, coder_name, adjudication, saved -> 'rows');
     ELSIF saved ->> 'metacan_verdicts' = '1' THEN
@@ -199,7 +212,8 @@ BEGIN
         LOOP
             RETURN NEXT metacan_store.import_file(file_name, saved);
         END LOOP;
-    EXCEPTION WHEN data_exception OR object_not_in_prerequisite_state OR undefined_object THEN
+    EXCEPTION WHEN data_exception OR object_not_in_prerequisite_state OR undefined_object
+                OR program_limit_exceeded THEN
         GET STACKED DIAGNOSTICS hint = PG_EXCEPTION_HINT;
         RAISE EXCEPTION '%: %', file_name, SQLERRM
             USING ERRCODE = SQLSTATE, HINT = concat_ws(' ', nullif(hint, ''), 'Nothing was imported.');

@@ -54,7 +54,7 @@ write_form(PGconn *server, const Request *request)
 	PGresult *form = ask_for_works(server, request, query);
 	Output output;
 
-	open_requested(&output, request, "html");
+	output_open(&output, requested_path(request, "html"));
 	put_page(form, output.stream);
 	finish_requested(&output, form);
 }

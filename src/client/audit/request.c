@@ -14,11 +14,13 @@ ask_for_works(PGconn *server, const Request *request, const char *query)
 }
 
 /* Names may hold any character, but the file must be in this folder, and fit to send to Windows. */
-static const char *
-default_path(const Request *request, const char *extension)
+const char *
+requested_path(const Request *request, const char *extension)
 {
 	static McBuffer path;
 
+	if (request->output != NULL)
+		return request->output;
 	append_format(&path, "%s%s", request->audit, request->is_adjudication ? "-adjudication" : "");
 	if (request->coder != NULL)
 		append_format(&path, "-%s", request->coder);
@@ -28,13 +30,6 @@ default_path(const Request *request, const char *extension)
 			*at = '_';
 	append_format(&path, ".%s", extension);
 	return path.data;
-}
-
-void
-open_requested(Output *output, const Request *request, const char *extension)
-{
-	output_open(output,
-				request->output != NULL ? request->output : default_path(request, extension));
 }
 
 void

@@ -19,7 +19,8 @@ typedef struct Request
 /* The query takes the audit, the coder, is_adjudication and the language, and gives one row. */
 extern PGresult *ask_for_works(PGconn *server, const Request *request, const char *query);
 
-extern void open_requested(Output *output, const Request *request, const char *extension);
+/* The output that was named, or else a name with this extension.  Call it once. */
+extern const char *requested_path(const Request *request, const char *extension);
 
 /* Finish the file, say what it has, and clear the row that ask_for_works() gave. */
 extern void finish_requested(Output *output, PGresult *row);

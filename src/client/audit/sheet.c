@@ -2,6 +2,7 @@
 #include <json-c/json.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "client/audit/commands.h"
 #include "client/audit/plain_text.h"
@@ -70,7 +71,7 @@ static const Wording wordings[LANGUAGES] = {
 	 "Instructions from your lead",
 	 "How this works",
 	 {"Read each work, and choose an answer under “Verdict”. An empty cell is no answer. A note is "
-	  "optional.",
+	  "optional. To read all of a very long abstract, open its cell.",
 	  "Keep to the order, which is random, and choose “Cannot judge” rather than skip a work. Do "
 	  "not look the works up on MétaCan, or discuss them with other coders.",
 	  "You may sort, filter and add columns. Keep each row together, and leave the headings and "
@@ -87,7 +88,7 @@ static const Wording wordings[LANGUAGES] = {
 	 "Consignes de votre responsable",
 	 "Mode d’emploi",
 	 {"Lisez chaque travail et choisissez une réponse sous «\u00A0Verdict\u00A0». Une cellule vide "
-	  "n’est pas une réponse. La note est facultative.",
+	  "n’est pas une réponse. La note est facultative. Pour lire en entier un très long résumé, ouvrez sa cellule.",
 	  "Suivez l’ordre, qui est aléatoire, et choisissez «\u00A0Impossible de juger\u00A0» plutôt "
 	  "que de sauter un travail. Ne cherchez pas les travaux sur MétaCan et n’en discutez pas avec "
 	  "les autres codeurs.",
@@ -138,6 +139,22 @@ write_cell(Sheet *sheet, long row, int place, const Column *column, json_object 
 	mc_buffer_free(&shown);
 }
 
+/* Some spreadsheets would show only the first line of a row that has no height. */
+static long
+lines_of(json_object *work)
+{
+	long most = 1;
+
+	for (const Column *column = columns; column < columns + MC_LENGTHOF(columns); column++)
+	{
+		const char *text = column->style == CELL_WRAPPED ? text_of(work, column->key) : NULL;
+		long lines = text != NULL ? (long) strlen(text) / column->width + 2 : 0;
+
+		most = lines > most ? lines : most;
+	}
+	return most;
+}
+
 static void
 add_drop_down(Sheet *sheet, int place, long last_row, json_object *choices)
 {
@@ -175,9 +192,13 @@ write_works(Sheet *sheet, json_object *contents, bool is_adjudication, Language 
 	for (int i = 0; i < count; i++)
 		sheet_text(sheet, HEADER_ROW, i, shown[i]->heading[language], CELL_HEADING);
 	for (long row = HEADER_ROW + 1; row <= last_row; row++)
+	{
+		json_object *work = json_object_array_get_idx(works, row - HEADER_ROW - 1);
+
+		sheet_row_lines(sheet, row, lines_of(work));
 		for (int i = 0; i < count; i++)
-			write_cell(sheet, row, i, shown[i],
-					   json_object_array_get_idx(works, row - HEADER_ROW - 1));
+			write_cell(sheet, row, i, shown[i], work);
+	}
 
 	sheet_freeze(sheet, HEADER_ROW + 1, 0);
 	sheet_filter(sheet, HEADER_ROW, last_row, count);
@@ -239,11 +260,16 @@ write_sheet(PGconn *server, const Request *request)
 	json_object *contents = must_have(json_tokener_parse(result_text(row, 0, "contents")));
 	Language language = strcmp(request->language, "fr") == 0 ? FRENCH : ENGLISH;
 	const Wording *wording = &wordings[language];
+	const char *path = requested_path(request, "xlsx");
 	Workbook *workbook;
 	Sheet *works;
 	Output output;
 
-	open_requested(&output, request, "xlsx");
+	/* Unlike a form, a workbook holds its coder's answers, and comes back under the same name. */
+	if (request->output == NULL && access(path, F_OK) == 0)
+		fatal("Name another file with -o, or this one to replace it.",
+			  "\"%s\" exists, and may hold verdicts that are not imported", path);
+	output_open(&output, path);
 	workbook = begin_workbook(&output);
 	works = add_sheet(workbook, wording->works_tab);
 	write_guide(add_sheet(workbook, wording->guide_tab), contents, wording);
