@@ -6,8 +6,8 @@ CREATE OR REPLACE FUNCTION metacan_internal.work_columns() RETURNS text
     LANGUAGE C STABLE PARALLEL SAFE;
 
 CREATE OR REPLACE FUNCTION metacan_internal.read_records(records jsonb, work_type anyelement)
-    RETURNS TABLE (work anyelement, prediction metacan.prediction)
-    AS 'MODULE_PATHNAME', 'metacan_read_records'
+    RETURNS TABLE (work anyelement, prediction metacan.prediction, unknown_keys jsonb)
+    AS 'MODULE_PATHNAME', 'metacan_read_works'
     LANGUAGE C IMMUTABLE PARALLEL SAFE;
 
 CREATE OR REPLACE FUNCTION metacan_internal.envelopes(input jsonb)
@@ -18,7 +18,7 @@ CREATE OR REPLACE FUNCTION metacan_internal.envelopes(input jsonb)
 -- The records are sorted by id, and those of other works are ignored.  The stored work may be NULL.
 CREATE OR REPLACE FUNCTION metacan_internal.merge_work(work_id text, stored anyelement, records anyarray)
     RETURNS anyelement
-    AS 'MODULE_PATHNAME', 'metacan_merge_work'
+    AS 'MODULE_PATHNAME', 'metacan_merge_records'
     LANGUAGE C IMMUTABLE PARALLEL SAFE COST 20;
 
 CREATE OR REPLACE FUNCTION metacan_internal.changed_leaves(before record, after record)
@@ -26,22 +26,31 @@ CREATE OR REPLACE FUNCTION metacan_internal.changed_leaves(before record, after 
     AS 'MODULE_PATHNAME', 'metacan_changed_leaves'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
 
-CREATE OR REPLACE FUNCTION metacan_internal.merge_predictions(metacan.prediction[])
-    RETURNS metacan.prediction
-    AS 'MODULE_PATHNAME', 'metacan_merge_predictions'
+-- The arrays run side by side, and begin with what is stored.  The result is NULL if that stays as it is.
+CREATE OR REPLACE FUNCTION metacan_internal.merge_editions(metacan.prediction[], jsonb[],
+        OUT prediction metacan.prediction, OUT unknown_keys jsonb, OUT is_changed boolean)
+    AS 'MODULE_PATHNAME', 'metacan_merge_editions'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
 
-CREATE OR REPLACE FUNCTION metacan_internal.is_same_prediction(metacan.prediction, metacan.prediction)
+-- The record is the fields of binary COPY that begin at that byte.  The other arguments are what is stored.
+CREATE OR REPLACE FUNCTION metacan_internal.is_repeat(records bytea, start integer, work record,
+                                                      prediction metacan.prediction, unknown_keys jsonb)
     RETURNS boolean
-    AS 'MODULE_PATHNAME', 'metacan_is_same_prediction'
-    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
+    AS 'MODULE_PATHNAME', 'metacan_is_repeat'
+    LANGUAGE C IMMUTABLE PARALLEL SAFE COST 10;
+
+-- A stored blob as it came.
+CREATE OR REPLACE FUNCTION metacan_internal.blob_text(prediction metacan.prediction, unknown_keys jsonb)
+    RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
+    RETURN CASE WHEN unknown_keys IS NULL THEN prediction::text
+                ELSE left(prediction::text, -1) || ', ' || substr(unknown_keys::text, 2) END;
 
 CREATE OR REPLACE FUNCTION metacan_internal.work_record(work record) RETURNS jsonb
     AS 'MODULE_PATHNAME', 'metacan_work_record'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
 
-CREATE OR REPLACE FUNCTION metacan_internal.work_line(work record, prediction metacan.prediction) RETURNS text
-    AS 'MODULE_PATHNAME', 'metacan_work_line'
+CREATE OR REPLACE FUNCTION metacan_internal.work_line(work record, blob text) RETURNS text
+    AS 'MODULE_PATHNAME', 'metacan_record_line'
     LANGUAGE C IMMUTABLE PARALLEL SAFE COST 100;
 
 CREATE OR REPLACE FUNCTION metacan_internal.byline(authors jsonb) RETURNS text

@@ -38,6 +38,14 @@ metacan_raise(const char *subject, const McError *error)
 }
 
 /* Core takes only UTF-8, which a SQL_ASCII database does not promise. */
+bool
+metacan_check_utf8(const char *text, size_t length, McError *error)
+{
+	return GetDatabaseEncoding() == PG_UTF8 || pg_verify_mbstr(PG_UTF8, text, (int) length, true) ||
+		   MC_FAIL(error, MC_INVALID, "the text is not UTF-8");
+}
+
+/* The same, for a caller that may raise an error. */
 void
 metacan_require_utf8(const char *text, size_t length)
 {

@@ -88,7 +88,9 @@ static void
 check_text_round_trip(const McPrediction *prediction)
 {
 	json_object *blob = json_object_new_object();
-	McPredictionSpace again;
+	McArena arena = {0};
+	McBlob again = {0};
+	McNode *node;
 	McError error;
 	const char *text;
 	size_t length;
@@ -97,8 +99,10 @@ check_text_round_trip(const McPrediction *prediction)
 	for (const McKey *key = mc_keys; key < mc_keys + MC_KEYS; key++)
 		json_object_object_add(blob, key->name, key_to_json(prediction, key));
 	text = json_object_to_json_string_length(blob, JSON_C_TO_STRING_PLAIN, &length);
-	accepted = mc_prediction_from_json(text, length, &again, &error);
-	assert(accepted && same_prediction(prediction, &again.value));
+	node = mc_node_from_json(&arena, text, length, &error);
+	accepted = node != NULL && mc_read_blob(&arena, node, &again, &error);
+	assert(accepted && same_prediction(prediction, again.prediction));
+	mc_arena_free(&arena);
 	json_object_put(blob);
 }
 
@@ -170,8 +174,9 @@ check_field(const char *field, McLeafKind kind)
 	{
 		mc_json_parse(value + 1, length - 1, &tree, &error);
 		assert(value[0] == 1);
-		assert(kind == MC_LEAF_JSON ||
-			   mc_json_kind(tree) == (kind == MC_LEAF_LIST ? MC_ARRAY : MC_OBJECT));
+		assert(
+			kind == MC_LEAF_JSON ||
+			json_object_is_type(tree, kind == MC_LEAF_LIST ? json_type_array : json_type_object));
 		json_object_put(tree);
 	}
 	return value + length;

@@ -5,7 +5,9 @@
 #include <assert.h>
 #include <string.h>
 
-#include "core/prediction/json.h"
+#include "core/json/parse.h"
+#include "core/json/tree.h"
+#include "core/record/blob_reader.h"
 #include "core/record/work_reader.h"
 
 #ifdef NDEBUG

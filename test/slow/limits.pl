@@ -65,7 +65,7 @@ my %ways = (
 # What is limited, an input of a given size, a size that fits, one that does not, the limit as the
 # error gives it, and the ways in.  Where jsonb's own spacing counts, the sizes leave room for it.
 my @limits = (
-	[ 'blob', sub { $blob . ' ' x ($_[0] - length $blob) }, 64 * $KB, 64 * $KB + 1, '64 kB', 'prediction' ],
+	[ 'blob', sub { '{"id":"' . 'W' x ($_[0] - length qq("id":"",$blob)) . '",' . substr $blob, 1 }, 64 * $KB, 64 * $KB + 1, '64 kB', 'prediction' ],
 	[ 'label set', sub { ' ' x ($_[0] - 3) . 'sts' }, 64 * $KB, 64 * $KB + 1, '64 kB', 'labelset' ],
 	[
 		'model_version', sub { $blob =~ s/metacan-v3[\w-]+/'v' x $_[0]/erx },

@@ -28,7 +28,7 @@ FROM unnest(ARRAY['NaN', 'Infinity', '1.', '01', '1e999', '18446744073709551617'
 
 -- JSON that is no blob.
 SELECT answer(input)
-FROM unnest(ARRAY['1', 'true', '"text"', '[]', '{}',
+FROM unnest(ARRAY['1', 'true', '"text"', '[]', '{"a": 1}',
                   '{"id": "W1", "prediction": []}',
                   '{"classifier_version": "v0", "candidate_union": []}',
                   '{"prediction": {"a": 1, "classifier_version": "v0"}}']) AS input;
@@ -38,16 +38,26 @@ SELECT count(*) FILTER (WHERE answer((blob_with('{}') - key)::text)
                               = format('22P02 | invalid prediction: key "%s" is missing', key))
 FROM jsonb_object_keys(blob_with('{}')) AS key;
 
--- An unknown key.  Only "id" is let pass.
-SELECT answers('[{"genre_codx": "review"}, {"": 1}, {"id": "W1"}]');
+-- The type cannot hold an unknown key, but decode() passes over it.  An "id" is let pass.
+SELECT refusal('SELECT %L::prediction', blob::text) AS input, refusal('SELECT metacan.decode(%L)', blob::text) AS decode
+FROM jsonb_array_elements('[{"novelty": "review"}, {"": 1}, {"id": "W1"}]') AS change, blob_with(change) AS blob;
+
+-- A misspelt key is missing, even one that might have been left out for being null.
+SELECT answer((jsonb_strip_nulls(blob_with('{}')) - key || jsonb_build_object(key || 'x', 'methods'))::text)
+FROM unnest('{genre_codex, domain_codex}'::text[]) AS key;
+
+-- A value as another tool saved it is read; test/t/one_reader.pl checks that it is read rightly.
+SELECT answers('[{"candidate_categories": "sts"}, {"about_ca_topic_candidate": "true"},
+                 {"about_ca_topic_score_codex": "0.5"}, {"genre_codex": ["review"]}, {"domain_codex": ""},
+                 {"domain_codex": {}}]');
 
 -- A wrong type.
-SELECT answers('[{"model_version": 3}, {"candidate_categories": "sts"},
-                 {"candidate_categories": [1]}, {"about_ca_topic_candidate": "true"},
-                 {"about_ca_topic_score_codex": "0.5"}, {"about_ca_topic_score_codex": true},
-                 {"genre_codex": ["review"]}, {"genre_scores_codex": {}},
+SELECT answers('[{"model_version": 3}, {"candidate_categories": true},
+                 {"candidate_categories": [1]}, {"about_ca_topic_candidate": "perhaps"},
+                 {"about_ca_topic_score_codex": "high"}, {"about_ca_topic_score_codex": true},
+                 {"genre_codex": ["review", "other"]}, {"genre_scores_codex": {"a": 1}},
                  {"domain_scores_gemma": [1, 0, null, 0, 0, 0]},
-                 {"domain_scores_gemma": [1, 0, 0, 0, 0, [0]]}]');
+                 {"domain_scores_gemma": [1, 0, 0, 0, 0, [0, 0]]}]');
 
 -- Null is a wrong type too, but for these six keys.
 SELECT key FROM jsonb_object_keys(blob_with('{}')) AS key
@@ -81,16 +91,17 @@ SELECT answer(blob_with(jsonb_build_object('genre_codex', 'x' || repeat('é', 10
 -- Limits: on a name, a blob and a record, each just met and just passed.
 SELECT answer(blob_with(jsonb_build_object('model_version', repeat('v', bytes)))::text)
 FROM unnest('{255, 256}'::integer[]) AS bytes;
-SELECT answer(rpad(blob_with('{}')::text, bytes), '{text, json}')
-FROM unnest('{65536, 65537}'::integer[]) AS bytes;
+SELECT answer(blob_with(jsonb_build_object('id', repeat('W', bytes - without_spaces)))::text)
+FROM unnest('{65536, 65537}'::integer[]) AS bytes,
+     length(replace(blob_with('{"id": ""}')::text, ' ', '')) AS without_spaces;
 SELECT refusal('SELECT rpad(record::text, %s)::prediction FROM real_works LIMIT 1', bytes)
 FROM unnest('{16777216, 16777217}'::text[]) AS bytes;
 
 -- The size is checked before the text is parsed.
-SELECT answer(repeat('?', 65537), '{text}');
+SELECT refusal($$SELECT repeat('?', 16777217)::prediction$$);
 
 -- The limits hold for jsonb, and for a blob inside a record.
-SELECT regexp_replace(refusal('SELECT (%s)::prediction', input), 'has \d+', 'has N')
+SELECT refusal('SELECT (%s)::prediction', input)
 FROM unnest(ARRAY[
     $$blob_with(jsonb_build_object('id', repeat('W', 65536)))$$,
     $$jsonb_build_object('prediction', blob_with(jsonb_build_object('id', repeat('W', 65536))))$$,

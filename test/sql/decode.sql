@@ -47,15 +47,19 @@ SELECT bool_and(p = ALL (ARRAY[to_prediction(given), to_prediction(given::json),
 FROM real_works, unnest(ARRAY[record, blob]) AS given;
 SELECT to_prediction(:'blob') = try_prediction(:'blob') AS literal, try_prediction('bad') AS bad_literal;
 
+-- An empty blob is none, as R and spreadsheets write that.
+SELECT bool_and(to_prediction(given) IS NULL AND to_prediction(given::jsonb) IS NULL) AS none
+FROM unnest(ARRAY['{}', '"{}"', '{"id": "W1", "prediction": {}}', '{"id": "W1", "prediction": ""}']) AS given;
+
 -- A damaged blob is never taken for a record without one, even if it has an id, as in an export.
 SELECT refusal('SELECT to_prediction(%L::jsonb)', bad) AS refusal,
        refusal('SELECT to_prediction(%L::jsonb)', bad) = refusal('SELECT to_prediction(%L)', bad) AS as_text,
        try_prediction(bad::jsonb) AS tried
-FROM unnest(ARRAY['{}', '[]', '{"id": "W1", "prediction": {}}', '{"id": "W1", "prediction": ""}',
+FROM unnest(ARRAY['[]', '{"id": "W1", "prediction": {"a": 1}}', '{"id": "W1", "prediction": "x"}',
                   '{"id": "W1", "classifier_version": "1"}', '{"error": "not found"}',
                   '{"id": "W1", "prediction_json": "{}"}', '{"id": "W1", "prediction.genre_codex": "review"}',
                   '{"id": "W1", "prediction": null, "prediction_json": "{}"}',
-                  '{"id": "W1", "prediction": null, "prediction.genre_codex": "review"}', '"{}"',
+                  '{"id": "W1", "prediction": null, "prediction.genre_codex": "review"}', '"{"',
                   (blob_with('{"id": "W1"}') - 'model_version')::text]) AS bad;
 
 -- ->> and field() give each key as jsonb does.

@@ -33,6 +33,34 @@ sub read_includes
 	return \%includes;
 }
 
+# A header may declare what several files define, and so hide a circle among them. Returns a hash from
+# each .c file's module to the set of those whose functions it calls. Programs may share a name.
+sub read_calls
+{
+	my (%code, %homes, %calls);
+
+	find(
+		sub {
+			my ($module) = $File::Find::name =~ m{^src/(.*)\.c$} or return;
+
+			open my $source, '<', $_ or BAIL_OUT("cannot read $_: $!");
+			$code{$module} = do { local $/ = undef; <$source> };
+			close $source;
+			$code{$module} =~ s{/\*.*?\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'}{}gsx;
+			push @{ $homes{$_} }, $module for $code{$module} =~ /^(?!static)\w.*\n(\w+)\(/gmx;
+		},
+		'src');
+	for my $module (keys %code)
+	{
+		my %own = map { $_ => 1 } $code{$module} =~ /^(\w+)\(/gmx;
+
+		$calls{$module}{$_} = 1
+		  for grep { may_include($module, $_) }
+		  map { @{ $homes{$_} // [] } } grep { !$own{$_} } $code{$module} =~ /(\w+)\(/gx;
+	}
+	return \%calls;
+}
+
 # The layer of a module: core, pg, generator, client/common or the folder of a program.
 sub layer
 {
@@ -96,5 +124,9 @@ my $includes = read_includes();
 ok($includes->{'client/load/main'}{'client/load/load'}, 'the sources were read');
 is(join("\n", @{ wrong_ways($includes) }), '', 'pg and client use core, and programs use common');
 is(join("\n", @{ circles($includes) }), '', 'no module includes itself by way of others');
+
+my $calls = read_calls();
+ok($calls->{'core/json/parse'}{'core/json/tree'}, 'the calls were read');
+is(join("\n", @{ circles($calls) }), '', 'no file calls itself by way of others');
 
 done_testing();

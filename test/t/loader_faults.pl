@@ -38,7 +38,7 @@ gzip(\$archive->write, \my $zipped_tar);
 my %refusals = (
 	'a bad line' => [
 		"$lines[0]\n\n$bad\n",
-		qr/input, line 3, work $ids[2]: "genre_scores_codex" has 8 scores, expected 9/
+		qr/input, line 3, work $ids[2]: "genre_scores_codex" has 8 scores, expected 9; this metacan cannot read a new taxonomy/
 	],
 	'a bad element' => [ qq({"results":[$lines[0],$bad]}), qr/line 1, element 2, work $ids[2]: "genre_/ ],
 	'a wrong type' => [ '{"id":"W1","year":true}', qr/work W1: "year" is a boolean, expected a number/ ],
@@ -86,7 +86,7 @@ is( sql('SELECT line, record FROM metacan.rejects ORDER BY record_number'),
 	join("\n", map { (2 * $_ + 1) . '|' . $damaged[$_] =~ s/\xE9/\\xE9/r } 0 .. 5),
 	'rejects has their text');
 is( sql('SELECT work_id, reason FROM metacan.rejects WHERE line = 9'),
-	qq($ids[2]|"genre_scores_codex" has 8 scores, expected 9), 'and the reason');
+	qq($ids[2]|"genre_scores_codex" has 8 scores, expected 9; this metacan cannot read a new taxonomy), 'and the reason');
 
 empty_store($node);
 load($node, '--skip-bad', save_file('rows', qq(id;title;year\nW1;"a;b";soon\nW2;c;2000\n)));

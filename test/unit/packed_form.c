@@ -1,6 +1,7 @@
 /* A prediction has exactly one packed form, which both readers arrive at. */
-#include "core/prediction/json.h"
+#include "core/json/parse.h"
 #include "core/prediction/wire.h"
+#include "core/record/blob_reader.h"
 #include "predictions.h"
 #include "tap.h"
 
@@ -52,8 +53,11 @@ survives_json(const McPrediction *prediction)
 	FILE *json = fmemopen(text, sizeof(text), "w");
 	unsigned first = draw(MC_KEYS);
 	unsigned step = 1 + 2 * draw(8); /* shares no factor with 34 */
-	McPredictionSpace read;
+	McArena arena = {0};
+	McBlob blob = {0};
+	McNode *node;
 	McError error;
+	bool survives;
 
 	if (json == NULL)
 		return false;
@@ -65,8 +69,11 @@ survives_json(const McPrediction *prediction)
 		write_value(json, prediction, key);
 	}
 	fputs("}", json);
-	return fclose(json) == 0 && mc_prediction_from_json(text, strlen(text), &read, &error) &&
-		   same_bytes(prediction, &read.value);
+	node = fclose(json) == 0 ? mc_node_from_json(&arena, text, strlen(text), &error) : NULL;
+	survives = node != NULL && mc_read_blob(&arena, node, &blob, &error) &&
+			   same_bytes(prediction, blob.prediction);
+	mc_arena_free(&arena);
+	return survives;
 }
 
 static void

@@ -22,7 +22,6 @@ compare(const char *text)
 
 	declined += after == NULL;
 	wrong += after != NULL && (after != end || score != expected);
-	wrong += mc_nearest_float(strtod(text, NULL), text) != expected;
 }
 
 /* Scores from 1e-12 to 1, or the points halfway to the next float, as a format prints them. */

@@ -8,31 +8,38 @@ BEGIN
 END
 $$;
 
--- Merges its records into each of these works.  It is generated, since it must list the columns.
+-- Merges its records into each of these stored works, and returns those that it rewrote.  It is generated,
+-- since it must list the columns.  An UPDATE would need a join to get the merged rows.
 DO $$
 BEGIN
     EXECUTE format($create$
-        CREATE OR REPLACE FUNCTION metacan_store.rewrite_works(ids text[], records anyarray) RETURNS void
-        LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $body$
+        CREATE OR REPLACE FUNCTION metacan_store.merge_works(ids text[], records anyarray)
+        RETURNS TABLE (id text, changes text[]) LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $body$
         BEGIN
-            UPDATE metacan_store.work_rows AS w
-            SET (%s) = (SELECT (merged).*
-                        FROM (SELECT metacan_internal.merge_work(w.work_id, w, records) OFFSET 0) AS m (merged))
-            WHERE w.work_id = ANY (ids);
+            RETURN QUERY
+            WITH differing AS MATERIALIZED (
+                SELECT merged, metacan_internal.changed_leaves(stored, merged) AS leaves
+                FROM (SELECT w, metacan_internal.merge_work(w.work_id, w, records)
+                      FROM metacan_store.work_rows AS w WHERE w.work_id = ANY (ids) OFFSET 0) AS m (stored, merged)
+                WHERE merged *<> stored
+            ), written AS (
+                INSERT INTO metacan_store.work_rows SELECT (merged).* FROM differing
+                ON CONFLICT (work_id) DO UPDATE SET (%s) = ROW(excluded.*))
+            SELECT (merged).work_id, leaves FROM differing;
         END
         $body$
     $create$, metacan_internal.work_columns());
 END
 $$;
 
--- Merges a batch of records whose releases have been admitted.  The two arrays have an element for each
+-- Merges a batch of records whose releases have been admitted.  The three arrays have an element for each
 -- record, sorted by id and then by arrival.  It returns a row for each row that it wrote, other than a
 -- new work's: a NULL release for a work, and no changes where a score only gained digits.
 --
 -- The plans are generic, since any other would copy the batch.  They outlive the size of the store for
 -- which they were made, so none has a join whose order the planner could choose.
 CREATE OR REPLACE FUNCTION metacan_store.merge_batch(records anyarray, predictions metacan.prediction[],
-                                                     alone boolean)
+                                                     blob_keys jsonb[], alone boolean)
 RETURNS TABLE (work_id text, release_id smallint, changes text[])
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off
     SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_nestloop = on AS $$
@@ -45,7 +52,6 @@ DECLARE
         score_opus, score_gpt, score_spread, validation_status, provisional, baseline, maturity_gate_passed, note}';
     record_ids CONSTANT text[] := ARRAY(SELECT (unnest(records)).work_id);
     stored_ids text[] := record_ids;
-    rewritten text[] := '{}';
     moved text[] := '{}';
     summarised text[] := '{}';
     is_shown boolean := false;
@@ -64,14 +70,7 @@ BEGIN
         SELECT ARRAY(SELECT unnest(record_ids) EXCEPT TABLE inserted) INTO stored_ids;
     END IF;
 
-    FOR work_id, changes IN
-        SELECT id, metacan_internal.changed_leaves(stored, merged)
-        FROM (SELECT w.work_id, w, metacan_internal.merge_work(w.work_id, w, records)
-              FROM metacan_store.work_rows AS w WHERE w.work_id = ANY (stored_ids)
-              OFFSET 0) AS m (id, stored, merged)
-        WHERE merged *<> stored
-    LOOP
-        rewritten := rewritten || work_id;
+    FOR work_id, changes IN SELECT * FROM metacan_store.merge_works(stored_ids, records) LOOP
         IF changes && '{year, field}' THEN
             moved := moved || work_id;
         END IF;
@@ -81,8 +80,7 @@ BEGIN
         RETURN NEXT;
     END LOOP;
 
-    IF rewritten <> '{}' THEN
-        PERFORM metacan_store.rewrite_works(rewritten, records);
+    IF summarised <> '{}' THEN
         UPDATE metacan_store.predictions AS p
         SET (year, field) = (SELECT w.year, w.field FROM metacan_store.works AS w WHERE w.work_id = p.work_id)
         WHERE p.work_id = ANY (moved);
@@ -93,32 +91,29 @@ BEGIN
 
     FOR work_id, release_id, changes IN
         WITH arrived AS (
-            SELECT id, release, array_agg(prediction ORDER BY arrival) AS editions
-            FROM unnest(record_ids, predictions) WITH ORDINALITY AS r (id, prediction, arrival),
+            SELECT id, release, array_agg(prediction ORDER BY arrival) AS editions,
+                   array_agg(keys ORDER BY arrival) AS keys
+            FROM unnest(record_ids, predictions, blob_keys) WITH ORDINALITY AS r (id, prediction, keys, arrival),
                  metacan.field(prediction, 'model_version') AS release
             WHERE prediction IS NOT NULL GROUP BY id, release
-        ), compared AS MATERIALIZED (
-            SELECT id, r.release_id, p.prediction AS stored,
-                   metacan_internal.merge_predictions(p.prediction || editions) AS merged
+        ), differing AS MATERIALIZED (
+            SELECT id, r.release_id, merged.*
             FROM arrived,
                  LATERAL (SELECT release_id FROM metacan_store.releases WHERE model_version = release LIMIT 1) AS r
-                 LEFT JOIN LATERAL (SELECT prediction FROM metacan_store.predictions
-                                    WHERE work_id = id AND release_id = r.release_id LIMIT 1) AS p ON true
-        ), differing AS (
-            SELECT * FROM compared WHERE (merged OPERATOR(metacan.=) stored) IS NOT TRUE
+                 LEFT JOIN LATERAL (SELECT prediction, unknown_keys FROM metacan_store.predictions
+                                    WHERE work_id = id AND release_id = r.release_id LIMIT 1) AS p ON true,
+                 metacan_internal.merge_editions(p.prediction || editions, p.unknown_keys || keys) AS merged
+            WHERE merged.is_changed IS NOT NULL
         ), written AS (
             INSERT INTO metacan_store.predictions
-                (work_id, release_id, prediction, conflicts, conflict_score, year, field)
-            SELECT id, release_id, merged, metacan.conflicts(merged), metacan.conflict_score(merged),
-                   w.year, w.field
+                (work_id, release_id, prediction, unknown_keys, conflicts, conflict_score, year, field)
+            SELECT id, release_id, prediction, unknown_keys, metacan.conflicts(prediction),
+                   metacan.conflict_score(prediction), w.year, w.field
             FROM differing, LATERAL (SELECT year, field FROM metacan_store.works WHERE work_id = id LIMIT 1) AS w
             ON CONFLICT (work_id, release_id) DO UPDATE
-            SET prediction = excluded.prediction, conflicts = excluded.conflicts,
-                conflict_score = excluded.conflict_score)
-        SELECT id, release_id,
-               CASE WHEN metacan_internal.is_same_prediction(stored, merged) THEN '{}'::text[]
-                    ELSE '{prediction}' END
-        FROM differing
+            SET prediction = excluded.prediction, unknown_keys = excluded.unknown_keys,
+                conflicts = excluded.conflicts, conflict_score = excluded.conflict_score)
+        SELECT id, release_id, CASE WHEN is_changed THEN '{prediction}'::text[] ELSE '{}' END FROM differing
     LOOP
         is_shown := is_shown OR release_id = current_release;
         RETURN NEXT;
@@ -131,8 +126,8 @@ BEGIN
 END
 $$;
 
--- Merges all that a cursor gives, in batches that bound the memory, and closes it.  Its rows have a
--- work and a prediction, sorted by id and then by arrival.  The result is that of merge_batch().
+-- Merges all that a cursor gives, in batches that bound the memory, and closes it.  Its rows have the
+-- columns of read_records(), sorted by id and then by arrival.  The result is that of merge_batch().
 CREATE OR REPLACE FUNCTION metacan_store.merge_records(sorted refcursor, alone boolean)
 RETURNS TABLE (work_id text, release_id smallint, changes text[])
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan AS $$
@@ -144,6 +139,7 @@ DECLARE
     is_last boolean;
     records metacan_store.work_rows[] := '{}';
     predictions metacan.prediction[] := '{}';
+    blob_keys jsonb[] := '{}';
     previous_id text;
     bytes bigint := 0;
 BEGIN
@@ -154,17 +150,19 @@ BEGIN
         -- A work's records stay in one batch if they fit, so that its row is written once at most.
         IF bytes > 0 AND (is_last OR bytes >= most_bytes OR cardinality(records) >= most_records
                           OR cardinality(records) >= usual_records AND (incoming.work).work_id <> previous_id) THEN
-            RETURN QUERY SELECT * FROM metacan_store.merge_batch(records, predictions, alone);
+            RETURN QUERY SELECT * FROM metacan_store.merge_batch(records, predictions, blob_keys, alone);
             records := '{}';
             predictions := '{}';
+            blob_keys := '{}';
             bytes := 0;
         END IF;
         EXIT WHEN is_last;
 
         records := array_append(records, incoming.work);
         predictions := array_append(predictions, incoming.prediction);
+        blob_keys := array_append(blob_keys, incoming.unknown_keys);
         previous_id := (incoming.work).work_id;
-        bytes := bytes + pg_column_size(incoming.work);
+        bytes := bytes + pg_column_size(incoming.work) + coalesce(octet_length(incoming.unknown_keys::text), 0);
     END LOOP;
     CLOSE sorted;
 END
@@ -173,5 +171,5 @@ $$;
 CALL metacan_store.allow('loader', 'SELECT, INSERT', 'TABLE', 'metacan_store.works');
 CALL metacan_store.allow('loader', 'SELECT, INSERT, UPDATE', 'TABLE',
                          'metacan_store.work_rows', 'metacan_store.predictions');
-CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan_store.rewrite_works',
+CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan_store.merge_works',
                          'metacan_store.merge_batch', 'metacan_store.merge_records');

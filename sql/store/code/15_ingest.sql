@@ -17,7 +17,7 @@ DECLARE
     releases text[] := '{NULL}';
 BEGIN
     OPEN sorted SCROLL FOR
-        SELECT work, prediction, ordinality AS arrival
+        SELECT work, prediction, unknown_keys, ordinality AS arrival
         FROM metacan_internal.read_records(records, NULL::metacan_store.work_rows) WITH ORDINALITY
         ORDER BY (work).work_id, arrival;
     LOOP
@@ -67,7 +67,8 @@ COMMENT ON FUNCTION metacan.ingest IS
 
 CREATE OR REPLACE FUNCTION metacan.work_json(work_id text, model_version text DEFAULT NULL) RETURNS jsonb
 LANGUAGE sql STABLE PARALLEL SAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
-    SELECT metacan_internal.work_record(w) || jsonb_build_object('prediction', p.prediction::jsonb)
+    SELECT metacan_internal.work_record(w)
+           || jsonb_build_object('prediction', metacan_internal.blob_text(p.prediction, p.unknown_keys)::jsonb)
     FROM metacan_store.work_rows AS w
     LEFT JOIN metacan_store.predictions AS p
         ON p.work_id = w.work_id

@@ -3,54 +3,14 @@
 CREATE OR REPLACE FUNCTION metacan_store.begin_staging() RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    -- The latest few megabytes of records whose works are in the store.
-    CREATE TEMPORARY TABLE metacan_arrived
-        (LIKE metacan_store.work_rows, prediction metacan.prediction, arrival bigint) ON COMMIT DROP;
-
-    -- Those of them that may change something.  They wait for the end, when each work is written once.
-    CREATE TEMPORARY TABLE metacan_staged (LIKE pg_temp.metacan_arrived) ON COMMIT DROP;
-    CREATE INDEX ON pg_temp.metacan_staged (work_id, arrival);
+    -- Records that may change a stored work.  They wait for the end, when each work is merged and written once.
+    CREATE TEMPORARY TABLE metacan_staged
+        (LIKE metacan_store.work_rows, prediction metacan.prediction, unknown_keys jsonb, arrival bigint) ON COMMIT DROP;
 
     -- The works that must be counted: those that the store had before, and those of an envelope.
     CREATE TEMPORARY TABLE metacan_seen (work_id text COLLATE "C", envelope bigint, is_old boolean) ON COMMIT DROP;
     CREATE TEMPORARY TABLE metacan_envelopes
         (envelope bigint PRIMARY KEY, source text, release_id smallint, meta jsonb) ON COMMIT DROP;
-END
-$$;
-
--- Discards the arrived records of each work that none of them would change, and stages the others.  A
--- record that restores what is stored does matter, if an earlier one of its work is staged.
-CREATE OR REPLACE FUNCTION metacan_store.sift_arrived() RETURNS void
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET enable_nestloop = off AS $$
-DECLARE
-    differing text[];
-BEGIN
-    -- Most records of a reload are exactly what is stored, so that is tested before any merge.
-    EXECUTE format($sift$
-        SELECT ARRAY(
-            SELECT id
-            FROM (SELECT work_id, ROW(%s)::metacan_store.work_rows, prediction FROM pg_temp.metacan_arrived)
-                 AS a (id, work, edition)
-            WHERE CASE
-                WHEN (SELECT EXISTS (SELECT FROM pg_temp.metacan_staged))
-                     AND (SELECT true FROM pg_temp.metacan_staged WHERE work_id = id LIMIT 1) THEN true
-                WHEN edition IS NOT NULL AND NOT EXISTS (
-                    SELECT FROM metacan_store.predictions
-                    WHERE work_id = id
-                      AND (edition OPERATOR(metacan.=) prediction
-                           OR metacan_internal.merge_predictions(ARRAY[prediction, edition])
-                              OPERATOR(metacan.=) prediction)
-                    OFFSET 0) THEN true
-                ELSE (SELECT work *<> stored AND metacan_internal.merge_work(id, stored, ARRAY[work]) *<> stored
-                      FROM (SELECT w FROM metacan_store.work_rows AS w WHERE w.work_id = id OFFSET 0) AS s (stored))
-                END)
-    $sift$, metacan_internal.work_columns()) INTO differing;
-
-    IF differing <> '{}' THEN
-        INSERT INTO pg_temp.metacan_staged
-        SELECT * FROM pg_temp.metacan_arrived WHERE work_id IN (SELECT unnest(differing));
-    END IF;
-    TRUNCATE pg_temp.metacan_arrived;
 END
 $$;
 
@@ -64,7 +24,7 @@ DECLARE
 BEGIN
     -- The row of a work is formed after the sort, which so holds only pointers to large values.
     OPEN sorted NO SCROLL FOR EXECUTE format(
-        'SELECT ROW(%s)::metacan_store.work_rows AS work, prediction '
+        'SELECT ROW(%s)::metacan_store.work_rows AS work, prediction, unknown_keys '
         'FROM (SELECT * FROM pg_temp.metacan_staged ORDER BY work_id, arrival OFFSET 0) AS in_order',
         metacan_internal.work_columns());
 
@@ -116,5 +76,5 @@ BEGIN
 END
 $$;
 
-CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan_store.begin_staging', 'metacan_store.sift_arrived',
+CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan_store.begin_staging',
                          'metacan_store.merge_staged', 'metacan_store.settle_envelopes');

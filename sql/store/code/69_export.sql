@@ -5,7 +5,7 @@
 CREATE OR REPLACE FUNCTION metacan_store.export_columns(format text) RETURNS text
 LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $function$
     SELECT CASE format
-    WHEN 'jsonl' THEN 'metacan_internal.work_line(s, p.prediction)'
+    WHEN 'jsonl' THEN 'metacan_internal.work_line(s, metacan_internal.blob_text(p.prediction, p.unknown_keys))'
     WHEN 'csv' THEN $$
         s.work_id AS id, w.doi, w.title, w.year, w.lang, w.type, w.venue, w.topic, w.field, w.cited_by,
         w.is_retracted, w.has_abstract, w.route_ca_aff, w.route_ca_fund, w.route_ca_venue, w.route_about_ca,
@@ -28,7 +28,7 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $function$
             AS prediction_teacher_disagreement_score,
         metacan_internal.real_field(p.prediction, 'threshold_uncertainty_score')
             AS prediction_threshold_uncertainty_score,
-        replace(p.prediction::text, '{"model_version":', '{"id": "' || s.work_id || '", "model_version":')
+        '{"id": "' || s.work_id || '", ' || substr(metacan_internal.blob_text(p.prediction, p.unknown_keys), 2)
             AS prediction_json$$
     WHEN 'xlsx' THEN 'w.work_id, ' || metacan_store.work_prediction_columns('w', 'decoded')
     -- AU and KW repeat, and have a line for each value.  No label is here, so that screening stays blind.

@@ -67,6 +67,13 @@ span_from(size_t start, const McBuffer *buffer)
 	return (Span){start, buffer->length - start};
 }
 
+static Span
+append_span(McBuffer *output, const McBuffer *bytes)
+{
+	mc_buffer_append(output, bytes->data, bytes->length);
+	return span_from(output->length - bytes->length, output);
+}
+
 /* Write what follows the work's own columns. */
 static void
 write_prediction(Item *item, McBuffer *output, const McWork *work, const Policies *policies)
@@ -76,14 +83,13 @@ write_prediction(Item *item, McBuffer *output, const McWork *work, const Policie
 	const char *release;
 
 	if (work->prediction == NULL)
-	{
 		mc_buffer_null_field(output);
-		item->rows.prediction = span_from(start, output);
-		item->rows.ranking = span_from(output->length, output);
-		return;
-	}
-	mc_buffer_bytes_field(output, wire, mc_prediction_to_wire(work->prediction, wire));
+	else
+		mc_buffer_bytes_field(output, wire, mc_prediction_to_wire(work->prediction, wire));
+	mc_copy_jsonb(work->prediction_keys, output);
 	item->rows.prediction = span_from(start, output);
+	if (work->prediction == NULL)
+		return;
 
 	start = output->length;
 	write_ranking(output, work, policies);
@@ -126,8 +132,8 @@ decode_record(Item *item, const char *text, McWorkReader *reader, McBuffer *outp
 		item->rows.work = span_from(start, output);
 		write_prediction(item, output, &work, policies);
 		item->warnings |= work.warnings;
-		item->unknown_keys = (Span){output->length, reader->unknown_keys.length};
-		mc_buffer_append(output, reader->unknown_keys.data, reader->unknown_keys.length);
+		item->unknown_keys = append_span(output, &reader->unknown_keys);
+		item->prediction_keys = append_span(output, &reader->prediction_keys);
 	}
 	else
 	{

@@ -21,10 +21,12 @@ typedef struct Rows
 {
 	char id[MC_WORK_ID_SIZE];
 	Span work;		 /* all of a work's columns */
-	Span prediction; /* one field, perhaps NULL */
+	Span prediction; /* PREDICTION_COLUMNS, perhaps NULL */
 	Span ranking;	 /* RANKING_COLUMNS; empty if there is no prediction */
 } Rows;
 
+#define PREDICTION_COLUMNS "prediction, unknown_keys"
+#define PREDICTION_FIELDS 2
 #define RANKING_COLUMNS "work_id, year, field, conflicts, conflict_score"
 #define RANKING_FIELDS 5
 
@@ -35,8 +37,9 @@ typedef struct Item
 	Span text; /* in the batch's input; once decoded, of a fault or a meta only, in its output */
 	bool is_decoded;
 	McError *fault;
-	unsigned warnings; /* a bit for each McWarningId */
-	Span unknown_keys; /* in the output, each ending in a NUL */
+	unsigned warnings;	  /* a bit for each McWarningId */
+	Span unknown_keys;	  /* in the output, each ending in a NUL */
+	Span prediction_keys; /* likewise, the unknown keys of the blob */
 	Rows rows;
 	size_t model_version; /* in the output, ending in a NUL */
 } Item;

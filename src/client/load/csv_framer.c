@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/prediction/json.h"
+#include "core/json/text.h"
 #include "core/record/cell.h"
 #include "client/common/report.h"
 

@@ -65,6 +65,10 @@ add_record(Findings *findings, const Item *item, const char *output)
 	}
 	mc_note_unknown_keys(&findings->unknown_keys, output + item->unknown_keys.start,
 						 item->unknown_keys.length);
+	if (findings->prediction_keys.count == 0)
+		findings->first_with_keys = item->source;
+	mc_note_unknown_keys(&findings->prediction_keys, output + item->prediction_keys.start,
+						 item->prediction_keys.length);
 }
 
 static void
@@ -102,10 +106,25 @@ findings_add(Findings *findings, const Item *item, const char *output)
 		end_file(findings, item->source);
 }
 
+static void
+warn_of_prediction_keys(Findings *findings)
+{
+	McBuffer source = {0};
+	McBuffer message = {0};
+
+	append_source(&source, findings->first_with_keys);
+	append_format(&message, MC_PREDICTION_KEYS "%s", findings->prediction_keys.text);
+	warn(findings, source.data, message.data, MC_PREDICTION_KEYS_HINT);
+	mc_buffer_free(&source);
+	mc_buffer_free(&message);
+}
+
 /* Warn about the files. */
 void
 findings_finish(Findings *findings)
 {
+	if (findings->prediction_keys.count > 0)
+		warn_of_prediction_keys(findings);
 	for (int id = 0; id < FILE_WARNINGS; id++)
 	{
 		ShortList *files = &findings->warned_files[id];

@@ -25,6 +25,8 @@ typedef struct Findings
 	long cohort_total;	 /* the largest that those lines name */
 	McUnknownKeys unknown_keys;
 
+	McUnknownKeys prediction_keys;
+	const Source *first_with_keys; /* the first file that had any of those */
 	ShortList warned_files[FILE_WARNINGS];
 
 	/* Of the file that is being read. */

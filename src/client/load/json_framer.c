@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/json/parse.h"
 #include "core/record/envelope.h"
 #include "client/common/report.h"
 #include "client/common/utf8.h"
@@ -140,7 +141,7 @@ static McNode *
 parse_outline(McArena *arena, const McBuffer *text, McEnvelopeSigns *signs, McError *error)
 {
 	McNode *object = check_utf8(text->data, text->length, error)
-						 ? mc_node_from_json(arena, text->data, text->length, false, error)
+						 ? mc_node_from_json(arena, text->data, text->length, error)
 						 : NULL;
 
 	*signs = (McEnvelopeSigns){0};

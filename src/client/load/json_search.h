@@ -2,7 +2,7 @@
 #ifndef LOADER_JSON_SEARCH_H
 #define LOADER_JSON_SEARCH_H
 
-#include "core/prediction/json.h"
+#include "core/json/text.h"
 
 static inline const char *
 before_spaces(const char *start, const char *end)

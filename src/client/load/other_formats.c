@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "client/common/utf8.h"
-#include "core/prediction/json.h"
+#include "core/json/text.h"
 
 #define PIPE " | metacan-load -"
 #define SAVE_AS_CSV "save the sheet as CSV."

@@ -6,13 +6,11 @@
 
 #include "client/common/report.h"
 
-/*
- * A flush costs several round trips, so it is large enough to hide those of a distant server.  But
- * its rows should fit the server's buffers for temporary tables, which are 8 MB by default.
- */
+/* A flush costs several round trips, so it is large enough to hide those of a distant server. */
 #define FLUSH_SIZE ((size_t) 5 * 1024 * 1024)
 
-/* These take 16 MB, of which the whole frame would set one bit in 32. */
+/* A set of ids has a bit for each hash.  They take 16 MB, of which the whole frame would set one
+ * bit in 32. */
 #define SLOT_BITS 27
 
 #define JSONB_VERSION "\1"
@@ -29,6 +27,7 @@ typedef struct Pending
 	Rows rows;
 	Placement placement;
 	Standing standing;
+	bool is_repeat; /* of what the tables hold */
 } Pending;
 
 struct Writer
@@ -39,8 +38,9 @@ struct Writer
 	McBuffer fields;	/* that their rows point into */
 	McBuffer envelopes; /* rows that wait for COPY */
 	McBuffer copy;
-	uint8_t *used_slots; /* a bit for each hash of an id met so far; NULL if the store had works */
-	bool is_staging;	 /* the temporary tables exist */
+	uint8_t *met_ids; /* NULL if the store had works */
+	uint8_t *staged_ids;
+	bool is_staging; /* the temporary tables exist */
 	long arrivals;
 	bool added_to_current_release;
 	Outcome outcome;
@@ -58,7 +58,8 @@ writer_new(PGconn *server)
 	if (server_number(server,
 					  "SELECT count(*) FROM (SELECT FROM metacan_store.works LIMIT 1) AS one",
 					  NO_PARAMETERS) == 0)
-		writer->used_slots = must_have(calloc((size_t) 1 << SLOT_BITS >> 3, 1));
+		writer->met_ids = must_have(calloc((size_t) 1 << SLOT_BITS >> 3, 1));
+	writer->staged_ids = must_have(calloc((size_t) 1 << SLOT_BITS >> 3, 1));
 	return writer;
 }
 
@@ -74,66 +75,96 @@ compare_ids(const void *a, const void *b)
 	return left->rows.work.start < right->rows.work.start ? -1 : 1;
 }
 
-/* Note an id.  In a first load, the server need not be asked about one whose hash is new. */
+/* Whether an id may be in a set, to which it can then be added.  Another may have its hash. */
 static bool
-may_be_stored(Writer *writer, const char *id)
+may_have(uint8_t *ids, const char *id, bool add)
 {
 	const uint64_t golden_ratio = UINT64_C(0x9E3779B97F4A7C15);
-	uint64_t slot;
-	bool is_used;
+	uint64_t slot = strtoull(id + 1, NULL, 10) * golden_ratio >> (64 - SLOT_BITS);
+	bool is_set = ids[slot / 8] >> slot % 8 & 1;
 
-	if (writer->used_slots == NULL)
-		return true;
-	slot = strtoull(id + 1, NULL, 10) * golden_ratio >> (64 - SLOT_BITS);
-	is_used = writer->used_slots[slot / 8] >> slot % 8 & 1;
-	writer->used_slots[slot / 8] |= 1 << slot % 8;
-	return is_used;
+	if (add)
+		ids[slot / 8] |= 1 << slot % 8;
+	return is_set;
+}
+
+static void
+append_fields(Writer *writer, Span fields)
+{
+	append(&writer->copy, writer->fields.data + fields.start, fields.length);
+}
+
+/*
+ * Compare the records in the copy buffer with the store.  The arrays have an element for each
+ * record. LIMIT keeps this to a probe for each, whatever the statistics of a growing table say.  No
+ * row is updated before the end, so those that this transaction wrote are those that it added.
+ */
+static PGresult *
+compare_with_store(Writer *writer, const McBuffer *arrays)
+{
+	McBuffer query = {0};
+	PGresult *result;
+
+	append_format(
+		&query,
+		"SELECT given.position, w.xmin = pg_current_xact_id()::xid, "
+		"metacan_internal.is_repeat($1, given.start, w.work, p.prediction, p.unknown_keys) "
+		"FROM unnest($2::text[], $3::integer[], $4::integer[], $5::smallint[]) "
+		"AS given (id, position, start, release_id) "
+		"CROSS JOIN LATERAL (SELECT xmin, ROW(%s) AS work FROM metacan_store.works "
+		"WHERE work_id = given.id LIMIT 1) AS w "
+		"LEFT JOIN LATERAL (SELECT " PREDICTION_COLUMNS " FROM metacan_store.predictions "
+		"WHERE work_id = given.id AND release_id = given.release_id LIMIT 1) AS p ON true",
+		writer->work_columns.data);
+	result = PQexecParams(writer->server, query.data, 5, NULL,
+						  (const char *[]){writer->copy.data, arrays[0].data, arrays[1].data,
+										   arrays[2].data, arrays[3].data},
+						  (int[5]){(int) writer->copy.length}, (int[5]){1}, 0);
+	if (PQresultStatus(result) != PGRES_TUPLES_OK)
+		server_fail(writer->server, result);
+	writer->copy.length = 0;
+	mc_buffer_free(&query);
+	return result;
 }
 
 /* Find out how each record's work stands.  The records are sorted by id. */
 static void
 find_standings(Writer *writer, Pending *records, size_t count)
 {
-	McBuffer ids = {0};
-	PGresult *stored;
+	McBuffer arrays[4] = {0};
+	PGresult *stored = NULL;
 
 	for (size_t i = 0; i < count; i++)
 	{
-		const char *id = may_be_stored(writer, records[i].rows.id) ? records[i].rows.id : "NULL";
+		char mark = writer->copy.length == 0 ? '{' : ',';
 
 		if (i > 0 && strcmp(records[i].rows.id, records[i - 1].rows.id) == 0)
 			records[i].standing = ADDED;
-		append(&ids, i == 0 ? "{" : ",", 1);
-		append(&ids, id, strlen(id));
-	}
-	append(&ids, "}", 1);
 
-	/*
-	 * LIMIT keeps this to a probe for each id, whatever the statistics of a growing table say.  No
-	 * row is updated before the end, so those that this transaction wrote are those that it added.
-	 */
-	stored = server_query(writer->server,
-						  "SELECT given.position, found.xmin = pg_current_xact_id()::xid "
-						  "FROM unnest($1::text[]) WITH ORDINALITY AS given (id, position), "
-						  "LATERAL (SELECT xmin FROM metacan_store.works "
-						  "WHERE work_id = given.id LIMIT 1) AS found "
-						  "WHERE given.id IS NOT NULL",
-						  PARAMETERS(ids.data));
+		/* In a first load, the server need not be asked about an id whose hash is new. */
+		if (writer->met_ids != NULL && !may_have(writer->met_ids, records[i].rows.id, true))
+			continue;
+		append_format(&arrays[0], "%c%s", mark, records[i].rows.id);
+		append_format(&arrays[1], "%c%zu", mark, i);
+		append_format(&arrays[2], "%c%zu", mark, writer->copy.length);
+		append_format(&arrays[3], "%c%d", mark, records[i].placement.release_id);
+		append_fields(writer, records[i].rows.work);
+		append_fields(writer, records[i].rows.prediction);
+	}
+	for (int i = 0; i < MC_LENGTHOF(arrays); i++)
+		append(&arrays[i], "}", 1);
+	if (writer->copy.length > 0)
+		stored = compare_with_store(writer, arrays);
 	for (int row = 0; row < PQntuples(stored); row++)
 	{
-		size_t position = strtoul(PQgetvalue(stored, row, 0), NULL, 10);
+		Pending *record = &records[strtoul(PQgetvalue(stored, row, 0), NULL, 10) % count];
 
-		if (position >= 1 && position <= count)
-			records[position - 1].standing = *PQgetvalue(stored, row, 1) == 't' ? ADDED : OLD;
+		record->standing = *PQgetvalue(stored, row, 1) == 't' ? ADDED : OLD;
+		record->is_repeat = *PQgetvalue(stored, row, 2) == 't';
 	}
 	PQclear(stored);
-	mc_buffer_free(&ids);
-}
-
-static void
-append_fields(Writer *writer, Span fields)
-{
-	mc_buffer_append(&writer->copy, writer->fields.data + fields.start, fields.length);
+	for (int i = 0; i < MC_LENGTHOF(arrays); i++)
+		mc_buffer_free(&arrays[i]);
 }
 
 static void
@@ -154,7 +185,7 @@ copy_new(Writer *writer, const Pending *records, size_t count)
 	{
 		if (record->standing != UNSEEN || record->placement.release_id == 0)
 			continue;
-		copy_row(&writer->copy, RANKING_FIELDS + 2);
+		copy_row(&writer->copy, RANKING_FIELDS + PREDICTION_FIELDS + 1);
 		append_fields(writer, record->rows.ranking);
 		append_fields(writer, record->rows.prediction);
 		mc_buffer_integer_field(&writer->copy, record->placement.release_id, 2);
@@ -162,7 +193,7 @@ copy_new(Writer *writer, const Pending *records, size_t count)
 		writer->added_to_current_release |= record->placement.is_current;
 	}
 	server_copy(writer->server, "metacan_store.predictions",
-				RANKING_COLUMNS ", prediction, release_id", &writer->copy);
+				RANKING_COLUMNS ", " PREDICTION_COLUMNS ", release_id", &writer->copy);
 }
 
 /* The temporary tables are made only when needed, since that takes a privilege. */
@@ -184,18 +215,18 @@ stage_stored(Writer *writer, const Pending *records, size_t count)
 
 	for (const Pending *record = records; record < records + count; record++)
 	{
-		if (record->standing == UNSEEN)
+		/* A record that restores what is stored does matter, if an earlier one is staged. */
+		if (record->standing == UNSEEN ||
+			(!may_have(writer->staged_ids, record->rows.id, !record->is_repeat) &&
+			 record->is_repeat))
 			continue;
-		copy_row(&writer->copy, MC_WORK_COLUMNS + 2);
+		copy_row(&writer->copy, MC_WORK_COLUMNS + PREDICTION_FIELDS + 1);
 		append_fields(writer, record->rows.work);
 		append_fields(writer, record->rows.prediction);
 		copy_serial_number(&writer->copy, ++writer->arrivals);
 	}
-	if (writer->copy.length == 0)
-		return;
-	append_format(&columns, "%s, prediction, arrival", writer->work_columns.data);
-	copy_to_temporary(writer, "pg_temp.metacan_arrived", columns.data, &writer->copy);
-	server_run(writer->server, "SELECT metacan_store.sift_arrived()", NO_PARAMETERS);
+	append_format(&columns, "%s, " PREDICTION_COLUMNS ", arrival", writer->work_columns.data);
+	copy_to_temporary(writer, "pg_temp.metacan_staged", columns.data, &writer->copy);
 	mc_buffer_free(&columns);
 }
 
@@ -315,7 +346,7 @@ writer_finish(Writer *writer)
 	flush(writer);
 	if (writer->added_to_current_release)
 		server_run(writer->server, "SELECT metacan_store.note_change()", NO_PARAMETERS);
-	if (writer->arrivals > 0)
+	if (writer->is_staging)
 	{
 		progress_stage("merging");
 		merge_staged(writer);
@@ -326,7 +357,8 @@ writer_finish(Writer *writer)
 	mc_buffer_free(&writer->fields);
 	mc_buffer_free(&writer->envelopes);
 	mc_buffer_free(&writer->copy);
-	free(writer->used_slots);
+	free(writer->met_ids);
+	free(writer->staged_ids);
 	free(writer);
 	return outcome;
 }

@@ -1,5 +1,5 @@
 /*
- * The blob's 34 keys, and where each lies in a packed prediction.  The readers, the writer
+ * The blob's 34 keys, and where each lies in a packed prediction.  The reader, the writer
  * and the composite type all walk mc_keys.
  */
 #ifndef MC_BLOB_H
@@ -8,8 +8,9 @@
 #include "core/prediction/prediction.h"
 
 #define MC_KEYS 34
+#define MC_FIRST_SCORES_KEY 3 /* the position of "category_scores_codex" */
 
-/* A real blob is about 2 kB, or 3 kB when pretty-printed. */
+/* As JSON without spaces, in which a real blob takes about 2 kB. */
 #define MC_MAX_BLOB_SIZE ((size_t) 64 * 1024)
 
 typedef enum McKeyKind
@@ -40,6 +41,14 @@ extern void mc_set_unknown_key(const char *name, size_t length, McError *error);
 extern bool mc_key_is_nullable(const McKey *key);
 extern const char *mc_label_text(int head, int label);
 extern bool mc_blob_check(const McPrediction *prediction, McError *error);
+
+static inline bool
+mc_check_blob_size(size_t size, McError *error)
+{
+	return size <= MC_MAX_BLOB_SIZE ||
+		   MC_FAIL(error, MC_TOO_LARGE, "the blob is over the limit of %zu kB",
+				   MC_MAX_BLOB_SIZE / 1024);
+}
 
 /* The yes/no heads that a list of categories or a flag says yes to. */
 static inline unsigned

@@ -1,9 +1,7 @@
 #include "core/prediction/policy.h"
 
-#include <json-c/json.h>
-#include <string.h>
-
-#include "core/prediction/json.h"
+#include "core/json/parse.h"
+#include "core/util/spelling.h"
 
 /*
  * The publisher's thresholds, Codex's and then Gemma's, by head.  The first four releases are
@@ -54,46 +52,46 @@ mc_same_policy(const McPolicy *a, const McPolicy *b)
 	return a->rule == b->rule;
 }
 
-static bool
-read_string(json_object *tree, const char *key, const char **string, McError *error)
+static const McNode *
+read_string(const McNode *definition, const char *key, McError *error)
 {
-	json_object *node = json_object_object_get(tree, key);
+	const McNode *node = mc_node_member(definition, key);
 
-	if (!mc_json_expect(node, MC_STRING, key, error))
-		return false;
-	if (json_object_get_string_len(node) == 0)
-		return MC_FAIL(error, MC_INVALID, "key \"%s\" is missing or empty", key);
-	*string = json_object_get_string(node);
-	return true;
+	if (node != NULL && node->kind != MC_NULL && node->kind != MC_STRING)
+		mc_refuse_kind(node, MC_STRING, error);
+	else if (node == NULL || node->length == 0)
+		mc_set_error(error, MC_INVALID, "key \"%s\" is missing or empty", key);
+	else
+		return node;
+	return NULL;
 }
 
 static bool
-read_thresholds(json_object *tree, int teacher, McPolicy *policy, McError *error)
+read_thresholds(const McNode *definition, int teacher, McPolicy *policy, McError *error)
 {
 	const char *name = mc_teacher_names[teacher];
-	json_object *thresholds = json_object_object_get(tree, name);
-	json_object_iter member;
+	const McNode *thresholds = mc_node_member(definition, name);
 
-	if (thresholds == NULL)
+	if (thresholds == NULL || thresholds->kind == MC_NULL)
 		return true;
-	if (!mc_json_expect(thresholds, MC_OBJECT, name, error))
-		return false;
-	json_object_object_foreachC (thresholds, member)
+	if (thresholds->kind != MC_OBJECT)
+		return mc_refuse_kind(thresholds, MC_OBJECT, error);
+	for (const McNode *member = thresholds->first; member != NULL; member = member->next)
 	{
-		double number = json_object_get_double(member.val);
+		double number = member->kind == MC_NUMBER ? mc_node_number(member) : 0;
 		int head;
 
-		if (!mc_find_head(member.key, strlen(member.key), &head, error))
+		if (!mc_find_head(member->key, member->key_length, &head, error))
 			return false;
 		if (!mc_is_yes_no(head))
-			return MC_FAIL(error, MC_INVALID, "\"%s\" is not a yes/no head", member.key);
+			return MC_FAIL(error, MC_INVALID, "\"%s\" is not a yes/no head",
+						   mc_node_key(member).text);
 
 		/* A threshold of 0 or 1 would make mc_closeness() divide by zero. */
-		if (mc_json_kind(member.val) != MC_NUMBER || !(number > 0 && number < 1) ||
-			!((float) number > 0 && (float) number < 1))
+		if (!(number > 0 && number < 1) || !((float) number > 0 && (float) number < 1))
 			return MC_FAIL(error, MC_OUT_OF_RANGE,
 						   "the %s threshold of \"%s\" must be a number above 0 and below 1", name,
-						   member.key);
+						   mc_node_key(member).text);
 		policy->thresholds[teacher][head] = (float) number;
 	}
 	return true;
@@ -123,51 +121,51 @@ check_thresholds(const McPolicy *policy, McError *error)
 }
 
 static bool
-read_policy(json_object *tree, McPolicy *policy, McError *error)
+read_policy(const McNode *definition, McPolicy *policy, McError *error)
 {
-	const char *model_version;
-	const char *rule;
-	json_object_iter member;
+	const McNode *name;
+	const McNode *rule;
 
-	if (mc_json_kind(tree) != MC_OBJECT)
+	if (definition->kind != MC_OBJECT)
 		return MC_FAIL(error, MC_INVALID, "the definition is %s, expected an object",
-					   mc_value_kind_name(mc_json_kind(tree)));
-	json_object_object_foreachC (tree, member)
-	{
-		if (strcmp(member.key, "model_version") != 0 && strcmp(member.key, "rule") != 0 &&
-			strcmp(member.key, "codex") != 0 && strcmp(member.key, "gemma") != 0)
-			return MC_FAIL(error, MC_INVALID, "unknown key \"%s\"",
-						   mc_excerpt(member.key, strlen(member.key)).text);
-	}
-	if (!read_string(tree, "model_version", &model_version, error) ||
-		!read_string(tree, "rule", &rule, error))
+					   mc_value_kind_name(definition->kind));
+	for (const McNode *member = definition->first; member != NULL; member = member->next)
+		if (!mc_node_is_named(member, "model_version") && !mc_node_is_named(member, "rule") &&
+			!mc_node_is_named(member, "codex") && !mc_node_is_named(member, "gemma"))
+			return MC_FAIL(error, MC_INVALID, "unknown key \"%s\"", mc_node_key(member).text);
+	name = read_string(definition, "model_version", error);
+	rule = name != NULL ? read_string(definition, "rule", error) : NULL;
+	if (rule == NULL)
 		return false;
 
-	if (strlen(model_version) > MC_MAX_NAME)
+	if (name->length > MC_MAX_NAME)
 		return MC_FAIL(error, MC_TOO_LARGE, "\"model_version\" is over the limit of %d bytes",
 					   MC_MAX_NAME);
-	memcpy(policy->model_version, model_version, strlen(model_version) + 1);
+	memcpy(policy->model_version, name->text, name->length);
 
-	while (policy->rule < MC_RULES && strcmp(rule, mc_rule_names[policy->rule]) != 0)
+	while (policy->rule < MC_RULES &&
+		   !mc_word_equals(rule->text, rule->length, mc_rule_names[policy->rule]))
 		policy->rule++;
 	if (policy->rule == MC_RULES)
 	{
-		mc_set_error(error, MC_INVALID, "unknown rule \"%s\"", mc_excerpt(rule, strlen(rule)).text);
+		mc_set_error(error, MC_INVALID, "unknown rule \"%s\"",
+					 mc_excerpt(rule->text, rule->length).text);
 		return MC_HINT(error, "The rules are \"scores\", \"quota\" and \"hybrid\".");
 	}
-	return read_thresholds(tree, MC_CODEX, policy, error) &&
-		   read_thresholds(tree, MC_GEMMA, policy, error) && check_thresholds(policy, error);
+	return read_thresholds(definition, MC_CODEX, policy, error) &&
+		   read_thresholds(definition, MC_GEMMA, policy, error) && check_thresholds(policy, error);
 }
 
 /* Read a release's definition: {"model_version", "rule", "codex": {...}, "gemma": {...}}. */
 bool
 mc_policy_from_json(const char *text, size_t length, McPolicy *policy, McError *error)
 {
-	json_object *tree;
+	McArena arena = {0};
+	const McNode *definition = mc_node_from_json(&arena, text, length, error);
 	bool good;
 
 	memset(policy, 0, sizeof(*policy));
-	good = mc_json_parse(text, length, &tree, error) && read_policy(tree, policy, error);
-	json_object_put(tree);
+	good = definition != NULL && read_policy(definition, policy, error);
+	mc_arena_free(&arena);
 	return good;
 }

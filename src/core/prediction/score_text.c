@@ -2,7 +2,6 @@
 
 #include <float.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/util/error.h"
@@ -34,12 +33,6 @@ narrows_safely(double number)
 	memcpy(&bits, &number, sizeof(bits));
 	return ((bits - halfway + MOST_ERROR) & (2 * halfway - 1)) > UINT64_C(2) * MOST_ERROR &&
 		   number >= FLT_MIN && number <= FLT_MAX;
-}
-
-float
-mc_nearest_float(double number, const char *digits)
-{
-	return digits == NULL || narrows_safely(number) ? (float) number : strtof(digits, NULL);
 }
 
 static bool

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/json/parse.h"
 #include "core/record/cell.h"
 #include "core/record/name_list.h"
 #include "core/util/spelling.h"
@@ -12,7 +13,7 @@
 static bool
 is_empty_nest(const McNode *node)
 {
-	if (node->kind != MC_OBJECT || node->packed != NULL)
+	if (node->kind != MC_OBJECT)
 		return false;
 	for (const McNode *member = node->first; member != NULL; member = member->next)
 		if (!is_empty_nest(member))
@@ -65,8 +66,7 @@ mc_set_null(McNode *node)
 static bool
 refuse_kind(const McNode *node, McValueKind kind, McError *error)
 {
-	mc_set_error(error, MC_INVALID, "\"%s\" is %s, expected %s", mc_node_key(node).text,
-				 mc_value_kind_name(node->kind), mc_value_kind_name(kind));
+	mc_refuse_kind(node, kind, error);
 	if (kind == MC_STRING && node->kind == MC_NUMBER)
 		mc_set_hint(
 			error,
@@ -108,6 +108,11 @@ mc_convert_scalar(McNode *node, McLeafKind kind, McError *error)
 										[MC_LEAF_DOUBLE] = MC_NUMBER,
 										[MC_LEAF_TEXT] = MC_STRING};
 
+	if (node->kind == MC_ARRAY && node->length == 1 &&
+		(node->first->kind == kinds[kind] || node->first->kind == MC_NULL))
+		mc_node_become(node, node->first);
+	if (node->kind == MC_NUMBER)
+		node->number = mc_node_number(node);
 	if (node->kind == kinds[kind] || node->kind == MC_NULL)
 		return true;
 	if (node->kind == MC_STRING)
@@ -117,9 +122,6 @@ mc_convert_scalar(McNode *node, McLeafKind kind, McError *error)
 	if (kind == MC_LEAF_BOOLEAN && node->kind == MC_NUMBER &&
 		(node->number == 0 || node->number == 1))
 		mc_node_become(node, &(McNode){.kind = MC_BOOLEAN, .boolean = node->number == 1});
-	else if (node->kind == MC_ARRAY && node->length == 1 &&
-			 (node->first->kind == kinds[kind] || node->first->kind == MC_NULL))
-		mc_node_become(node, node->first);
 	else if (is_empty_nest(node))
 		mc_set_null(node);
 	else
@@ -128,12 +130,12 @@ mc_convert_scalar(McNode *node, McLeafKind kind, McError *error)
 }
 
 static bool
-parse_string(McArena *arena, McNode *node, bool packs, McError *error)
+parse_string(McArena *arena, McNode *node, McError *error)
 {
 	const char *text = node->text;
 	size_t length = mc_cell_trim(&text, node->length);
 	McError cause;
-	const McNode *parsed = mc_node_from_json(arena, text, length, packs, &cause);
+	const McNode *parsed = mc_node_from_json(arena, text, length, &cause);
 
 	if (parsed != NULL)
 	{
@@ -146,11 +148,11 @@ parse_string(McArena *arena, McNode *node, bool packs, McError *error)
 
 /* Make a node an object or an array, which a string may hold as JSON. */
 bool
-mc_convert_nested(McArena *arena, McNode *node, McValueKind kind, bool packs, McError *error)
+mc_convert_nested(McArena *arena, McNode *node, McValueKind kind, McError *error)
 {
 	if (node->kind == MC_ARRAY && node->length == 1 && mc_looks_nested(node->first))
 		mc_node_become(node, node->first);
-	if (mc_looks_nested(node) && !parse_string(arena, node, packs, error))
+	if (mc_looks_nested(node) && !parse_string(arena, node, error))
 		return false;
 	if (node->kind != kind && mc_is_blank(node))
 		mc_set_null(node);
@@ -205,7 +207,7 @@ convert_categories(McArena *arena, McNode *categories, McError *error)
 		mc_node_become(categories, &(McNode){.kind = MC_ARRAY});
 		mc_node_append(categories, only);
 	}
-	if (!mc_convert_nested(arena, categories, MC_ARRAY, false, error))
+	if (!mc_convert_nested(arena, categories, MC_ARRAY, error))
 		return false;
 	for (McNode *category = categories->first; category != NULL; category = category->next)
 		if (category->kind == MC_ARRAY && category->length == 1)
@@ -228,7 +230,7 @@ convert_direct_labels(McArena *arena, McNode *labels, McError *error)
 									   {NULL}};
 	int position = 0;
 
-	if (!mc_convert_nested(arena, labels, MC_ARRAY, false, error))
+	if (!mc_convert_nested(arena, labels, MC_ARRAY, error))
 		return false;
 	if (labels->length > MC_MAX_DIRECT_LABELS)
 		return MC_FAIL(error, MC_TOO_LARGE, "\"direct_labels\" is over the limit of %d labels",
@@ -264,7 +266,7 @@ convert_authors(McArena *arena, McNode *authors, McError *error)
 {
 	static const McDetail details[] = {{"name", MC_LEAF_TEXT}, {"is_ca", MC_LEAF_BOOLEAN}, {NULL}};
 
-	if (holds_list(authors) && !parse_string(arena, authors, false, error))
+	if (holds_list(authors) && !parse_string(arena, authors, error))
 		return false;
 	if (is_empty_nest(authors) || (authors->is_cell && authors->length == 0))
 		mc_set_null(authors);
@@ -335,7 +337,7 @@ mc_convert_leaf(McArena *arena, McNode *node, McLeafId id, McError *error)
 
 	if (id == MC_LEAF_CA_INSTITUTIONS || id == MC_LEAF_FUNDERS || id == MC_LEAF_KEYWORDS)
 	{
-		if (node->is_cell && holds_list(node) && !parse_string(arena, node, false, error))
+		if (node->is_cell && holds_list(node) && !parse_string(arena, node, error))
 			return false;
 		if (node->kind == MC_ARRAY && !join_names(arena, node, error))
 			return false;

@@ -16,8 +16,7 @@ extern bool mc_looks_nested(const McNode *node);
 extern void mc_set_null(McNode *node);
 
 extern bool mc_convert_scalar(McNode *node, McLeafKind kind, McError *error);
-extern bool mc_convert_nested(McArena *arena, McNode *node, McValueKind kind, bool packs,
-							  McError *error);
+extern bool mc_convert_nested(McArena *arena, McNode *node, McValueKind kind, McError *error);
 extern bool mc_convert_detail(McArena *arena, McNode *node, const McDetail *detail, McError *error);
 extern bool mc_convert_leaf(McArena *arena, McNode *node, McLeafId id, McError *error);
 

@@ -34,7 +34,7 @@ mc_refuse_record(const McNode *record, const McNode *id, McError *error)
 			return MC_HINT(error, "Rename or remove it, and \"work_id\" will be the work's id.");
 		return MC_HINT(error, "A work id is W and up to 19 digits, or its OpenAlex URL.");
 	}
-	if (record->packed != NULL || mc_node_member(record, "category_scores_codex") != NULL)
+	if (mc_node_member(record, "category_scores_codex") != NULL)
 	{
 		mc_set_error(error, MC_INVALID, "this is a prediction blob without its work");
 		return MC_HINT(error, "Wrap it as {\"id\": \"W...\", \"prediction\": {...}}.");

@@ -2,7 +2,7 @@
 #ifndef MC_NOT_A_WORK_H
 #define MC_NOT_A_WORK_H
 
-#include "core/record/node.h"
+#include "core/json/node.h"
 
 /* The id is the member that should have been one, or NULL.  Returns false. */
 extern bool mc_refuse_record(const McNode *record, const McNode *id, McError *error);

@@ -8,6 +8,11 @@
 #define MC_KEYS_NAMED 50
 #define MC_OTHER_KEYS "and others"
 
+/* The warning about a blob's unknown keys, which goes on with their list. */
+#define MC_PREDICTION_KEYS "predictions have keys that this metacan does not know: "
+#define MC_PREDICTION_KEYS_HINT                                                                    \
+	"They are kept, and metacan.work_json() gives them back, but no view uses them."
+
 /* It starts as zeros, and there is nothing to free. */
 typedef struct McUnknownKeys
 {

@@ -8,7 +8,8 @@
 #ifndef MC_WORK_H
 #define MC_WORK_H
 
-#include "core/record/node.h"
+#include "core/json/node.h"
+#include "core/prediction/prediction.h"
 
 /* "W", up to 19 digits, and a NUL. */
 #define MC_WORK_ID_SIZE 21
@@ -66,6 +67,7 @@ typedef struct McWork
 	uint64_t supplied;
 	const McNode *leaves[MC_LEAVES]; /* each of its leaf's kind, or NULL if it is empty */
 	const McPrediction *prediction;	 /* or NULL */
+	const McNode *prediction_keys;	 /* an object of the blob's unknown keys, or NULL */
 	unsigned warnings;				 /* a bit for each McWarningId */
 } McWork;
 
@@ -81,7 +83,9 @@ extern const char *mc_work_column(int column);
 extern bool mc_normal_work_id(const char *text, size_t length, char *id);
 extern size_t mc_stored_length(McLeafId id, const McNode *text);
 
+/* These append the fields of binary COPY. */
 extern void mc_work_copy(const McWork *work, McBuffer *row);
 extern void mc_work_copy_leaf(const McWork *work, McLeafId id, McBuffer *row);
+extern void mc_copy_jsonb(const McNode *value, McBuffer *row);
 
 #endif

@@ -3,9 +3,15 @@
 
 #define JSONB_WIRE_VERSION 1
 
-static void
-write_jsonb(const McNode *value, McBuffer *row)
+/* Append a field of type jsonb, which may be NULL. */
+void
+mc_copy_jsonb(const McNode *value, McBuffer *row)
 {
+	if (value == NULL)
+	{
+		mc_buffer_null_field(row);
+		return;
+	}
 	mc_buffer_append_integer(row, mc_node_json_size(value) + 1, 4);
 	mc_buffer_append_integer(row, JSONB_WIRE_VERSION, 1);
 	mc_node_to_json(value, row);
@@ -18,12 +24,7 @@ mc_work_copy_leaf(const McWork *work, McLeafId id, McBuffer *row)
 	const McNode *value = work->leaves[id];
 	uint64_t bits;
 
-	if (value == NULL)
-	{
-		mc_buffer_null_field(row);
-		return;
-	}
-	switch (mc_leaves[id].kind)
+	switch (value != NULL ? mc_leaves[id].kind : MC_LEAF_JSON)
 	{
 		case MC_LEAF_BOOLEAN:
 			mc_buffer_integer_field(row, value->boolean, 1);
@@ -41,7 +42,7 @@ mc_work_copy_leaf(const McWork *work, McLeafId id, McBuffer *row)
 		case MC_LEAF_OBJECT:
 		case MC_LEAF_LIST:
 		case MC_LEAF_JSON:
-			write_jsonb(value, row);
+			mc_copy_jsonb(value, row);
 			break;
 	}
 }

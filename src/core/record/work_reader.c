@@ -7,7 +7,9 @@
 #include "core/record/work_reader.h"
 
 #include <stdio.h>
+#include <strings.h>
 
+#include "core/json/parse.h"
 #include "core/record/blob_reader.h"
 #include "core/record/convert.h"
 #include "core/record/not_a_work.h"
@@ -27,8 +29,10 @@ typedef struct Reading
 	McNode *details[MC_GROUPS][MC_MAX_DETAILS];
 	McNode *given[MC_GROUPS];  /* the member that was the whole group */
 	McNode *stored[MC_GROUPS]; /* the object that is being built for the store */
-	McBlobMembers blob;		   /* the blob's keys that are members of the record itself */
+	McBlob flat;			   /* the blob's keys that are members of the record itself */
 	bool has_blob_keys;
+	const char *flat_prefix; /* that their names share; NULL unless it marks all of a blob's keys */
+	size_t flat_prefix_length;
 	McNode from_labels; /* an object of the members that follow from the direct labels */
 } Reading;
 
@@ -49,7 +53,7 @@ is_same_scalar(const McNode *a, const McNode *b)
 		return false;
 	if (a->kind == MC_STRING)
 		return a->length == b->length && memcmp(a->text, b->text, a->length) == 0;
-	return a->kind == MC_NUMBER ? a->number == b->number
+	return a->kind == MC_NUMBER ? mc_node_number(a) == mc_node_number(b)
 								: a->kind == MC_BOOLEAN && a->boolean == b->boolean;
 }
 
@@ -97,15 +101,22 @@ store(Reading *reading, McGroupId group, McNode *member)
 }
 
 static bool
+list_key(McBuffer *names, const McNode *member, McError *error)
+{
+	McExcerpt key = mc_node_key(member);
+
+	mc_buffer_append(names, key.text, strlen(key.text) + 1);
+	return !names->broken || MC_FAIL_MEMORY(error);
+}
+
+static bool
 keep_unknown(Reading *reading, McGroupId group, McNode *member)
 {
 	McBuffer *names = &reading->reader->unknown_keys;
-	McExcerpt key = mc_node_key(member);
 
 	mc_buffer_append(names, mc_groups[group].name, strlen(mc_groups[group].name));
 	mc_buffer_append(names, ".", group != MC_GROUP_RECORD);
-	mc_buffer_append(names, key.text, strlen(key.text) + 1);
-	return names->broken ? MC_FAIL_MEMORY(reading->error) : store(reading, group, member);
+	return list_key(names, member, reading->error) && store(reading, group, member);
 }
 
 /* Whether a cell holds a user's own text, under the name of one of our objects or lists. */
@@ -180,33 +191,63 @@ check_blob_id(const Reading *reading, const McNode *node)
 }
 
 static bool
-set_prediction(const Reading *reading, const McPrediction *prediction, const McNode *member)
+set_prediction(const Reading *reading, const McBlob *blob, const McNode *member)
 {
 	const McPrediction *earlier = reading->work->prediction;
+	McNode *keys;
 
-	if (prediction == NULL)
+	if (blob->prediction == NULL)
 		return true;
-	if (earlier != NULL && (mc_prediction_size(earlier) != mc_prediction_size(prediction) ||
-							memcmp(earlier, prediction, mc_prediction_size(earlier)) != 0))
+	if (earlier != NULL && (mc_prediction_size(earlier) != mc_prediction_size(blob->prediction) ||
+							memcmp(earlier, blob->prediction, mc_prediction_size(earlier)) != 0 ||
+							(reading->work->prediction_keys != NULL && blob->unknown.length > 0)))
 		return refuse_twice(reading, reading->given[MC_GROUP_PREDICTION], member);
-	reading->work->prediction = prediction;
-	return true;
+	reading->work->prediction = blob->prediction;
+	if (blob->unknown.length == 0)
+		return true;
+
+	reading->work->prediction_keys = keys = mc_node_new(reading->arena, MC_OBJECT, reading->error);
+	if (keys == NULL)
+		return false;
+	*keys = blob->unknown;
+	keys->kind = MC_OBJECT;
+	for (const McNode *key = keys->first; key != NULL; key = key->next)
+		if (!list_key(&reading->reader->prediction_keys, key, reading->error))
+			return false;
+	return mc_check_blob_size(mc_node_json_size(keys), reading->error);
 }
 
 static bool
 read_prediction(Reading *reading, McNode *member)
 {
 	McNode **given = &reading->given[MC_GROUP_PREDICTION];
-	const McPrediction *prediction = NULL;
+	McBlob blob = {0};
 
-	if (!mc_convert_nested(reading->arena, member, MC_OBJECT, true, reading->error) ||
+	if (!mc_convert_nested(reading->arena, member, MC_OBJECT, reading->error) ||
 		!check_blob_id(reading, mc_node_member(member, "id")) ||
-		!mc_read_blob(reading->arena, member, &prediction, reading->error) ||
-		!set_prediction(reading, prediction, member))
+		!mc_read_blob(reading->arena, member, &blob, reading->error) ||
+		!set_prediction(reading, &blob, member))
 		return false;
-	if (prediction != NULL || *given == NULL)
+	if (blob.prediction != NULL || *given == NULL)
 		*given = member;
 	return true;
+}
+
+/* Take an unknown member of the record for a new key of its flat blob, if it is named like one. */
+static bool
+join_flat_blob(Reading *reading, McNode *member)
+{
+	size_t length = reading->flat_prefix_length;
+	const char *key = member->key + length;
+
+	if (reading->flat_prefix == NULL || member->key_length <= length ||
+		memcmp(member->key, reading->flat_prefix, length) != 0 ||
+		mc_node_is_named(member, "abstract") ||
+		mc_find_key(key, member->key_length - length, mc_keys))
+		return false;
+	member->key = key;
+	member->key_length -= length;
+	return mc_node_append(&reading->flat.unknown, member);
 }
 
 /* A null object empties all that it would hold. */
@@ -241,7 +282,7 @@ read_group(Reading *reading, McGroupId within, McGroupId group, McNode *member)
 	if ((group == MC_GROUP_SCORE || within != MC_GROUP_RECORD) && member->kind != MC_OBJECT &&
 		!mc_looks_nested(member))
 		return keep_unknown(reading, within, member);
-	return mc_convert_nested(reading->arena, member, MC_OBJECT, false, reading->error) &&
+	return mc_convert_nested(reading->arena, member, MC_OBJECT, reading->error) &&
 		   read_members(reading, group, member);
 }
 
@@ -264,7 +305,7 @@ read_member(Reading *reading, McGroupId group, McNode *member)
 			return read_detail(reading, group, meaning, member);
 		case MC_ROLE_BLOB_KEY:
 			reading->has_blob_keys = true;
-			return fill(reading, &reading->blob.values[meaning.index], member);
+			return fill(reading, &reading->flat.values[meaning.index], member);
 		case MC_ROLE_BLOB_ID:
 			if (mc_is_blank(member) || work_id_of(member, id))
 				return check_blob_id(reading, member);
@@ -283,6 +324,8 @@ read_member(Reading *reading, McGroupId group, McNode *member)
 			return MC_HINT(reading->error, "Take the suffix off the one that should be loaded, and "
 										   "remove or rename the other.");
 		case MC_ROLE_UNKNOWN:
+			if (group == MC_GROUP_RECORD && join_flat_blob(reading, member))
+				return true;
 			break;
 	}
 	return keep_unknown(reading, group, member);
@@ -316,17 +359,15 @@ static bool
 read_blob_keys(Reading *reading)
 {
 	const McNode *given = reading->given[MC_GROUP_PREDICTION];
-	const McPrediction *prediction;
 
 	for (int i = 0; i < MC_KEYS; i++)
-		if (mc_keys[i].kind == MC_KEY_SCORES && reading->blob.values[i] != NULL)
-			return mc_read_blob_members(reading->arena, &reading->blob, &prediction,
-										reading->error) &&
-				   set_prediction(reading, prediction, reading->blob.values[i]);
+		if (mc_keys[i].kind == MC_KEY_SCORES && reading->flat.values[i] != NULL)
+			return mc_pack_blob(reading->arena, &reading->flat, reading->error) &&
+				   set_prediction(reading, &reading->flat, reading->flat.values[i]);
 
 	for (int i = 0; i < MC_KEYS; i++)
 	{
-		McNode *member = reading->blob.values[i];
+		McNode *member = reading->flat.values[i];
 
 		if (member == NULL || mc_is_blank(member) ||
 			(reading->work->prediction != NULL && is_repeated_in_export(&mc_keys[i], member)))
@@ -391,12 +432,31 @@ store_details(Reading *reading)
 	return true;
 }
 
-/* Find what must be known before the members are read: the id, and whether this was screened. */
+/*
+ * A flat blob's keys are told from the work's by a prefix, as in "prediction.genre_codex".  They
+ * need none where the record has nothing of the work but its id, as in the publisher's own table.
+ */
+static void
+find_flat_prefix(Reading *reading, const McNode *scores, bool has_metadata)
+{
+	const McKey *key = &mc_keys[MC_FIRST_SCORES_KEY];
+	size_t length = scores->key_length > key->length &&
+							strncasecmp(scores->key, "prediction", strlen("prediction")) == 0
+						? scores->key_length - key->length
+						: 0;
+
+	reading->flat_prefix = length > 0 || !has_metadata ? scores->key : NULL;
+	reading->flat_prefix_length = length;
+}
+
+/* Find what must be known before the members are read: the id, a screen and a flat blob. */
 static bool
 identify(Reading *reading, const McNode *record)
 {
 	const McNode *found = NULL;
 	const McNode *empty = NULL;
+	const McNode *scores = NULL;
+	bool has_metadata = false;
 
 	if (record->kind != MC_OBJECT)
 		return mc_refuse_record(record, NULL, reading->error);
@@ -405,12 +465,13 @@ identify(Reading *reading, const McNode *record)
 		McMeaning meaning = mc_meaning_of_member(&reading->reader->names, MC_GROUP_RECORD, member);
 		char id[MC_WORK_ID_SIZE];
 
-		if (meaning.role == MC_ROLE_UNKNOWN &&
-			mc_word_equals(member->key, member->key_length, MC_OLDER_BLOB_KEY))
-		{
-			mc_set_older_blob(reading->error);
-			return false;
-		}
+		if (mc_node_is_named(member, MC_OLDER_BLOB_KEY) &&
+			mc_node_member(record, mc_keys[0].name) == NULL)
+			return mc_refuse_older_blob(reading->error);
+		if (meaning.role == MC_ROLE_BLOB_KEY && meaning.index == MC_FIRST_SCORES_KEY &&
+			!mc_is_blank(member))
+			scores = member;
+		has_metadata |= meaning.role == MC_ROLE_LEAF || meaning.role == MC_ROLE_GROUP;
 		if (meaning.role == MC_ROLE_LEAF && meaning.index == MC_LEAF_SCREEN_N_IN)
 			reading->is_screened |= mc_word_equals(member->key, member->key_length, "n_in");
 		if (meaning.role == MC_ROLE_ID && member->kind == MC_NULL)
@@ -424,6 +485,8 @@ identify(Reading *reading, const McNode *record)
 		memcpy(reading->work->id, id, sizeof(id));
 		found = member;
 	}
+	if (scores != NULL)
+		find_flat_prefix(reading, scores, has_metadata);
 	return found != NULL || mc_refuse_record(record, empty, reading->error);
 }
 
@@ -432,8 +495,8 @@ mc_read_work(McWorkReader *reader, McNode *record, McWork *work, McError *error)
 {
 	Reading reading = {.reader = reader, .arena = &reader->arena, .work = work, .error = error};
 
-	*work = (McWork){.prediction = record->packed};
-	reader->unknown_keys.length = 0;
+	*work = (McWork){0};
+	reader->unknown_keys.length = reader->prediction_keys.length = 0;
 	if (!identify(&reading, record) || !read_members(&reading, MC_GROUP_RECORD, record) ||
 		(reading.has_blob_keys && !read_blob_keys(&reading)) || !keep_from_labels(&reading) ||
 		!store_details(&reading))
@@ -459,7 +522,7 @@ mc_read_work_json(McWorkReader *reader, const char *text, size_t length, McWork 
 
 	work->id[0] = '\0';
 	mc_arena_reset(&reader->arena);
-	record = mc_node_from_json(&reader->arena, text, length, true, error);
+	record = mc_node_from_json(&reader->arena, text, length, error);
 	return record != NULL && mc_read_work(reader, record, work, error);
 }
 
@@ -468,4 +531,5 @@ mc_work_reader_free(McWorkReader *reader)
 {
 	mc_arena_free(&reader->arena);
 	mc_buffer_free(&reader->unknown_keys);
+	mc_buffer_free(&reader->prediction_keys);
 }

@@ -13,7 +13,8 @@
 typedef struct McWorkReader
 {
 	McArena arena;
-	McBuffer unknown_keys; /* of the latest record, shortened, and each ending in a NUL */
+	McBuffer unknown_keys;	  /* of the latest record, shortened, and each ending in a NUL */
+	McBuffer prediction_keys; /* the same for the unknown keys of its blob */
 	McNameCache names;
 } McWorkReader;
 

@@ -41,7 +41,6 @@ fill_number(Walk *walk, McNode *node, Numeric number)
 	if (node->length > MC_MAX_NUMBER_LENGTH)
 		return MC_FAIL(walk->error, MC_TOO_LARGE, "a number is over the limit of %d characters",
 					   MC_MAX_NUMBER_LENGTH);
-	node->number = strtod(node->text, NULL);
 	walk->digits += node->length;
 	return mc_check_record_size(walk->digits, walk->error);
 }
@@ -59,14 +58,13 @@ fill_container(Walk *walk, McNode *node, JsonbContainer *container, int depth)
 		McNode *member;
 
 		if (token == WJB_KEY)
-		{
 			key = value;
-			metacan_require_utf8(key.val.string.val, key.val.string.len);
-		}
 		if (token != WJB_VALUE && token != WJB_ELEM)
 			continue;
 		member = mc_node_new(walk->arena, metacan_jsonb_kind(&value), walk->error);
-		if (member == NULL || !fill_node(walk, member, &value, depth + 1))
+		if (member == NULL ||
+			!metacan_check_utf8(key.val.string.val, key.val.string.len, walk->error) ||
+			!fill_node(walk, member, &value, depth + 1))
 			return false;
 		member->key = key.val.string.val;
 		member->key_length = key.val.string.len;
@@ -94,10 +92,9 @@ fill_node(Walk *walk, McNode *node, const JsonbValue *value, int depth)
 		case MC_NUMBER:
 			return fill_number(walk, node, value->val.numeric);
 		case MC_STRING:
-			metacan_require_utf8(value->val.string.val, value->val.string.len);
 			node->text = value->val.string.val;
 			node->length = value->val.string.len;
-			break;
+			return metacan_check_utf8(node->text, node->length, walk->error);
 		case MC_ARRAY:
 		case MC_OBJECT:
 			return fill_container(walk, node, value->val.binary.data, depth);
@@ -133,9 +130,9 @@ scalar_value(const McNode *node)
 	if (node->kind == MC_NULL)
 		return (JsonbValue){.type = jbvNull};
 	return (JsonbValue){.type = jbvNumeric,
-						.val.numeric = DatumGetNumeric(
-							DirectFunctionCall3(numeric_in, CStringGetDatum(node->text),
-												ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1)))};
+						.val.numeric = DatumGetNumeric(DirectFunctionCall3(
+							numeric_in, CStringGetDatum(pnstrdup(node->text, node->length)),
+							ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1)))};
 }
 
 /* The depth of nodes is limited wherever they are made. */

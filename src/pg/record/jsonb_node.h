@@ -4,7 +4,7 @@
 
 #include "utils/jsonb.h"
 
-#include "core/record/node.h"
+#include "core/json/node.h"
 
 extern McValueKind metacan_jsonb_kind(const JsonbValue *value);
 

@@ -1,14 +1,23 @@
-/* A later prediction replaces an earlier one, but takes no digits away from a score. */
 #include "postgres.h"
 
+#include "access/htup_details.h"
 #include "miscadmin.h"
 #include "utils/array.h"
+#include "utils/datum.h"
 
 #include "pg/record/precision.h"
-#include "pg/types/prediction.h"
+#include "pg/record/prediction_merge.h"
+#include "pg/record/work_merge.h"
+#include "pg/results.h"
 
-PG_FUNCTION_INFO_V1(metacan_merge_predictions);
-PG_FUNCTION_INFO_V1(metacan_is_same_prediction);
+PG_FUNCTION_INFO_V1(metacan_merge_editions);
+
+/* A work's prediction in one release, as one record gave it or as the store has it. */
+typedef struct Edition
+{
+	const McPrediction *prediction;
+	Jsonb *unknown_keys;
+} Edition;
 
 static void
 keep_finer_score(float *score, float other)
@@ -28,48 +37,115 @@ keep_finer_scores(McPrediction *prediction, const McPrediction *other)
 			keep_finer_score(&prediction->scores[teacher][label], other->scores[teacher][label]);
 }
 
-static McPrediction *
-laid_over(const McPrediction *later, const McPrediction *earlier)
+/* A copy of the later prediction, with the finer scores of the earlier one. */
+static const McPrediction *
+laid_over(const McPrediction *later, const McPrediction *earlier, McPredictionSpace *space)
 {
-	McPrediction *merged = (McPrediction *) DatumGetPointer(metacan_prediction_datum(later));
-
-	if (earlier != NULL)
-		keep_finer_scores(merged, earlier);
-	return merged;
+	memcpy(space, later, mc_prediction_size(later));
+	keep_finer_scores(&space->value, earlier);
+	return &space->value;
 }
 
-/* The last of an array of predictions, each laid over the one before.  NULLs are skipped. */
-Datum
-metacan_merge_predictions(PG_FUNCTION_ARGS)
+static bool
+is_identical(const McPrediction *a, const McPrediction *b)
 {
-	ArrayIterator predictions = array_create_iterator(PG_GETARG_ARRAYTYPE_P(0), 0, NULL);
-	McPrediction *merged = NULL;
-	Datum prediction;
-	bool is_null;
+	size_t size = mc_prediction_size(a);
 
-	while (array_iterate(predictions, &prediction, &is_null))
-	{
-		McPrediction *earlier = merged;
+	return size == mc_prediction_size(b) && memcmp(&a->format, &b->format, size - VARHDRSZ) == 0;
+}
 
-		CHECK_FOR_INTERRUPTS();
-		if (is_null)
-			continue;
-		merged = laid_over(DatumGetPrediction(prediction), earlier);
-		if (earlier != NULL)
-			pfree(earlier);
-	}
-	if (merged == NULL)
-		PG_RETURN_NULL();
-	PG_RETURN_POINTER(merged);
+bool
+metacan_repeats_prediction(const McPrediction *later, const McPrediction *earlier)
+{
+	McPredictionSpace space;
+
+	return is_identical(later, earlier) || is_identical(laid_over(later, earlier, &space), earlier);
 }
 
 /* Whether two predictions differ at most in how many digits their scores have. */
-Datum
-metacan_is_same_prediction(PG_FUNCTION_ARGS)
+static bool
+is_same_prediction(const McPrediction *a, const McPrediction *b)
 {
-	const McPrediction *a = laid_over(PG_GETARG_PREDICTION(0), PG_GETARG_PREDICTION(1));
-	const McPrediction *b = laid_over(PG_GETARG_PREDICTION(1), PG_GETARG_PREDICTION(0));
+	McPredictionSpace spaces[2];
 
-	PG_RETURN_BOOL(VARSIZE(a) == VARSIZE(b) &&
-				   memcmp(VARDATA(a), VARDATA(b), VARSIZE(a) - VARHDRSZ) == 0);
+	return is_identical(laid_over(a, b, &spaces[0]), laid_over(b, a, &spaces[1]));
+}
+
+/* Unknown keys describe their own prediction, so they outlive only a repetition of it. */
+static Jsonb *
+merge_unknown_keys(Edition earlier, Edition later)
+{
+	Jsonb *merged;
+	char *json;
+	McError error;
+
+	if (earlier.unknown_keys == NULL || !is_same_prediction(earlier.prediction, later.prediction))
+		return later.unknown_keys;
+	if (later.unknown_keys == NULL)
+		return earlier.unknown_keys;
+	merged = metacan_merge_jsonb(earlier.unknown_keys, later.unknown_keys);
+	if (VARSIZE(merged) <= Max(VARSIZE(earlier.unknown_keys), VARSIZE(later.unknown_keys)))
+		return merged;
+
+	/* Keys accumulate, and an export must still load again. */
+	json = JsonbToCString(NULL, &merged->root, 0);
+	if (!mc_check_blob_size(strlen(json) + strlen(metacan_prediction_to_json(later.prediction)),
+							&error))
+		metacan_raise("prediction", &error);
+	pfree(json);
+	return merged;
+}
+
+/*
+ * The stored edition, which comes first and may be NULL, with each of the others laid over it.  The
+ * result is (prediction, unknown_keys, is_changed), or NULL if that is just what is stored.
+ */
+Datum
+metacan_merge_editions(PG_FUNCTION_ARGS)
+{
+	ArrayIterator predictions = array_create_iterator(PG_GETARG_ARRAYTYPE_P(0), 0, NULL);
+	ArrayIterator keys = array_create_iterator(PG_GETARG_ARRAYTYPE_P(1), 0, NULL);
+	Edition stored = {0};
+	Edition merged = {0};
+	Datum values[3];
+	bool nulls[3] = {0};
+	bool has_same_keys;
+
+	for (int i = 0; array_iterate(predictions, &values[0], &nulls[0]) &&
+					array_iterate(keys, &values[1], &nulls[1]);
+		 i++)
+	{
+		Edition later;
+		McPredictionSpace space;
+
+		CHECK_FOR_INTERRUPTS();
+		if (nulls[0])
+			continue;
+		later =
+			(Edition){DatumGetPrediction(values[0]), nulls[1] ? NULL : DatumGetJsonbP(values[1])};
+		if (i == 0)
+			stored = later;
+		if (merged.prediction != NULL)
+		{
+			later.unknown_keys = merge_unknown_keys(merged, later);
+			later.prediction = (const McPrediction *) DatumGetPointer(
+				metacan_prediction_datum(laid_over(later.prediction, merged.prediction, &space)));
+		}
+		merged = later;
+	}
+
+	values[0] = PointerGetDatum(merged.prediction);
+	values[1] = PointerGetDatum(merged.unknown_keys);
+	nulls[0] = false;
+	nulls[1] = merged.unknown_keys == NULL;
+	has_same_keys =
+		nulls[1] || stored.unknown_keys == NULL
+			? merged.unknown_keys == stored.unknown_keys
+			: datum_image_eq(values[1], PointerGetDatum(stored.unknown_keys), false, -1);
+	if (merged.prediction == NULL || (stored.prediction != NULL && has_same_keys &&
+									  is_identical(merged.prediction, stored.prediction)))
+		PG_RETURN_NULL();
+	values[2] = BoolGetDatum(stored.prediction == NULL || !has_same_keys ||
+							 !is_same_prediction(merged.prediction, stored.prediction));
+	return HeapTupleGetDatum(heap_form_tuple(metacan_result_type(fcinfo, 3), values, nulls));
 }

@@ -15,9 +15,7 @@ typedef struct WorkRow
 } WorkRow;
 
 extern void metacan_check_work_type(TupleDesc type);
-extern Datum metacan_return_record(FunctionCallInfo fcinfo, const WorkRow *row);
 extern void metacan_deform_work(Datum work, WorkRow *row);
-extern Jsonb *metacan_merge_jsonb(Jsonb *stored, Jsonb *patch);
 
 static inline bool
 metacan_is_supplied(const WorkRow *row, int leaf)

@@ -6,14 +6,14 @@
 #include "utils/json.h"
 
 #include "pg/record/work.h"
+#include "pg/record/work_merge.h"
 #include "pg/results.h"
-#include "pg/types/prediction.h"
 
 #define SCREEN_COLUMN (MC_COLUMN_FIRST_LEAF + MC_LEAF_SCREEN)
 #define EXTRA_COLUMN (MC_COLUMN_FIRST_LEAF + MC_LEAF_EXTRA)
 
 PG_FUNCTION_INFO_V1(metacan_work_record);
-PG_FUNCTION_INFO_V1(metacan_work_line);
+PG_FUNCTION_INFO_V1(metacan_record_line);
 PG_FUNCTION_INFO_V1(metacan_usual_text);
 
 static void
@@ -154,24 +154,12 @@ complete_record(StringInfo json, const WorkRow *row)
 	return record;
 }
 
-/* Return a work as a record, without its prediction.  A key that was never supplied is left out. */
-Datum
-metacan_return_record(FunctionCallInfo fcinfo, const WorkRow *row)
-{
-	StringInfoData json;
-
-	if (row->nulls[MC_COLUMN_WORK_ID])
-		PG_RETURN_NULL();
-	open_record(&json, row);
-	PG_RETURN_JSONB_P(complete_record(&json, row));
-}
-
 /*
- * A work and its prediction, which may be NULL, as one line of text.  Going through jsonb would be
- * most of the time of an export, so only a record that has keys to merge does.
+ * A work and the text of its blob, which may be NULL, as one line of text.  Going through jsonb
+ * would be most of the time of an export, so only a record that has keys to merge does.
  */
 Datum
-metacan_work_line(PG_FUNCTION_ARGS)
+metacan_record_line(PG_FUNCTION_ARGS)
 {
 	StringInfoData json;
 	WorkRow row;
@@ -192,20 +180,23 @@ metacan_work_line(PG_FUNCTION_ARGS)
 		json.len -= (int) strlen("}");
 	}
 	append_key(&json, "prediction");
-	appendStringInfoString(
-		&json, PG_ARGISNULL(1) ? "null" : metacan_prediction_to_json(PG_GETARG_PREDICTION(1)));
+	appendStringInfoString(&json, PG_ARGISNULL(1) ? "null" : text_to_cstring(PG_GETARG_TEXT_PP(1)));
 	appendStringInfoChar(&json, '}');
 	PG_RETURN_TEXT_P(cstring_to_text_with_len(json.data, json.len));
 }
 
-/* The record of a row. */
+/* A work as a record, without its prediction.  A key that was never supplied is left out. */
 Datum
 metacan_work_record(PG_FUNCTION_ARGS)
 {
+	StringInfoData json;
 	WorkRow row;
 
 	metacan_deform_work(PG_GETARG_DATUM(0), &row);
-	return metacan_return_record(fcinfo, &row);
+	if (row.nulls[MC_COLUMN_WORK_ID])
+		PG_RETURN_NULL();
+	open_record(&json, &row);
+	PG_RETURN_JSONB_P(complete_record(&json, &row));
 }
 
 /* The text that '' stands for in a column. */

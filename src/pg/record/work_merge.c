@@ -1,4 +1,3 @@
-/* Merges records leaf by leaf: a leaf that is present wins, and an absent one changes nothing. */
 #include "postgres.h"
 
 #include "access/htup_details.h"
@@ -12,12 +11,12 @@
 #include "utils/memutils.h"
 #include "utils/varlena.h"
 
-#include "core/prediction/json.h"
 #include "pg/record/precision.h"
 #include "pg/record/work.h"
+#include "pg/record/work_merge.h"
 #include "pg/results.h"
 
-PG_FUNCTION_INFO_V1(metacan_merge_work);
+PG_FUNCTION_INFO_V1(metacan_merge_records);
 PG_FUNCTION_INFO_V1(metacan_changed_leaves);
 
 /* Merging must not grow a work for ever.  Any one record fits, though jsonb is larger than text. */
@@ -246,7 +245,7 @@ lay_over(Datum work, Datum patch, TupleDesc type, MemoryContext scratch)
 
 /* The stored work, if there is one, with each record of that id laid over it in turn. */
 Datum
-metacan_merge_work(PG_FUNCTION_ARGS)
+metacan_merge_records(PG_FUNCTION_ARGS)
 {
 	TupleDesc type = metacan_result_type(fcinfo, MC_WORK_COLUMNS);
 	NullableDatum work = fcinfo->args[1];

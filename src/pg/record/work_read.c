@@ -17,7 +17,7 @@
 #include "pg/results.h"
 #include "pg/types/prediction.h"
 
-PG_FUNCTION_INFO_V1(metacan_read_records);
+PG_FUNCTION_INFO_V1(metacan_read_works);
 PG_FUNCTION_INFO_V1(metacan_envelopes);
 PG_FUNCTION_INFO_V1(metacan_normal_work_id);
 
@@ -33,6 +33,7 @@ typedef struct Reading
 	/* What the caller is told at the end. */
 	unsigned warnings;
 	McUnknownKeys unknown_keys;
+	McUnknownKeys prediction_keys;
 } Reading;
 
 typedef void (*Visit)(Reading *reading, JsonbValue *node);
@@ -57,6 +58,9 @@ report_findings(const Reading *reading)
 		if ((reading->warnings & MC_WARNING_BIT(id)) != 0)
 			ereport(WARNING,
 					(errmsg("%s", mc_warnings[id].message), errhint("%s", mc_warnings[id].hint)));
+	if (reading->prediction_keys.count > 0)
+		ereport(WARNING, (errmsg(MC_PREDICTION_KEYS "%s", reading->prediction_keys.text),
+						  errhint(MC_PREDICTION_KEYS_HINT)));
 	if (reading->unknown_keys.count > 0)
 		ereport(NOTICE, (errmsg("unknown keys were kept: %s", reading->unknown_keys.text)));
 }
@@ -98,24 +102,29 @@ work_datum(const McWork *work, TupleDesc type)
 static void
 put_record(Reading *reading, JsonbValue *value)
 {
+	McWorkReader *reader = reading->reader;
 	McWork *work = &reading->work;
-	NullableDatum columns[2];
+	NullableDatum columns[3];
 	McNode *record;
 	McError error;
 
 	work->id[0] = '\0';
-	mc_arena_reset(&reading->reader->arena);
-	record = metacan_node_from_jsonb(&reading->reader->arena, value, &error);
-	if (record == NULL || !mc_read_work(reading->reader, record, work, &error))
+	mc_arena_reset(&reader->arena);
+	record = metacan_node_from_jsonb(&reader->arena, value, &error);
+	if (record == NULL || !mc_read_work(reader, record, work, &error))
 		metacan_raise(psprintf("record%s%s", work->id[0] != '\0' ? " " : "", work->id), &error);
 	reading->warnings |= work->warnings;
-	mc_note_unknown_keys(&reading->unknown_keys, reading->reader->unknown_keys.data,
-						 reading->reader->unknown_keys.length);
+	mc_note_unknown_keys(&reading->unknown_keys, reader->unknown_keys.data,
+						 reader->unknown_keys.length);
+	mc_note_unknown_keys(&reading->prediction_keys, reader->prediction_keys.data,
+						 reader->prediction_keys.length);
 
 	columns[0] = metacan_value(work_datum(work, reading->work_type));
-	columns[1] = metacan_value_if(false, 0);
+	columns[1] = columns[2] = metacan_value_if(false, 0);
 	if (work->prediction != NULL)
 		columns[1] = metacan_value(metacan_prediction_datum(work->prediction));
+	if (work->prediction_keys != NULL)
+		columns[2] = metacan_value(JsonbPGetDatum(metacan_node_to_jsonb(work->prediction_keys)));
 	metacan_put_row(reading->fcinfo, columns);
 }
 
@@ -235,9 +244,10 @@ metacan_envelopes(PG_FUNCTION_ARGS)
 	return (Datum) 0;
 }
 
-/* A row (work, prediction) for each record.  The second argument only gives the work's type. */
+/* A row (work, prediction, unknown_keys) for each record.  The second argument only gives a type.
+ */
 Datum
-metacan_read_records(PG_FUNCTION_ARGS)
+metacan_read_works(PG_FUNCTION_ARGS)
 {
 	Jsonb *records;
 	Reading reading = {.fcinfo = fcinfo};

@@ -66,6 +66,8 @@ decode(FunctionCallInfo fcinfo, const McPrediction *prediction)
 	Datum values[MC_KEYS];
 	bool nulls[MC_KEYS];
 
+	if (prediction == NULL)
+		PG_RETURN_NULL();
 	for (int i = 0; i < MC_KEYS; i++)
 	{
 		NullableDatum value = typed_value(prediction, &mc_keys[i]);
@@ -87,22 +89,14 @@ metacan_decode_prediction(PG_FUNCTION_ARGS)
 Datum
 metacan_decode_jsonb(PG_FUNCTION_ARGS)
 {
-	McPredictionSpace space;
-
-	if (!metacan_prediction_from_jsonb(PG_GETARG_JSONB_P(0), &space))
-		PG_RETURN_NULL();
-	return decode(fcinfo, &space.value);
+	return decode(fcinfo, metacan_prediction_from_jsonb(PG_GETARG_JSONB_P(0)));
 }
 
 /* A blob in text or json as a prediction_record. */
 Datum
 metacan_decode_text(PG_FUNCTION_ARGS)
 {
-	McPredictionSpace space;
-
-	if (!metacan_prediction_from_text(PG_GETARG_TEXT_PP(0), &space))
-		PG_RETURN_NULL();
-	return decode(fcinfo, &space.value);
+	return decode(fcinfo, metacan_prediction_from_text(PG_GETARG_TEXT_PP(0)));
 }
 
 /*

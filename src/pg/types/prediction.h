@@ -47,12 +47,8 @@ metacan_free_if_copy(const McPrediction *prediction, Datum datum)
 
 /* prediction_io.c */
 extern Datum metacan_prediction_datum(const McPrediction *prediction);
-extern bool metacan_check_utf8(const char *bytes, size_t length, McError *error);
-extern bool metacan_prediction_from_text(const text *json, McPredictionSpace *space);
-extern bool metacan_prediction_from_jsonb(Jsonb *jsonb, McPredictionSpace *space);
-
-/* prediction_jsonb.c */
-extern bool metacan_pack_jsonb(Jsonb *jsonb, McPredictionSpace *space, McError *error);
+extern const McPrediction *metacan_prediction_from_text(const text *json);
+extern const McPrediction *metacan_prediction_from_jsonb(Jsonb *jsonb);
 
 /* prediction_text.c */
 extern char *metacan_prediction_to_json(const McPrediction *prediction);

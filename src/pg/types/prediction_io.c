@@ -1,14 +1,14 @@
-/* Input, output and casts of type prediction. */
+/* The ways into type prediction, and out of it. */
 #include "postgres.h"
 
 #include "libpq/pqformat.h"
 #include "mb/pg_wchar.h"
 #include "utils/fmgrprotos.h"
 
-#include "core/prediction/absence.h"
-#include "core/prediction/json.h"
+#include "core/json/parse.h"
 #include "core/prediction/wire.h"
-#include "pg/errors.h"
+#include "core/record/blob_reader.h"
+#include "pg/record/jsonb_node.h"
 #include "pg/types/prediction.h"
 
 PG_FUNCTION_INFO_V1(metacan_prediction_in);
@@ -23,6 +23,17 @@ PG_FUNCTION_INFO_V1(metacan_find_prediction_jsonb);
 PG_FUNCTION_INFO_V1(metacan_try_prediction);
 PG_FUNCTION_INFO_V1(metacan_try_prediction_jsonb);
 
+/* All ways in read a blob alike, and differ only in what they make of the result. */
+typedef enum Way
+{
+	CAST, /* refuses an unknown key, which the value cannot hold, and a record without a blob */
+	FIND, /* passes over the first, and gives NULL for the second */
+	TRY	  /* gives NULL for bad input too */
+} Way;
+
+/* An error of the server's would not free an arena, so one serves the whole session. */
+static McArena arena;
+
 /* Copy what core packed into a value of the type. */
 Datum
 metacan_prediction_datum(const McPrediction *prediction)
@@ -35,59 +46,91 @@ metacan_prediction_datum(const McPrediction *prediction)
 	return PointerGetDatum(copy);
 }
 
-/* As metacan_require_utf8(), for try_prediction() and soft errors, which must not raise. */
-bool
-metacan_check_utf8(const char *bytes, size_t length, McError *error)
-{
-	return GetDatabaseEncoding() == PG_UTF8 ||
-		   pg_verify_mbstr(PG_UTF8, bytes, (int) length, true) ||
-		   MC_FAIL(error, MC_INVALID, "the text is not UTF-8");
-}
-
 static bool
-parse(const char *json, size_t length, McPredictionSpace *space, McError *error)
+fits_the_type(const McBlob *blob, McError *error)
 {
-	return metacan_check_utf8(json, length, error) &&
-		   mc_prediction_from_json(json, length, space, error);
+	if (blob->prediction == NULL)
+	{
+		mc_set_error(error, MC_INVALID, "\"prediction\" is null, expected an object");
+		return MC_HINT(error,
+					   "Some works have no prediction; to_prediction() gives NULL for them.");
+	}
+	if (blob->unknown.first == NULL)
+		return true;
+	mc_set_error(error, MC_INVALID, "unknown key \"%s\"", mc_node_key(blob->unknown.first).text);
+	return MC_HINT(error, "The type cannot hold it; to_prediction() passes over such keys.");
 }
 
-/* Raise the reason why text could not be packed, unless it is a record without a prediction. */
-static void
-raise_unless_absent(const char *json, size_t length, McError *error)
+/* Pack a value, which is NULL if its source has set the error.  The context is for soft errors. */
+static const McPrediction *
+pack(McNode *value, Way way, Node *context, McError *error)
 {
-	McError ignored;
+	McBlob blob = {0};
+	bool good = value != NULL && mc_find_blob(&arena, value, &blob, error) &&
+				(way != CAST || fits_the_type(&blob, error));
+	Datum copy = good && blob.prediction != NULL ? metacan_prediction_datum(blob.prediction) : 0;
 
-	if (!metacan_check_utf8(json, length, &ignored) ||
-		!mc_prediction_is_absent(json, length, error))
-		metacan_raise("prediction", error);
+	mc_arena_reset(&arena);
+
+	/* Running out of memory says nothing about the input, so it is an error even in a try. */
+	if (!good && (way != TRY || error->kind == MC_OUT_OF_MEMORY))
+		metacan_save_error(context, "prediction", error);
+	return (const McPrediction *) DatumGetPointer(copy);
 }
 
-/* Pack text or json.  Returns false for a record without a prediction, and raises for a bad one. */
-bool
-metacan_prediction_from_text(const text *json, McPredictionSpace *space)
+static const McPrediction *
+pack_string(const char *json, size_t length, Way way, Node *context)
 {
 	McError error;
 
-	if (parse(VARDATA_ANY(json), VARSIZE_ANY_EXHDR(json), space, &error))
-		return true;
-	raise_unless_absent(VARDATA_ANY(json), VARSIZE_ANY_EXHDR(json), &error);
-	return false;
+	/* A table from a spreadsheet has empty text where a work has no prediction. */
+	if (length == 0 && way != CAST)
+		return NULL;
+	mc_arena_reset(&arena);
+	return pack(metacan_check_utf8(json, length, &error)
+					? mc_node_from_json(&arena, json, length, &error)
+					: NULL,
+				way, context, &error);
+}
+
+/* Type json is stored as text is. */
+static const McPrediction *
+pack_text(const text *json, Way way)
+{
+	return pack_string(VARDATA_ANY(json), VARSIZE_ANY_EXHDR(json), way, NULL);
+}
+
+static const McPrediction *
+pack_jsonb(Jsonb *jsonb, Way way)
+{
+	JsonbValue root;
+	McError error;
+
+	if (!JsonbExtractScalar(&jsonb->root, &root))
+		JsonbToJsonbValue(jsonb, &root);
+	mc_arena_reset(&arena);
+	return pack(metacan_node_from_jsonb(&arena, &root, &error), way, NULL, &error);
+}
+
+static Datum
+result(FunctionCallInfo fcinfo, const McPrediction *prediction)
+{
+	fcinfo->isnull = prediction == NULL;
+	return PointerGetDatum(prediction);
+}
+
+/* As to_prediction() reads text or json, so NULL for a record without a prediction. */
+const McPrediction *
+metacan_prediction_from_text(const text *json)
+{
+	return pack_text(json, FIND);
 }
 
 /* The same for jsonb. */
-bool
-metacan_prediction_from_jsonb(Jsonb *jsonb, McPredictionSpace *space)
+const McPrediction *
+metacan_prediction_from_jsonb(Jsonb *jsonb)
 {
-	McError error;
-	const char *json;
-
-	if (metacan_pack_jsonb(jsonb, space, &error))
-		return true;
-	if (VARSIZE(jsonb) > MC_MAX_RECORD_SIZE)
-		metacan_raise("prediction", &error);
-	json = JsonbToCString(NULL, &jsonb->root, (int) VARSIZE(jsonb));
-	raise_unless_absent(json, strlen(json), &error);
-	return false;
+	return pack_jsonb(jsonb, FIND);
 }
 
 /* Text input: the blob's JSON, or a whole work record. */
@@ -95,13 +138,50 @@ Datum
 metacan_prediction_in(PG_FUNCTION_ARGS)
 {
 	const char *json = PG_GETARG_CSTRING(0);
-	McPredictionSpace space;
-	McError error;
 
-	if (parse(json, strlen(json), &space, &error))
-		return metacan_prediction_datum(&space.value);
-	metacan_save_error(fcinfo->context, "prediction", &error);
-	return (Datum) 0;
+	PG_RETURN_POINTER(pack_string(json, strlen(json), CAST, fcinfo->context));
+}
+
+/* The cast from text and from json. */
+Datum
+metacan_text_to_prediction(PG_FUNCTION_ARGS)
+{
+	return result(fcinfo, pack_text(PG_GETARG_TEXT_PP(0), CAST));
+}
+
+/* The cast from jsonb. */
+Datum
+metacan_jsonb_to_prediction(PG_FUNCTION_ARGS)
+{
+	return result(fcinfo, pack_jsonb(PG_GETARG_JSONB_P(0), CAST));
+}
+
+/* to_prediction() of text or json. */
+Datum
+metacan_find_prediction(PG_FUNCTION_ARGS)
+{
+	return result(fcinfo, pack_text(PG_GETARG_TEXT_PP(0), FIND));
+}
+
+/* to_prediction() of jsonb. */
+Datum
+metacan_find_prediction_jsonb(PG_FUNCTION_ARGS)
+{
+	return result(fcinfo, pack_jsonb(PG_GETARG_JSONB_P(0), FIND));
+}
+
+/* try_prediction() of text or json. */
+Datum
+metacan_try_prediction(PG_FUNCTION_ARGS)
+{
+	return result(fcinfo, pack_text(PG_GETARG_TEXT_PP(0), TRY));
+}
+
+/* try_prediction() of jsonb. */
+Datum
+metacan_try_prediction_jsonb(PG_FUNCTION_ARGS)
+{
+	return result(fcinfo, pack_jsonb(PG_GETARG_JSONB_P(0), TRY));
 }
 
 /* Text output: the blob's JSON. */
@@ -145,91 +225,10 @@ metacan_prediction_send(PG_FUNCTION_ARGS)
 	PG_RETURN_BYTEA_P(wire);
 }
 
-/* The cast from text and from json, which is stored as text is. */
-Datum
-metacan_text_to_prediction(PG_FUNCTION_ARGS)
-{
-	const text *json = PG_GETARG_TEXT_PP(0);
-	McPredictionSpace space;
-	McError error;
-
-	if (!parse(VARDATA_ANY(json), VARSIZE_ANY_EXHDR(json), &space, &error))
-		metacan_raise("prediction", &error);
-	return metacan_prediction_datum(&space.value);
-}
-
-/* The cast from jsonb. */
-Datum
-metacan_jsonb_to_prediction(PG_FUNCTION_ARGS)
-{
-	McPredictionSpace space;
-	McError error;
-
-	if (!metacan_pack_jsonb(PG_GETARG_JSONB_P(0), &space, &error))
-		metacan_raise("prediction", &error);
-	return metacan_prediction_datum(&space.value);
-}
-
 /* The cast to jsonb. */
 Datum
 metacan_prediction_to_jsonb(PG_FUNCTION_ARGS)
 {
 	return DirectFunctionCall1(
 		jsonb_in, CStringGetDatum(metacan_prediction_to_json(PG_GETARG_PREDICTION(0))));
-}
-
-/* to_prediction() of text or json. */
-Datum
-metacan_find_prediction(PG_FUNCTION_ARGS)
-{
-	McPredictionSpace space;
-
-	if (!metacan_prediction_from_text(PG_GETARG_TEXT_PP(0), &space))
-		PG_RETURN_NULL();
-	return metacan_prediction_datum(&space.value);
-}
-
-/* to_prediction() of jsonb. */
-Datum
-metacan_find_prediction_jsonb(PG_FUNCTION_ARGS)
-{
-	McPredictionSpace space;
-
-	if (!metacan_prediction_from_jsonb(PG_GETARG_JSONB_P(0), &space))
-		PG_RETURN_NULL();
-	return metacan_prediction_datum(&space.value);
-}
-
-/* Running out of memory says nothing about the input, so it is an error even here. */
-static Datum
-null_for_bad_input(FunctionCallInfo fcinfo, const McError *error)
-{
-	if (error->kind == MC_OUT_OF_MEMORY)
-		metacan_raise("prediction", error);
-	PG_RETURN_NULL();
-}
-
-/* The prediction in text or json, or NULL where input would be refused. */
-Datum
-metacan_try_prediction(PG_FUNCTION_ARGS)
-{
-	const text *json = PG_GETARG_TEXT_PP(0);
-	McPredictionSpace space;
-	McError error;
-
-	if (!parse(VARDATA_ANY(json), VARSIZE_ANY_EXHDR(json), &space, &error))
-		return null_for_bad_input(fcinfo, &error);
-	return metacan_prediction_datum(&space.value);
-}
-
-/* The same for jsonb. */
-Datum
-metacan_try_prediction_jsonb(PG_FUNCTION_ARGS)
-{
-	McPredictionSpace space;
-	McError error;
-
-	if (!metacan_pack_jsonb(PG_GETARG_JSONB_P(0), &space, &error))
-		return null_for_bad_input(fcinfo, &error);
-	return metacan_prediction_datum(&space.value);
 }

@@ -51,10 +51,10 @@ check_records(json_object *expected, const char *before, const char *array, size
 static bool
 is_array_of_objects(json_object *tree)
 {
-	if (mc_json_kind(tree) != MC_ARRAY)
+	if (!json_object_is_type(tree, json_type_array))
 		return false;
 	for (size_t i = 0; i < json_object_array_length(tree); i++)
-		if (mc_json_kind(json_object_array_get_idx(tree, i)) != MC_OBJECT)
+		if (!json_object_is_type(json_object_array_get_idx(tree, i), json_type_object))
 			return false;
 	return true;
 }

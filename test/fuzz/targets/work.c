@@ -1,6 +1,6 @@
 /*
  * A work record.  Its row is fit for COPY.  Neither the row nor a refusal depends on the order of
- * the keys, or on whether the token screen or json-c read the blob.
+ * the keys, or on whether the shortcut or json-c read the text.
  */
 #include "../properties.h"
 
@@ -25,6 +25,17 @@ reverse_keys(McNode *node)
 	node->first = reversed;
 }
 
+static const McNode *
+namesake(const McNode *object, const McNode *member)
+{
+	const McNode *other = object->first;
+
+	while (other != NULL && (other->key_length != member->key_length ||
+							 memcmp(other->key, member->key, member->key_length) != 0))
+		other = other->next;
+	return other;
+}
+
 static bool
 same_node(const McNode *a, const McNode *b)
 {
@@ -33,14 +44,14 @@ same_node(const McNode *a, const McNode *b)
 	if (a == NULL || b == NULL || a->kind != b->kind)
 		return a == b;
 	if (a->kind == MC_NUMBER)
-		return a->number == b->number;
+		return mc_node_number(a) == mc_node_number(b);
 	if (a->boolean != b->boolean || a->length != b->length ||
 		(a->kind == MC_STRING && memcmp(a->text, b->text, a->length) != 0))
 		return false;
 	other = b->first;
 	for (const McNode *member = a->first; member != NULL; member = member->next)
 	{
-		if (!same_node(member, a->kind == MC_OBJECT ? mc_node_member(b, member->key) : other))
+		if (!same_node(member, a->kind == MC_OBJECT ? namesake(b, member) : other))
 			return false;
 		other = other->next;
 	}
@@ -54,6 +65,7 @@ check_same_work(const McWork *a, const McWork *b)
 	assert(a->prediction == NULL || b->prediction == NULL
 			   ? a->prediction == b->prediction
 			   : same_prediction(a->prediction, b->prediction));
+	assert(same_node(a->prediction_keys, b->prediction_keys));
 	for (int leaf = 0; leaf < MC_LEAVES; leaf++)
 		assert(same_node(a->leaves[leaf], b->leaves[leaf]));
 }
@@ -75,7 +87,7 @@ LLVMFuzzerTestOneInput(const char *data, size_t size)
 	else
 		check_refusal(&errors[0]);
 
-	record = mc_node_from_json(&readers[1].arena, data, size, false, &errors[1]);
+	record = mc_node_from_json_c(&readers[1].arena, data, size, &errors[1]);
 	if (record == NULL)
 		assert(!accepted);
 	else

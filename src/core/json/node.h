@@ -1,6 +1,6 @@
 /*
- * A record as any parser hands it to the record reader.  json-c, a CSV row and the server's jsonb
- * all build these nodes, so whatever a record means is decided once, after them.
+ * A record or a blob, as every source hands it to the readers.  JSON text, a CSV row and the
+ * server's jsonb all build these nodes, so whatever a value means is decided once, after them.
  *
  * Nodes live in an arena, which is emptied between records.  Their text is counted, and may lie in
  * the caller's memory.  A function that returns NULL has set the error.
@@ -8,22 +8,33 @@
 #ifndef MC_NODE_H
 #define MC_NODE_H
 
-#include "core/prediction/json.h"
+#include <stdlib.h>
+
+#include "core/json/text.h"
+
+typedef enum McValueKind
+{
+	MC_NULL,
+	MC_BOOLEAN,
+	MC_NUMBER,
+	MC_STRING,
+	MC_ARRAY,
+	MC_OBJECT
+} McValueKind;
 
 typedef struct McNode
 {
 	McValueKind kind;
 	bool boolean;
-	bool is_cell; /* a string from CSV, where "NA" may be null and a column may be a user's */
-	double number;
-	const char *text; /* of a string; or a number's digits, which end in a NUL */
+	bool is_cell;	  /* a string from CSV, where "NA" may be null and a column may be a user's */
+	double number;	  /* once mc_convert_scalar() has read it; most are scores, and never are */
+	const char *text; /* of a string; or a number's digits, before a byte that ends a number */
 	size_t length;	  /* of the text in bytes, of an array or an object in members */
 	const char *key;  /* within an object */
 	size_t key_length;
 	struct McNode *first;
 	struct McNode *last;
 	struct McNode *next;
-	const McPrediction *packed; /* of a blob that is packed already; only its "id" is a member */
 } McNode;
 
 /* It starts as zeros. */
@@ -42,21 +53,33 @@ extern void mc_arena_free(McArena *arena);
 extern McNode *mc_node_new(McArena *arena, McValueKind kind, McError *error);
 extern bool mc_node_copy_text(McArena *arena, McNode *node, const char *text, size_t length,
 							  McError *error);
-extern void mc_node_append(McNode *node, McNode *member);
+extern bool mc_node_append(McNode *node, McNode *member);
 extern void mc_node_become(McNode *node, const McNode *other);
 extern McNode *mc_node_member(const McNode *object, const char *key);
 
-/* Only text that is a record or a blob may be packed, since a packed blob cannot be written. */
-extern McNode *mc_node_from_json(McArena *arena, const char *text, size_t length, bool packs,
-								 McError *error);
+extern const char *mc_value_kind_name(McValueKind kind);
+extern bool mc_refuse_kind(const McNode *node, McValueKind kind, McError *error);
+
 extern void mc_node_to_json(const McNode *node, McBuffer *json);
 extern size_t mc_node_json_size(const McNode *node);
+
+static inline double
+mc_node_number(const McNode *node)
+{
+	return node->text != NULL ? strtod(node->text, NULL) : node->number;
+}
 
 /* The key, for a message.  An element of an array has none. */
 static inline McExcerpt
 mc_node_key(const McNode *node)
 {
 	return mc_excerpt(node->key != NULL ? node->key : "", node->key_length);
+}
+
+static inline bool
+mc_node_is_named(const McNode *node, const char *key)
+{
+	return node->key_length == strlen(key) && memcmp(node->key, key, node->key_length) == 0;
 }
 
 static inline void

@@ -5,10 +5,8 @@
  * Even in strict mode json-c accepts NaN, single quotes and "1.", cuts a key at \u0000 and replaces
  * half a surrogate pair.  Such tokens are refused.  It also clamps long integers, and version 0.16
  * mangles some whole surrogate pairs.  Those are rewritten in a form that it reads rightly.
- *
- * The pass can also spare json-c what it has already walked itself: see McShortcuts.
  */
-#include "core/prediction/json.h"
+#include "core/json/screen.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,9 +16,6 @@
 #define MAX_LENGTH_WITH_EXPONENT 400
 #define MAX_EXPONENT_DIGITS 3
 
-/* A shorter string costs json-c less than its mark would cost us. */
-#define LONG_STRING 20
-
 typedef struct Screen
 {
 	const char *start;
@@ -28,9 +23,7 @@ typedef struct Screen
 	const char *end;
 	const char *key; /* the latest, to say where a fault is */
 	size_t key_length;
-	int depth;
 	int values;
-	McShortcuts shortcuts; /* its blob is NULL once that has been filled */
 	McBuffer *rewritten;
 	const char *copied; /* the text before this is in the rewritten one */
 	McError *error;
@@ -99,48 +92,10 @@ screen_escape(Screen *screen)
 	return true;
 }
 
-/* Just after a key "prediction" of the record itself. */
-static void
-pack_blob(Screen *screen)
-{
-	static const char mark[] = "\"" MC_PACKED_MARK "\"";
-	const char *colon = mc_json_skip_spaces(screen->at, screen->end);
-	const char *after;
-
-	if (colon == screen->end || *colon != ':')
-		return;
-	after = mc_pack_plain_blob(colon + 1, screen->end, screen->shortcuts.blob);
-	if (after == NULL)
-		return;
-	screen->at = after;
-	screen->values += screen->shortcuts.blob->values;
-	screen->shortcuts.blob = NULL;
-	rewrite(screen, colon + 1, mark, sizeof(mark) - 1);
-}
-
-/* Just after a string without escapes, which stays as it is if it is a key. */
-static void
-mark_string(Screen *screen, const char *first)
-{
-	const char *next = mc_json_skip_spaces(screen->at, screen->end);
-	char mark[16];
-	char *at = mark + sizeof(mark);
-
-	if (next < screen->end && *next == ':')
-		return;
-	*--at = '"';
-	for (size_t offset = first - screen->start; offset > 0; offset /= 10)
-		*--at = (char) ('0' + offset % 10);
-	*--at = MC_PLAIN_STRING_MARK[0];
-	rewrite(screen, first, at, mark + sizeof(mark) - at);
-}
-
 static bool
 screen_string(Screen *screen)
 {
-	static const char blob_key[] = "prediction\"";
 	const char *first = ++screen->at;
-	bool is_plain = true;
 
 	for (;;)
 	{
@@ -153,7 +108,6 @@ screen_string(Screen *screen)
 			break;
 		if (*at != '\\')
 			return refuse(screen, "a line break or control character inside a string");
-		is_plain = false;
 		if (!screen_escape(screen))
 			return false;
 	}
@@ -162,33 +116,7 @@ screen_string(Screen *screen)
 		screen->key = first;
 		screen->key_length = screen->at - 1 - first;
 	}
-	if (screen->shortcuts.long_strings && is_plain && screen->at - first > LONG_STRING)
-		mark_string(screen, first);
-	else if (screen->at - first == sizeof(blob_key) - 1 && screen->depth == 1 &&
-			 screen->shortcuts.blob != NULL && memcmp(first, blob_key, sizeof(blob_key) - 1) == 0)
-		pack_blob(screen);
 	return true;
-}
-
-static bool
-skip_either(Screen *screen, char one, char other)
-{
-	if (screen->at == screen->end || (*screen->at != one && *screen->at != other))
-		return false;
-	screen->at++;
-	return true;
-}
-
-static size_t
-skip_digits(Screen *screen)
-{
-	const char *first = screen->at;
-	const char *at = first;
-
-	while (at < screen->end && *at >= '0' && *at <= '9')
-		at++;
-	screen->at = at;
-	return at - first;
 }
 
 static bool
@@ -216,38 +144,63 @@ refuse_stranger(const Screen *screen, const char *otherwise)
 }
 
 static bool
+skip_either(const char **at, const char *end, char one, char other)
+{
+	bool is_there = *at < end && (**at == one || **at == other);
+
+	*at += is_there;
+	return is_there;
+}
+
+static size_t
+skip_digits(const char **at, const char *end)
+{
+	const char *first = *at;
+
+	while (*at < end && **at >= '0' && **at <= '9')
+		(*at)++;
+	return *at - first;
+}
+
+/* Move past a number, and return NULL; or stop at what is wrong with it, and return that. */
+const char *
+mc_json_skip_number(const char **restrict at, const char *end)
+{
+	const char *first = *at;
+	ptrdiff_t longest = MC_MAX_NUMBER_LENGTH;
+	size_t digits;
+
+	skip_either(at, end, '-', '-');
+	digits = skip_digits(at, end);
+	if (digits == 0 || (digits > 1 && *(*at - digits) == '0') ||
+		(skip_either(at, end, '.', '.') && skip_digits(at, end) == 0))
+		return "a malformed number";
+	if (skip_either(at, end, 'e', 'E'))
+	{
+		longest = MAX_LENGTH_WITH_EXPONENT;
+		skip_either(at, end, '+', '-');
+		digits = skip_digits(at, end);
+		if (digits == 0 || digits > MAX_EXPONENT_DIGITS)
+			return "an exponent needs 1 to 3 digits";
+	}
+	if (*at - first > longest)
+		return "a number past the limit of 1500 characters, or 400 with an exponent";
+	return NULL;
+}
+
+static bool
 screen_number(Screen *screen)
 {
 	const char *first = screen->at;
-	ptrdiff_t longest = MC_MAX_NUMBER_LENGTH;
-	const char *after_integer;
-	size_t digits;
-
-	skip_either(screen, '-', '-');
-	digits = skip_digits(screen);
-	if (digits == 0 || (digits > 1 && *(screen->at - digits) == '0'))
-		return refuse_stranger(screen, "a malformed number");
-	after_integer = screen->at;
-	if (skip_either(screen, '.', '.') && skip_digits(screen) == 0)
-		return refuse(screen, "a malformed number");
-	if (skip_either(screen, 'e', 'E'))
-	{
-		longest = MAX_LENGTH_WITH_EXPONENT;
-		skip_either(screen, '+', '-');
-		digits = skip_digits(screen);
-		if (digits == 0 || digits > MAX_EXPONENT_DIGITS)
-			return refuse(screen, "an exponent needs 1 to 3 digits");
-	}
-	if (screen->at - first > longest)
-		return refuse(screen,
-					  "a number past the limit of 1500 characters, or 400 with an exponent");
+	const char *digit = first + 1;
+	const char *fault = mc_json_skip_number(&screen->at, screen->end);
 
 	/* json-c would take a sign or a point that follows as part of the number. */
-	if (screen->at < screen->end && strchr("+-.eE", *screen->at) != NULL)
-		return refuse(screen, "a malformed number");
+	if (fault != NULL || (screen->at < screen->end && strchr("+-.eE", *screen->at) != NULL))
+		return refuse_stranger(screen, fault != NULL ? fault : "a malformed number");
 
-	/* With an exponent it is a double to json-c, which then keeps its digits. */
-	if (screen->at == after_integer && screen->at - first > MAX_INTEGER_LENGTH)
+	/* With an exponent a long integer is a double to json-c, which then keeps its digits. */
+	if (skip_digits(&digit, screen->end) >= MAX_INTEGER_LENGTH && digit == screen->at)
 		rewrite(screen, screen->at, "e0", 2);
 	return true;
 }
@@ -271,16 +224,11 @@ screen_token(Screen *screen)
 	{
 		case '{':
 		case '[':
-			screen->depth++;
+		case ',':
 			screen->values++;
 			break;
 		case '}':
 		case ']':
-			screen->depth--;
-			break;
-		case ',':
-			screen->values++;
-			break;
 		case ':':
 		case ' ':
 		case '\t':
@@ -303,13 +251,11 @@ screen_token(Screen *screen)
  * not empty.
  */
 bool
-mc_json_screen(const char *text, size_t length, McShortcuts shortcuts, McBuffer *rewritten,
-			   McError *error)
+mc_json_screen(const char *text, size_t length, McBuffer *rewritten, McError *error)
 {
 	Screen screen = {.start = text,
 					 .at = text,
 					 .end = text + length,
-					 .shortcuts = shortcuts,
 					 .rewritten = rewritten,
 					 .copied = text,
 					 .error = error};

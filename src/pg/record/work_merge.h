@@ -1,0 +1,9 @@
+/* Merges records leaf by leaf: a leaf that is present wins, and an absent one changes nothing. */
+#ifndef METACAN_WORK_MERGE_H
+#define METACAN_WORK_MERGE_H
+
+#include "utils/jsonb.h"
+
+extern Jsonb *metacan_merge_jsonb(Jsonb *stored, Jsonb *patch);
+
+#endif
