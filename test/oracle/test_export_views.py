@@ -44,7 +44,8 @@ def store(module_db):
                metacan.save_cohort('other', ARRAY(SELECT work_id FROM metacan.works OFFSET 390));
         SELECT FROM metacan.draw_audit('first', 'about_ca_topic', 6, 1);
         SELECT FROM metacan.draw_audit('second', 'about_ca_topic', 3, 2);
-        SELECT metacan.record_verdict(audit, work_id, CASE WHEN year % 2 = 0 THEN 'yes' ELSE 'no' END)
+        SELECT metacan.record_verdict(audit, work_id,
+                                      CASE WHEN year % 2 = 0 THEN 'yes' ELSE 'no' END)
         FROM metacan.audit_verdicts WHERE audit = 'first'""")
     module_db.execute(OWN_VIEW)
     module_db.execute('GRANT SELECT ON "Mes années" TO PUBLIC')

@@ -67,6 +67,7 @@ DECLARE
     known_rows real;
 BEGIN
     PERFORM metacan_store.check_caller('metacan_store.finish_load');
+    PERFORM metacan_store.gain_abstracts(NULL) WHERE works_written > 0;
     FOR target, written IN
         VALUES ('metacan_store.works', works_written), ('metacan_store.predictions', predictions_written),
                ('metacan_store.releases', least(predictions_written, 1))

@@ -10,6 +10,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#define MOST_FAILURE_FUNCTIONS 4
 #define BAR_WIDTH 30
 #define ERASE_LINE "\r\033[K"
 
@@ -18,7 +19,7 @@ const char *program_name = "metacan";
 static bool shows_progress;
 static uint64_t expected_bytes; /* 0 if some input is a pipe */
 static const char *volatile unfinished_file;
-static void (*_Atomic failure_function)(const char *message);
+static _Atomic FailureFunction failure_functions[MOST_FAILURE_FUNCTIONS];
 
 /*
  * The next file or socket to be opened would take the number of a closed stream, and our messages
@@ -41,11 +42,28 @@ remove_on_failure(const char *path)
 	unfinished_file = path;
 }
 
-/* Name the function that hears of a failure. */
+/* Add a function that hears of a failure. */
 void
-call_on_failure(void (*function)(const char *message))
+call_on_failure(FailureFunction function)
 {
-	failure_function = function;
+	static int count;
+
+	if (count == MOST_FAILURE_FUNCTIONS)
+		abort();
+	failure_functions[count++] = function;
+}
+
+/* Each is taken away before it is called, since it may fail in its turn. */
+static void
+call_failure_functions(const char *message)
+{
+	for (int i = MOST_FAILURE_FUNCTIONS - 1; i >= 0; i--)
+	{
+		FailureFunction function = atomic_exchange(&failure_functions[i], NULL);
+
+		if (function != NULL)
+			function(message);
+	}
 }
 
 static void
@@ -75,8 +93,6 @@ report(const char *level, const char *format, ...)
 void
 fatal(const char *hint, const char *format, ...)
 {
-	/* The function is taken away first, since it may fail in its turn. */
-	void (*function)(const char *message) = atomic_exchange(&failure_function, NULL);
 	va_list arguments;
 	char message[2048];
 
@@ -87,8 +103,7 @@ fatal(const char *hint, const char *format, ...)
 	if (hint != NULL && hint[0] != '\0')
 		report("hint", "%s", hint);
 	remove_unfinished_file();
-	if (function != NULL)
-		function(message);
+	call_failure_functions(message);
 	_exit(EXIT_FAILURE);
 }
 

@@ -23,8 +23,10 @@ extern void fatal(const char *hint, const char *format, ...) MC_PRINTF(2, 3)
 /* Have fatal() and an interruption delete this file.  The path must last; NULL spares the file. */
 extern void remove_on_failure(const char *path);
 
-/* Have fatal() pass its message to this function before it exits, on whichever thread it runs. */
-extern void call_on_failure(void (*function)(const char *message));
+/* Have fatal() call this before it exits, on whichever thread it runs.  The latest is called first.
+ */
+typedef void (*FailureFunction)(const char *message);
+extern void call_on_failure(FailureFunction function);
 
 /* What fatal() does before it exits, in a form that is safe in a signal handler. */
 extern void report_interruption(const char *hint);

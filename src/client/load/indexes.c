@@ -10,7 +10,6 @@
 #include "client/load/indexes.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
 
@@ -26,9 +25,6 @@
 /* For fewer records than this, dropping the indexes costs more than it saves. */
 #define FEWEST_WORTH_REBUILDING 1000
 
-/* Version 18 of libpq has about fifty. */
-#define MOST_OPTIONS 128
-
 /* Nothing may end the transaction early: no timeout, and no notice that finds the client gone. */
 #define TRANSACTION(call)                                                                          \
 	"BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL search_path = pg_catalog, pg_temp; "          \
@@ -43,41 +39,17 @@ static int first_socket;
 
 /* Let a load that failed roll back, and return only when the store has its indexes again. */
 static void
-await_builds(void)
+await_builds(const char *message)
 {
 	PGresult *result;
 
+	(void) message;
 	if (second_session == NULL)
 		return;
 	shutdown(first_socket, SHUT_RDWR);
 	while ((result = PQgetResult(second_session)) != NULL)
 		PQclear(result);
 	PQfinish(second_session);
-}
-
-/* To the same server, in the same way and with any password that was typed; or NULL. */
-static PGconn *
-connect_again(PGconn *server)
-{
-	PQconninfoOption *options = must_have(PQconninfo(server));
-	const char *keys[MOST_OPTIONS + 1] = {0};
-	const char *values[MOST_OPTIONS + 1] = {0};
-	PGconn *session;
-
-	for (int i = 0; i < MOST_OPTIONS && options[i].keyword != NULL; i++)
-	{
-		keys[i] = options[i].keyword;
-		values[i] = strcmp(keys[i], "host") == 0	   ? PQhost(server)
-					: strcmp(keys[i], "hostaddr") == 0 ? PQhostaddr(server)
-					: strcmp(keys[i], "port") == 0	   ? PQport(server)
-													   : options[i].val;
-	}
-	session = must_have(PQconnectdbParams(keys, values, false));
-	PQconninfoFree(options);
-	if (PQstatus(session) == CONNECTION_OK)
-		return session;
-	PQfinish(session);
-	return NULL;
 }
 
 /* A pipe has no size, so it takes an empty store. */
@@ -93,7 +65,7 @@ indexes_drop(PGconn *server, uint64_t input_bytes)
 	if (server_number(server, "SELECT metacan_store.defer_indexes($1)", PARAMETERS(most_rows)) == 0)
 		return false;
 
-	second_session = connect_again(server);
+	second_session = server_connect_again(server);
 	if (second_session == NULL)
 		report("warning", "the server refused a second connection, so this load is slower");
 	server_run(server, second_session != NULL ? "COMMIT" : "ROLLBACK", NO_PARAMETERS);
@@ -109,7 +81,7 @@ indexes_queue_builds(PGconn *server)
 	if (!PQsendQuery(second_session, BUILD_ALL))
 		server_fail(second_session, NULL);
 	first_socket = PQsocket(server);
-	(void) atexit(await_builds);
+	call_on_failure(await_builds);
 }
 
 /* What failed in the second session fails again in our last pass, and so is reported. */

@@ -140,6 +140,12 @@ pass_on_failure(const Input *input, FrameSink sink)
 									   .fault = &input->failure});
 }
 
+static bool
+has_byte_order_mark(const char *text, size_t length)
+{
+	return length >= strlen(UTF8_BOM) && memcmp(text, UTF8_BOM, strlen(UTF8_BOM)) == 0;
+}
+
 static void
 frame_input(Input *input, Source *source, FrameSink sink)
 {
@@ -154,8 +160,12 @@ frame_input(Input *input, Source *source, FrameSink sink)
 		reject_file(input->raw, length, sink, &error);
 		return;
 	}
+
+	/* Our own CSV says that it is UTF-8, and may be loaded beside files that need --encoding. */
+	if (has_byte_order_mark(input->raw, length))
+		input->encoding = NULL;
 	length = as_utf8(input, length, &chunk);
-	if (length >= strlen(UTF8_BOM) && memcmp(chunk, UTF8_BOM, strlen(UTF8_BOM)) == 0)
+	if (has_byte_order_mark(chunk, length))
 	{
 		chunk += strlen(UTF8_BOM);
 		length -= strlen(UTF8_BOM);

@@ -61,6 +61,39 @@ mc_cell_is_missing(const char *text, size_t length)
 	return is_one_of(text, length, words);
 }
 
+/*
+ * Such a text is stored if there is no other, since OpenAlex itself has titles "#NAME?".  It may be
+ * a spreadsheet's error, in English or French, a cell that we shortened, or a list or an object as
+ * some language prints it.
+ */
+bool
+mc_cell_is_spoilt(const char *text, size_t length)
+{
+	static const char *const errors[] = {"#NAME?",	"#NOM?",   "#VALUE!",  "#VALEUR!", "#REF!",
+										 "#N/A",	"#DIV/0!", "#NUM!",	   "#NOMBRE!", "#ERROR!",
+										 "#SPILL!", "[List]",  "[Record]", NULL};
+	static const char *const starts[] = {"{\"", "{'", "[{", "[object Object]", NULL};
+	static const char *const calls[] = {"list(", "c(\"", NULL};
+	static const char *const mark[] = {MC_SHORTENED_MARK, NULL};
+
+	switch (length > 0 ? text[length - 1] : 0)
+	{
+		case ')':
+			return match_edge(text, length, calls, false) > 0;
+		case ']':
+		case '}':
+			if (match_edge(text, length, starts, false) > 0 ||
+				match_edge(text, length, mark, true) > 0)
+				return true;
+			break;
+		default:
+			/* LibreOffice numbers its errors. */
+			if (length == strlen("Err:500") && memcmp(text, "Err:5", strlen("Err:5")) == 0)
+				return true;
+	}
+	return length > 0 && (*text == '#' || *text == '[') && is_one_of(text, length, errors);
+}
+
 /* Read a boolean, in English or French. */
 bool
 mc_cell_boolean(const char *text, size_t length, bool *value)

@@ -8,6 +8,12 @@
 /* Moves past the leading blanks, and returns the length without the trailing ones. */
 extern size_t mc_cell_trim(const char **text, size_t length);
 
+/* What the exporter puts at the end of a text that is too long for a spreadsheet's cell. */
+#define MC_SHORTENED_MARK "… [shortened to fit the cell]"
+
+/* Whether a text is only what some tool has left of a value, such as "#NAME?". */
+extern bool mc_cell_is_spoilt(const char *text, size_t length);
+
 /* Only ASCII changes, so that no locale matters. */
 static inline char
 mc_small_letter(char character)

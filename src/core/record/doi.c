@@ -101,6 +101,7 @@ mc_normal_doi(const char *text, size_t length, char *doi)
 {
 	static const char *const labels[] = {"urn:doi:", "info:doi/", "doi://", "doi", ":"};
 	Text rest = {text, text + length};
+	const char *before;
 	bool is_escaped = false;
 	size_t written = 0;
 
@@ -110,7 +111,7 @@ mc_normal_doi(const char *text, size_t length, char *doi)
 
 	/* PubMed puts its label last.  Others may be stacked, as in "DOI: https://doi.org/". */
 	skip_at_end(&rest, " [doi]");
-	for (const char *before = NULL; before != rest.at;)
+	do
 	{
 		before = rest.at;
 		trim(&rest);
@@ -118,7 +119,7 @@ mc_normal_doi(const char *text, size_t length, char *doi)
 			is_escaped = true;
 		for (int i = 0; i < MC_LENGTHOF(labels) && before == rest.at; i++)
 			skip(&rest, labels[i]);
-	}
+	} while (before != rest.at);
 
 	is_escaped = is_escaped || memchr(rest.at, '/', rest.end - rest.at) == NULL;
 	while (rest.at < rest.end)

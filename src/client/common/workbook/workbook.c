@@ -9,12 +9,12 @@
 
 #include "client/common/report.h"
 #include "client/common/workbook/check.h"
+#include "core/record/cell.h"
 
 /* Heights are in points. */
 #define LINE_HEIGHT 15
 #define HIGHEST_ROW 409
 
-#define SHORTENED_MARK "… [shortened to fit the cell]"
 #define CHOICES_SHEET "Choices"
 
 struct Sheet
@@ -63,6 +63,7 @@ add_style(Workbook *workbook, const char *number_format)
 {
 	lxw_format *style = must_have(workbook_add_format(workbook->file));
 
+	format_set_align(style, LXW_ALIGN_VERTICAL_TOP);
 	if (number_format != NULL)
 		format_set_num_format(style, number_format);
 	return style;
@@ -91,7 +92,6 @@ begin_workbook(Output *output)
 	workbook->styles[CELL_TEXT] = add_style(workbook, "@");
 	workbook->styles[CELL_WRAPPED] = add_style(workbook, NULL);
 	format_set_text_wrap(workbook->styles[CELL_WRAPPED]);
-	format_set_align(workbook->styles[CELL_WRAPPED], LXW_ALIGN_VERTICAL_TOP);
 	workbook->styles[CELL_HEADING] = add_style(workbook, NULL);
 	format_set_bold(workbook->styles[CELL_HEADING]);
 	workbook->styles[CELL_PLAIN] = add_style(workbook, NULL);
@@ -248,8 +248,8 @@ sheet_text(Sheet *sheet, long row, int column, const char *text, CellStyle style
 
 	if (!fits)
 	{
-		escape(escaped, text, SHEET_LONGEST_CELL - (long) strlen(SHORTENED_MARK));
-		append(escaped, SHORTENED_MARK, strlen(SHORTENED_MARK));
+		escape(escaped, text, SHEET_LONGEST_CELL - (long) strlen(MC_SHORTENED_MARK));
+		append(escaped, MC_SHORTENED_MARK, strlen(MC_SHORTENED_MARK));
 	}
 	if (text[0] != '\0')
 		check_cell(sheet, row,

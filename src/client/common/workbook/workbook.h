@@ -22,7 +22,7 @@ typedef enum CellStyle
 {
 	CELL_PLAIN,	  /* the spreadsheet's default, for a column of numbers */
 	CELL_TEXT,	  /* one line, which stays text even after somebody edits the cell */
-	CELL_WRAPPED, /* as many lines as the text needs, from the top of the cell */
+	CELL_WRAPPED, /* as many lines as the text needs */
 	CELL_HEADING, /* bold */
 	CELL_STYLES
 } CellStyle;
