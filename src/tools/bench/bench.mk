@@ -1,7 +1,7 @@
 # make bench [ROWS=N] [SMALL=N] [ONLY="part ..."] [KEEP=DIR] [OUT=DIR]
 #
 #   ROWS    how many works; the whole frame is 4299418
-#   SMALL   how many of them are loaded again, exported, and compared with a column of jsonb
+#   SMALL   how many of them are loaded again, and exported
 #   ONLY    parts to run, such as full.charts, or all with one half of that name; see bench.py
 #   KEEP    a folder in which the data outlives the run, so that ONLY can measure a part again
 #   OUT     where results.json, results.md and chart.svg go

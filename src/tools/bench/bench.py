@@ -22,7 +22,7 @@ import picture
 import report
 import research
 from engines import HERE, BenchError, Postgres, restart_server
-from peers import Duck, Jsonb, Metacan, input_path
+from peers import Duck, Metacan, input_path
 from results import Results
 
 CORES = 2
@@ -67,7 +67,6 @@ def plan_parts(results: Results, sizes: dict[str, int], duckdb: str) -> Parts:
     full = Metacan(results, sizes["full"])
     duck = Duck(results, sizes["full"], duckdb)
     small = Metacan(results, sizes["small"])
-    jsonb = Jsonb(results, sizes["small"])
 
     def load_full() -> None:
         full.load()
@@ -94,9 +93,6 @@ def plan_parts(results: Results, sizes: dict[str, int], duckdb: str) -> Parts:
         "small.export": lambda: research.export(small),
         "awkward.one_line": loads.Awkward(results, sizes["export"]).one_line,
         "awkward.one_work": loads.Awkward(results, sizes["repeats"]).one_work,
-        "small.scans": small.scans,
-        "jsonb.load": jsonb.load,
-        "jsonb.queries": jsonb.queries,
     }
 
 

@@ -26,7 +26,6 @@ def ranking_within(size: str, field: str, year: int) -> Question:
     return Question(f"ranking_{size}", "ranking", f"field = '{field}' AND year = {year}", True)
 
 
-SCANS = [Question("consensus_count"), Question("design_confusion")]
 # Each plan for a filtered ranking is at its worst for some size of cell, so there are three.
 RANKINGS = [Question("ranking", ranked=True), ranking_within("large", "Medicine", 2024),
             ranking_within("middling", "Computer Science", 2020),
@@ -58,7 +57,6 @@ class Peer:
 
     name = ""
     files: tuple[str, ...] = ()
-    questions = SCANS
 
     def __init__(self, results: Results, works: int) -> None:
         self.results = results
@@ -82,20 +80,14 @@ class Peer:
         with contextlib.closing(Postgres("postgres")) as db:
             db.rows(f"DROP DATABASE IF EXISTS {self.database}")
 
-    def create(self, **values: str) -> None:
+    def create(self) -> None:
         """Start from an empty database, on a quiet machine."""
         self.drop()
         with contextlib.closing(Postgres("postgres")) as admin:
             admin.rows(f"CREATE DATABASE {self.database}")
         with self.session() as db:
-            db.rows(self.sql("schema", **values))
+            db.rows(self.sql("schema"))
         restart_server()
-
-    def load_with_sql(self, **values: str) -> None:
-        self.create(**values)
-        with self.session() as db:
-            self.results.time(self.figure("load"), lambda: db.rows(self.sql("load", **values)))
-        self.settle()
 
     def settle(self) -> None:
         """After a load: make sure that every work is there, and measure the size."""
@@ -131,7 +123,7 @@ class Peer:
     def queries(self) -> None:
         restart_server()
         with self.session() as db:
-            for question in self.questions:
+            for question in RANKINGS + DASHBOARDS:
                 self.ask(db, question)
 
     def check_summaries(self, db: Postgres | DuckDB, name: str) -> None:
@@ -142,7 +134,6 @@ class Peer:
 class Metacan(Peer):
     name = "metacan"
     files = ("metacan", "summaries")
-    questions = RANKINGS + DASHBOARDS
 
     def loader(self, source: Path | str) -> list[str]:
         return ["metacan-load", "-d", self.database, "--no-refresh", "--quiet", str(source)]
@@ -194,26 +185,10 @@ class Metacan(Peer):
             if check:
                 self.check_summaries(db, self.name)
 
-    def scans(self) -> None:
-        restart_server()
-        with self.session() as db:
-            db.rows("SET enable_indexscan = off; SET enable_bitmapscan = off")
-            for question in SCANS:
-                self.ask(db, question)
-
-
-class Jsonb(Peer):
-    name = "jsonb"
-    files = ("jsonb",)
-
-    def load(self) -> None:
-        self.load_with_sql(input=literal(input_file(self.works)))
-
 
 class Duck(Peer):
     name = "duckdb"
     files = ("duckdb",)
-    questions = RANKINGS + DASHBOARDS
 
     def __init__(self, results: Results, works: int, program: str) -> None:
         super().__init__(results, works)
@@ -223,12 +198,16 @@ class Duck(Peer):
     def connect(self) -> DuckDB:
         return DuckDB(self.program, self.file)
 
-    def create(self, **values: str) -> None:
+    def create(self) -> None:
         self.file.unlink(missing_ok=True)
         restart_server()  # to free its shared buffers
 
     def load(self) -> None:
-        self.load_with_sql(input=literal(input_file(self.works)))
+        load = self.sql("load", input=literal(input_file(self.works)))
+        self.create()
+        with self.session() as db:
+            self.results.time(self.figure("load"), lambda: db.rows(load))
+        self.settle()
 
     def size(self) -> int:
         return self.file.stat().st_size

@@ -102,8 +102,6 @@ class Report:
             f"- Server settings that differ from the defaults, the same for every peer: "
             f"{settings}. "
             "A backend's memory is held to `work_mem` plus `maintenance_work_mem`.",
-            "- The jsonb peer's session also lowers its parallel costs and turns JIT off, "
-            "in its own favour.",
             "- Queries are medians with a warm cache, planning included. Each load, export, draw "
             "and chart on the live views ran once. Loads leave out the refresh.",
             f"- The search has {self.figures.get(f'metacan@{full}/search', {}).get('rows', 0):,} "

@@ -73,19 +73,11 @@ def research(full: int, small: int, cohort: int) -> Iterator[Comparison]:
                              f"{ours}/refresh", 1)
 
 
-def against_jsonb(works: int) -> Iterator[Comparison]:
-    for what, work in (("load", "load, with indexes"), ("size", "size of everything"),
-                       ("consensus_count", "scan for a consensus category"),
-                       ("design_confusion", "scan for a confusion matrix")):
-        yield Comparison(work, f"metacan@{works}/{what}", "jsonb", f"jsonb@{works}/{what}")
-
-
 def sections(sizes: dict[str, int]) -> dict[str, list[Comparison]]:
     full, small = sizes["full"], sizes["small"]
     return {"Rankings and summaries": [*answers(full)],
             "Loading and refreshing": [*loading(full, small)],
-            "Search, cohorts, export and audits": [*research(full, small, sizes["cohort"])],
-            "Against a column of jsonb": [*against_jsonb(small)]}
+            "Search, cohorts, export and audits": [*research(full, small, sizes["cohort"])]}
 
 
 def limits(sizes: dict[str, int], server_memory: int) -> list[Limit]:

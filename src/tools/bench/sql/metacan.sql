@@ -31,13 +31,6 @@ CALL metacan.refresh(force => true);
 -- name: idle_refresh
 CALL metacan.refresh();
 
--- name: consensus_count
-SELECT count(*) FROM metacan.predictions WHERE prediction @> 'metaresearch';
-
--- name: design_confusion
-SELECT prediction ->> 'study_design_codex', prediction ->> 'study_design_gemma', count(*)
-FROM metacan.predictions GROUP BY 1, 2;
-
 -- name: ranking
 SELECT work_id, conflict_score, title, explanation FROM metacan.disagreement_ranking
 WHERE $filter LIMIT 100;
