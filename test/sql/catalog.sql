@@ -70,7 +70,7 @@ FROM public_views AS v JOIN pg_attribute ON attrelid = v.oid JOIN pg_type AS t O
 WHERE typnamespace <> 'pg_catalog'::regnamespace OR typcategory NOT IN ('B', 'D', 'N', 'S', 'T')
    OR attname = 'work_id' AND attcollation <> '"C"'::regcollation;
 
--- Tables of works can be sharded: the id is in their key, and they have no triggers.
+-- Tables of works have the id first in their key, and triggers that note each change for a refresh.
 SELECT relname, relhastriggers, pg_get_constraintdef(k.oid) AS key
 FROM pg_class AS c JOIN pg_constraint AS k ON conrelid = c.oid AND contype = 'p'
 WHERE relnamespace = 'metacan_store'::regnamespace AND relname IN ('works', 'predictions')

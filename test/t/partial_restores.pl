@@ -25,7 +25,7 @@ sub dumped_store
 		$node, q{
 		SELECT attrelid::regclass, string_agg(quote_ident(attname), ', ' ORDER BY attnum)
 		FROM pg_class AS c JOIN pg_attribute ON attrelid = c.oid
-		WHERE relnamespace = 'metacan'::regnamespace AND relkind = 'v' AND relname <> 'refresh_status'
+		WHERE relnamespace = 'metacan'::regnamespace AND relkind = 'v' AND relname NOT IN ('refresh_status', 'health')
 		GROUP BY 1 ORDER BY 1});
 
 	return {

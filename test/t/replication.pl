@@ -72,8 +72,10 @@ is( sql(
 		SELECT string_agg(tablename, ' ' ORDER BY tablename)
 		FROM (SELECT tablename FROM pg_tables WHERE schemaname ^@ 'metacan'
 		      EXCEPT SELECT tablename FROM pg_publication_tables) AS unpublished}),
-	'access_rules fact_chunks levels summaries writes',
-	'the publications have every table but those that each side keeps for itself');
+	'access_rules cell_counts changed_works changes derived_from fact_chunks funder_counts head_agreement '
+	  . 'institution_counts levels refresh_failures route_counts summaries summary_heads top_works unfinished_loads '
+	  . 'vote_counts writes',
+	'the publication has every table but those that each side keeps for itself');
 
 my $subscriber = start_node('subscriber');
 my $seed = 3;
@@ -81,7 +83,7 @@ for my $binary (qw(false true))
 {
 	my $copy = [ $subscriber, "binary_$binary" ];
 	my $compare = sub {
-		is_deeply(view_digests($copy, 'refresh_status'), view_digests($primary, 'refresh_status'),
+		is_deeply(view_digests($copy, qw(refresh_status health)), view_digests($primary, qw(refresh_status health)),
 			"binary = $binary: every view is equal $_[0]");
 	};
 
@@ -99,6 +101,13 @@ for my $binary (qw(false true))
 	is(sql($copy, $is_stale), 't', "binary = $binary: the subscriber knows that its summaries are stale");
 	sql($copy, 'CALL metacan.refresh()');
 	$compare->('after changes');
+
+	sql($primary, "UPDATE metacan_store.works SET venue = '$binary' WHERE work_id = (SELECT min(work_id) FROM metacan.work_facts);"
+		  . 'DELETE FROM metacan_store.predictions WHERE work_id = (SELECT max(work_id) FROM metacan.work_facts); CALL metacan.refresh()');
+	$node->wait_for_catchup('metacan');
+	is(sql($copy, q{CALL metacan.refresh(); SELECT count(*) FROM metacan_store.fact_chunks WHERE name = 'work dead'}),
+		1, "binary = $binary: the subscriber amends its facts after a small change");
+	$compare->('after that');
 	is(sql($copy, audit_digests()), sql($primary, audit_digests()), "binary = $binary: so are the audits' own tables");
 	sql($copy, 'DROP SUBSCRIPTION metacan');
 }
