@@ -15,11 +15,10 @@ CREATE OR REPLACE FUNCTION metacan_internal.envelopes(input jsonb)
     AS 'MODULE_PATHNAME', 'metacan_envelopes'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE ROWS 1;
 
--- The records are sorted by id, and those of other works are ignored.  The stored work may be NULL.
-CREATE OR REPLACE FUNCTION metacan_internal.merge_work(work_id text, stored anyelement, records anyarray)
-    RETURNS anyelement
+-- The first of these works, with each of the others laid over it in turn.
+CREATE OR REPLACE FUNCTION metacan_internal.merge_work(works anyarray) RETURNS anyelement
     AS 'MODULE_PATHNAME', 'metacan_merge_records'
-    LANGUAGE C IMMUTABLE PARALLEL SAFE COST 20;
+    LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 20;
 
 CREATE OR REPLACE FUNCTION metacan_internal.changed_leaves(before record, after record)
     RETURNS text[]

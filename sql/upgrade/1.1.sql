@@ -7,7 +7,7 @@ SET LOCAL search_path = pg_catalog, pg_temp;
 
 DROP FUNCTION metacan_internal.refuse_impostors, metacan_internal.create_indexes,
     metacan_internal.read_records(jsonb, anyelement), metacan_internal.merge_predictions,
-    metacan_internal.is_same_prediction, metacan_internal.work_line;
+    metacan_internal.is_same_prediction, metacan_internal.work_line, metacan_internal.merge_work;
 
 -- Files from 40 on hold only what can be replaced.
 \i sql/extension/[4-9]*.sql

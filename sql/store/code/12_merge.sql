@@ -8,19 +8,29 @@ BEGIN
 END
 $$;
 
--- Merges its records into each of these stored works, and returns those that it rewrote.  It is generated,
+-- The records of each work in a batch, in the order of the ids.  It is inlined.
+CREATE OR REPLACE FUNCTION metacan_store.records_by_work(batch anyarray)
+RETURNS TABLE (work_id text, own_records anyarray) LANGUAGE sql STABLE AS $$
+    SELECT (batch[i]).work_id, pg_catalog.array_agg(batch[i] ORDER BY i)
+    FROM pg_catalog.generate_subscripts(batch, 1) AS i GROUP BY 1 ORDER BY 1;
+$$;
+
+-- Merges its records into each work but the new ones, and returns those that it rewrote.  It is generated,
 -- since it must list the columns.  An UPDATE would need a join to get the merged rows.
 DO $$
 BEGIN
     EXECUTE format($create$
-        CREATE OR REPLACE FUNCTION metacan_store.merge_works(ids text[], records anyarray)
+        CREATE OR REPLACE FUNCTION metacan_store.merge_works(records anyarray, new_ids text[])
         RETURNS TABLE (id text, changes text[]) LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $body$
         BEGIN
             RETURN QUERY
             WITH differing AS MATERIALIZED (
                 SELECT merged, metacan_internal.changed_leaves(stored, merged) AS leaves
-                FROM (SELECT w, metacan_internal.merge_work(w.work_id, w, records)
-                      FROM metacan_store.work_rows AS w WHERE w.work_id = ANY (ids) OFFSET 0) AS m (stored, merged)
+                FROM (SELECT stored, metacan_internal.merge_work(stored || own_records)
+                      FROM metacan_store.records_by_work(records) AS r,
+                           LATERAL (SELECT w FROM metacan_store.work_rows AS w
+                                    WHERE w.work_id = r.work_id LIMIT 1) AS s (stored)
+                      WHERE r.work_id NOT IN (SELECT unnest(new_ids)) OFFSET 0) AS m (stored, merged)
                 WHERE merged *<> stored
             ), written AS (
                 INSERT INTO metacan_store.work_rows SELECT (merged).* FROM differing
@@ -51,7 +61,7 @@ DECLARE
     unsummarised CONSTANT text[] := '{doi, keywords, authors, direct_labels, screen, screen_n_in, retraction, extra,
         score_opus, score_gpt, score_spread, validation_status, provisional, baseline, maturity_gate_passed, note}';
     record_ids CONSTANT text[] := ARRAY(SELECT (unnest(records)).work_id);
-    stored_ids text[] := record_ids;
+    new_ids text[] := '{}';
     moved text[] := '{}';
     summarised text[] := '{}';
     is_shown boolean := false;
@@ -62,15 +72,13 @@ BEGIN
         WITH inserted AS (
             INSERT INTO metacan_store.work_rows
             SELECT (merged).*
-            FROM (SELECT metacan_internal.merge_work(id, NULL, records)
-                  FROM (SELECT DISTINCT unnest(record_ids) COLLATE "C" ORDER BY 1) AS in_order (id)
-                  OFFSET 0) AS m (merged)
+            FROM (SELECT metacan_internal.merge_work(own_records) FROM metacan_store.records_by_work(records) OFFSET 0) AS m (merged)
             ON CONFLICT (work_id) DO UPDATE SET supplied = NULL WHERE false
             RETURNING work_id)
-        SELECT ARRAY(SELECT unnest(record_ids) EXCEPT TABLE inserted) INTO stored_ids;
+        SELECT ARRAY(TABLE inserted) INTO new_ids;
     END IF;
 
-    FOR work_id, changes IN SELECT * FROM metacan_store.merge_works(stored_ids, records) LOOP
+    FOR work_id, changes IN SELECT * FROM metacan_store.merge_works(records, new_ids) LOOP
         IF changes && '{year, field}' THEN
             moved := moved || work_id;
         END IF;
@@ -171,5 +179,5 @@ $$;
 CALL metacan_store.allow('loader', 'SELECT, INSERT', 'TABLE', 'metacan_store.works');
 CALL metacan_store.allow('loader', 'SELECT, INSERT, UPDATE', 'TABLE',
                          'metacan_store.work_rows', 'metacan_store.predictions');
-CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan_store.merge_works',
+CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan_store.merge_works', 'metacan_store.records_by_work',
                          'metacan_store.merge_batch', 'metacan_store.merge_records');

@@ -8,7 +8,6 @@
 typedef struct McBlock
 {
 	struct McBlock *earlier;
-	size_t size;
 	alignas(McNode) char bytes[];
 } McBlock;
 
@@ -18,8 +17,7 @@ mc_arena_allocate(McArena *arena, size_t size, McError *error)
 	size = (size + alignof(McNode) - 1) & ~(alignof(McNode) - 1);
 	if (size > arena->room)
 	{
-		size_t room = size > BLOCK_SIZE / 4 && arena->blocks != NULL ? size : size + BLOCK_SIZE;
-		McBlock *block = malloc(sizeof(McBlock) + room);
+		McBlock *block = malloc(sizeof(McBlock) + size + BLOCK_SIZE);
 
 		if (block == NULL)
 		{
@@ -27,14 +25,9 @@ mc_arena_allocate(McArena *arena, size_t size, McError *error)
 			return NULL;
 		}
 		block->earlier = arena->blocks;
-		block->size = room;
 		arena->blocks = block;
-
-		/* A large allocation has a block of its own, and leaves the current one in use. */
-		if (room == size)
-			return block->bytes;
 		arena->free = block->bytes;
-		arena->room = room;
+		arena->room = size + BLOCK_SIZE;
 	}
 	arena->free += size;
 	arena->room -= size;
@@ -59,7 +52,7 @@ mc_arena_reset(McArena *arena)
 	while (arena->blocks->earlier != NULL)
 		free_latest_block(arena);
 	arena->free = arena->blocks->bytes;
-	arena->room = arena->blocks->size;
+	arena->room = BLOCK_SIZE;
 	arena->nodes = 0;
 }
 

@@ -1,7 +1,6 @@
 #include "postgres.h"
 
 #include "utils/fmgrprotos.h"
-#include "utils/numeric.h"
 
 #include "pg/errors.h"
 #include "pg/record/jsonb_node.h"
@@ -112,61 +111,4 @@ metacan_node_from_jsonb(McArena *arena, const JsonbValue *value, McError *error)
 		return NULL;
 	node = mc_node_new(arena, metacan_jsonb_kind(value), error);
 	return node != NULL && fill_node(&walk, node, value, 1) ? node : NULL;
-}
-
-static JsonbValue
-string_value(const char *text, size_t length)
-{
-	return (JsonbValue){.type = jbvString, .val.string = {(int) length, unconstify(char *, text)}};
-}
-
-static JsonbValue
-scalar_value(const McNode *node)
-{
-	if (node->kind == MC_STRING)
-		return string_value(node->text, node->length);
-	if (node->kind == MC_BOOLEAN)
-		return (JsonbValue){.type = jbvBool, .val.boolean = node->boolean};
-	if (node->kind == MC_NULL)
-		return (JsonbValue){.type = jbvNull};
-	return (JsonbValue){.type = jbvNumeric,
-						.val.numeric = DatumGetNumeric(DirectFunctionCall3(
-							numeric_in, CStringGetDatum(pnstrdup(node->text, node->length)),
-							ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1)))};
-}
-
-/* The depth of nodes is limited wherever they are made. */
-static JsonbValue *
-push_container(JsonbParseState **state, const McNode *node)
-{
-	bool is_object = node->kind == MC_OBJECT;
-
-	pushJsonbValue(state, is_object ? WJB_BEGIN_OBJECT : WJB_BEGIN_ARRAY, NULL);
-	for (const McNode *member = node->first; member != NULL; member = member->next)
-	{
-		JsonbValue value = string_value(member->key, member->key_length);
-
-		if (is_object)
-			pushJsonbValue(state, WJB_KEY, &value);
-		if (member->kind == MC_OBJECT || member->kind == MC_ARRAY)
-			push_container(state, member);
-		else
-		{
-			value = scalar_value(member);
-			pushJsonbValue(state, is_object ? WJB_VALUE : WJB_ELEM, &value);
-		}
-	}
-	return pushJsonbValue(state, is_object ? WJB_END_OBJECT : WJB_END_ARRAY, NULL);
-}
-
-Jsonb *
-metacan_node_to_jsonb(const McNode *node)
-{
-	JsonbParseState *state = NULL;
-	JsonbValue scalar;
-
-	if (node->kind == MC_OBJECT || node->kind == MC_ARRAY)
-		return JsonbValueToJsonb(push_container(&state, node));
-	scalar = scalar_value(node);
-	return JsonbValueToJsonb(&scalar);
 }

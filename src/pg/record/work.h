@@ -4,7 +4,7 @@
 
 #include "access/tupdesc.h"
 #include "fmgr.h"
-#include "utils/jsonb.h"
+#include "lib/stringinfo.h"
 
 #include "core/record/work.h"
 
@@ -16,6 +16,11 @@ typedef struct WorkRow
 
 extern void metacan_check_work_type(TupleDesc type);
 extern void metacan_deform_work(Datum work, WorkRow *row);
+
+/* These take the next fields of binary COPY, as core writes them. */
+extern StringInfoData metacan_next_field(StringInfo fields);
+extern NullableDatum metacan_receive_leaf(StringInfo fields, McLeafKind kind);
+extern void metacan_receive_work(StringInfo fields, WorkRow *row);
 
 static inline bool
 metacan_is_supplied(const WorkRow *row, int leaf)

@@ -1,18 +1,14 @@
 #include "postgres.h"
 
 #include "access/htup_details.h"
-#include "catalog/pg_collation.h"
 #include "catalog/pg_type.h"
-#include "executor/executor.h"
 #include "miscadmin.h"
 #include "utils/array.h"
 #include "utils/builtins.h"
 #include "utils/datum.h"
 #include "utils/memutils.h"
-#include "utils/varlena.h"
 
 #include "pg/record/precision.h"
-#include "pg/record/work.h"
 #include "pg/record/work_merge.h"
 #include "pg/results.h"
 
@@ -21,13 +17,6 @@ PG_FUNCTION_INFO_V1(metacan_changed_leaves);
 
 /* Merging must not grow a work for ever.  Any one record fits, though jsonb is larger than text. */
 #define MAX_MERGED_SIZE (2 * MC_MAX_RECORD_SIZE)
-
-/* The elements of an array of works, which is sorted by id. */
-typedef struct Records
-{
-	Datum *works;
-	int count;
-} Records;
 
 static bool
 is_object(const JsonbValue *node)
@@ -134,16 +123,22 @@ merge_direct_labels(Jsonb *stored, Jsonb *patch)
 	return JsonbValueToJsonb(pushJsonbValue(&state, WJB_END_ARRAY, NULL));
 }
 
-/* Whether a leaf of the first row is that of the second, rounded. */
-static bool
-is_rounded_leaf(const WorkRow *coarse, const WorkRow *fine, int leaf)
+/* Whether a leaf of the first row is that of the second, if perhaps rounded. */
+bool
+metacan_repeats_leaf(const WorkRow *later, const WorkRow *earlier, int leaf)
 {
 	int column = MC_COLUMN_FIRST_LEAF + leaf;
+	Datum a = later->values[column];
+	Datum b = earlier->values[column];
 
-	return mc_leaves[leaf].kind == MC_LEAF_DOUBLE && !coarse->nulls[column] &&
-		   !fine->nulls[column] &&
-		   metacan_is_rounded_double(DatumGetFloat8(coarse->values[column]),
-									 DatumGetFloat8(fine->values[column]));
+	if (metacan_is_supplied(later, leaf) != metacan_is_supplied(earlier, leaf))
+		return false;
+	if (later->nulls[column] || earlier->nulls[column])
+		return later->nulls[column] == earlier->nulls[column];
+	if (mc_leaves[leaf].kind == MC_LEAF_DOUBLE)
+		return DatumGetFloat8(a) == DatumGetFloat8(b) ||
+			   metacan_is_rounded_double(DatumGetFloat8(a), DatumGetFloat8(b));
+	return mc_leaves[leaf].kind < MC_LEAF_TEXT ? a == b : datum_image_eq(a, b, false, -1);
 }
 
 static void
@@ -155,7 +150,7 @@ apply_patch(WorkRow *row, const WorkRow *patch)
 		McLeafKind kind = mc_leaves[leaf].kind;
 		Datum value = patch->values[column];
 
-		if (!metacan_is_supplied(patch, leaf) || is_rounded_leaf(patch, row, leaf))
+		if (!metacan_is_supplied(patch, leaf) || metacan_repeats_leaf(patch, row, leaf))
 			continue;
 		if ((kind == MC_LEAF_OBJECT || kind == MC_LEAF_LIST) && !row->nulls[column] &&
 			!patch->nulls[column])
@@ -170,147 +165,56 @@ apply_patch(WorkRow *row, const WorkRow *patch)
 	}
 }
 
-/* A PL/pgSQL variable is an expanded array, whose elements are then found without any copying. */
-static Records
-records_of(Datum datum)
-{
-	AnyArrayType *array = DatumGetAnyArrayP(datum);
-	Records records = {.count = ArrayGetNItems(AARR_NDIM(array), AARR_DIMS(array))};
-	bool *nulls;
-
-	if (VARATT_IS_EXPANDED_HEADER(array))
-	{
-		deconstruct_expanded_array(&array->xpn);
-		records.works = array->xpn.dvalues;
-		nulls = array->xpn.dnulls;
-	}
-	else
-		deconstruct_array((ArrayType *) array, AARR_ELEMTYPE(array), -1, false, TYPALIGN_DOUBLE,
-						  &records.works, &nulls, &records.count);
-	if (nulls != NULL && memchr(nulls, true, records.count) != NULL)
-		ereport(ERROR,
-				(errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED), errmsg("a work must not be NULL")));
-	return records;
-}
-
-static int
-compare_with_id(Datum work, const text *id)
-{
-	bool is_null;
-	Datum own = GetAttributeByNum(DatumGetHeapTupleHeader(work), MC_COLUMN_WORK_ID + 1, &is_null);
-	const text *own_id = is_null ? NULL : DatumGetTextPP(own);
-
-	if (own_id == NULL)
-		return 1;
-	return varstr_cmp(VARDATA_ANY(own_id), (int) VARSIZE_ANY_EXHDR(own_id), VARDATA_ANY(id),
-					  (int) VARSIZE_ANY_EXHDR(id), C_COLLATION_OID);
-}
-
-/* The position of a work's first record, or of where it would be. */
-static int
-first_record(Records records, const text *id)
-{
-	int low = 0;
-	int high = records.count;
-
-	while (low < high)
-	{
-		int middle = low + (high - low) / 2;
-
-		if (compare_with_id(records.works[middle], id) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
-}
-
-/* One work laid over another, in the caller's memory.  The scratch memory is left empty. */
-static HeapTuple
-lay_over(Datum work, Datum patch, TupleDesc type, MemoryContext scratch)
-{
-	MemoryContext caller = MemoryContextSwitchTo(scratch);
-	WorkRow row;
-	WorkRow later;
-	HeapTuple merged;
-
-	metacan_deform_work(work, &row);
-	metacan_deform_work(patch, &later);
-	apply_patch(&row, &later);
-	MemoryContextSwitchTo(caller);
-	merged = heap_form_tuple(type, row.values, row.nulls);
-	MemoryContextReset(scratch);
-	return merged;
-}
-
-/* The stored work, if there is one, with each record of that id laid over it in turn. */
+/* The first of an array of works, with each of the others laid over it in turn. */
 Datum
 metacan_merge_records(PG_FUNCTION_ARGS)
 {
 	TupleDesc type = metacan_result_type(fcinfo, MC_WORK_COLUMNS);
-	NullableDatum work = fcinfo->args[1];
+	ArrayIterator works = array_create_iterator(PG_GETARG_ARRAYTYPE_P(0), 0, NULL);
+	MemoryContext scratch =
+		AllocSetContextCreate(CurrentMemoryContext, "metacan merge", ALLOCSET_DEFAULT_SIZES);
 	HeapTuple merged = NULL;
-	MemoryContext scratch;
-	Records records;
-	const text *id;
+	Datum work;
+	bool is_null;
 
 	metacan_check_work_type(type);
-	if (PG_ARGISNULL(0) || PG_ARGISNULL(2))
-		PG_RETURN_NULL();
-	id = PG_GETARG_TEXT_PP(0);
-	records = records_of(PG_GETARG_DATUM(2));
-	scratch = AllocSetContextCreate(CurrentMemoryContext, "metacan merge", ALLOCSET_DEFAULT_SIZES);
-
-	for (int i = first_record(records, id);
-		 i < records.count && compare_with_id(records.works[i], id) == 0; i++)
+	while (array_iterate(works, &work, &is_null) && !is_null)
 	{
+		MemoryContext caller = MemoryContextSwitchTo(scratch);
 		HeapTuple earlier = merged;
+		WorkRow row;
+		WorkRow later;
 
 		CHECK_FOR_INTERRUPTS();
-		if (work.isnull)
+		metacan_deform_work(work, &later);
+		row = later;
+		if (earlier != NULL)
 		{
-			work = metacan_value(records.works[i]);
-			continue;
+			heap_deform_tuple(earlier, type, row.values, row.nulls);
+			apply_patch(&row, &later);
 		}
-		merged = lay_over(work.value, records.works[i], type, scratch);
+		MemoryContextSwitchTo(caller);
+		merged = heap_form_tuple(type, row.values, row.nulls);
+		MemoryContextReset(scratch);
+		if (earlier != NULL)
+			heap_freetuple(earlier);
 		if (merged->t_len > MAX_MERGED_SIZE)
 			ereport(ERROR,
 					(errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
 					 errmsg("the records of work %s together exceed the limit of %zu MB",
-							text_to_cstring(id), MAX_MERGED_SIZE >> 20),
+							later.nulls[MC_COLUMN_WORK_ID]
+								? ""
+								: TextDatumGetCString(later.values[MC_COLUMN_WORK_ID]),
+							MAX_MERGED_SIZE >> 20),
 					 errhint("Unknown keys accumulate.  Remove the work with "
 							 "metacan.delete_works(), and load only the keys that you need.")));
-
-		/* A row made of other rows' fields has no TOAST pointer, so it is a datum already. */
-		work = metacan_value(PointerGetDatum(merged->t_data));
-		if (earlier != NULL)
-			heap_freetuple(earlier);
 	}
 	MemoryContextDelete(scratch);
-	fcinfo->isnull = work.isnull;
-	return work.value;
-}
+	if (merged == NULL)
+		PG_RETURN_NULL();
 
-static bool
-is_same_leaf(const WorkRow *a, const WorkRow *b, int leaf)
-{
-	int column = MC_COLUMN_FIRST_LEAF + leaf;
-
-	if (metacan_is_supplied(a, leaf) != metacan_is_supplied(b, leaf))
-		return false;
-	if (a->nulls[column] || b->nulls[column])
-		return a->nulls[column] == b->nulls[column];
-	switch (mc_leaves[leaf].kind)
-	{
-		case MC_LEAF_BOOLEAN:
-		case MC_LEAF_INTEGER:
-			return a->values[column] == b->values[column];
-		case MC_LEAF_DOUBLE:
-			return DatumGetFloat8(a->values[column]) == DatumGetFloat8(b->values[column]) ||
-				   is_rounded_leaf(a, b, leaf) || is_rounded_leaf(b, a, leaf);
-		default:
-			return datum_image_eq(a->values[column], b->values[column], false, -1);
-	}
+	/* A row made of other rows' fields has no TOAST pointer, so it is a datum already. */
+	PG_RETURN_POINTER(merged->t_data);
 }
 
 /* The names of the columns in which two works differ, other than in a score's number of digits. */
@@ -325,7 +229,8 @@ metacan_changed_leaves(PG_FUNCTION_ARGS)
 	metacan_deform_work(PG_GETARG_DATUM(0), &before);
 	metacan_deform_work(PG_GETARG_DATUM(1), &after);
 	for (int leaf = 0; leaf < MC_LEAVES; leaf++)
-		if (!is_same_leaf(&before, &after, leaf))
+		if (!metacan_repeats_leaf(&before, &after, leaf) &&
+			!metacan_repeats_leaf(&after, &before, leaf))
 			names[count++] = CStringGetTextDatum(mc_leaves[leaf].column);
 	PG_RETURN_ARRAYTYPE_P(construct_array(names, count, TEXTOID, -1, false, TYPALIGN_INT));
 }

@@ -4,6 +4,9 @@
 
 #include "utils/jsonb.h"
 
+#include "pg/record/work.h"
+
+extern bool metacan_repeats_leaf(const WorkRow *later, const WorkRow *earlier, int leaf);
 extern Jsonb *metacan_merge_jsonb(Jsonb *stored, Jsonb *patch);
 
 #endif

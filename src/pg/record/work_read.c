@@ -29,6 +29,7 @@ typedef struct Reading
 	int records; /* met so far */
 	McWorkReader *reader;
 	McWork work;
+	McBuffer fields; /* of the work, as metacan-load would copy it */
 
 	/* What the caller is told at the end. */
 	unsigned warnings;
@@ -65,40 +66,6 @@ report_findings(const Reading *reading)
 		ereport(NOTICE, (errmsg("unknown keys were kept: %s", reading->unknown_keys.text)));
 }
 
-static Datum
-leaf_datum(McLeafId id, const McNode *value)
-{
-	switch (mc_leaves[id].kind)
-	{
-		case MC_LEAF_BOOLEAN:
-			return BoolGetDatum(value->boolean);
-		case MC_LEAF_INTEGER:
-			return Int32GetDatum((int32) value->number);
-		case MC_LEAF_DOUBLE:
-			return Float8GetDatum(value->number);
-		case MC_LEAF_TEXT:
-			return PointerGetDatum(
-				cstring_to_text_with_len(value->text, (int) mc_stored_length(id, value)));
-		default:
-			return JsonbPGetDatum(metacan_node_to_jsonb(value));
-	}
-}
-
-static Datum
-work_datum(const McWork *work, TupleDesc type)
-{
-	WorkRow row = {0};
-
-	row.values[MC_COLUMN_WORK_ID] = CStringGetTextDatum(work->id);
-	row.values[MC_COLUMN_SUPPLIED] = UInt64GetDatum(work->supplied);
-	for (int id = 0; id < MC_LEAVES; id++)
-		if (work->leaves[id] != NULL)
-			row.values[MC_COLUMN_FIRST_LEAF + id] = leaf_datum(id, work->leaves[id]);
-		else
-			row.nulls[MC_COLUMN_FIRST_LEAF + id] = true;
-	return HeapTupleGetDatum(heap_form_tuple(type, row.values, row.nulls));
-}
-
 static void
 put_record(Reading *reading, JsonbValue *value)
 {
@@ -106,6 +73,8 @@ put_record(Reading *reading, JsonbValue *value)
 	McWork *work = &reading->work;
 	NullableDatum columns[3];
 	McNode *record;
+	StringInfoData fields;
+	WorkRow row;
 	McError error;
 
 	work->id[0] = '\0';
@@ -119,12 +88,20 @@ put_record(Reading *reading, JsonbValue *value)
 	mc_note_unknown_keys(&reading->prediction_keys, reader->prediction_keys.data,
 						 reader->prediction_keys.length);
 
-	columns[0] = metacan_value(work_datum(work, reading->work_type));
-	columns[1] = columns[2] = metacan_value_if(false, 0);
-	if (work->prediction != NULL)
-		columns[1] = metacan_value(metacan_prediction_datum(work->prediction));
-	if (work->prediction_keys != NULL)
-		columns[2] = metacan_value(JsonbPGetDatum(metacan_node_to_jsonb(work->prediction_keys)));
+	reading->fields.length = 0;
+	mc_work_copy(work, &reading->fields);
+	mc_copy_jsonb(work->prediction_keys, &reading->fields);
+	if (reading->fields.broken)
+		ereport(ERROR, (errcode(ERRCODE_OUT_OF_MEMORY), errmsg("out of memory")));
+	fields = (StringInfoData){reading->fields.data, (int) reading->fields.length};
+	metacan_receive_work(&fields, &row);
+
+	columns[0] = metacan_value(
+		HeapTupleGetDatum(heap_form_tuple(reading->work_type, row.values, row.nulls)));
+	columns[1] = work->prediction != NULL
+					 ? metacan_value(metacan_prediction_datum(work->prediction))
+					 : metacan_value_if(false, 0);
+	columns[2] = metacan_receive_leaf(&fields, MC_LEAF_OBJECT);
 	metacan_put_row(reading->fcinfo, columns);
 }
 
@@ -273,6 +250,7 @@ metacan_read_works(PG_FUNCTION_ARGS)
 	PG_FINALLY();
 	{
 		mc_work_reader_free(reading.reader);
+		mc_buffer_free(&reading.fields);
 	}
 	PG_END_TRY();
 	report_findings(&reading);
