@@ -16,6 +16,7 @@ DROP FUNCTION metacan_internal.store_script, metacan_internal.merge_work;
 DROP FUNCTION metacan_internal.name_counts_add, metacan_internal.name_counts_combine,
     metacan_internal.name_counts_serialize, metacan_internal.name_counts_deserialize,
     metacan_internal.name_counts_final, metacan_internal.top_works_combine,
-    metacan_internal.top_works_serialize, metacan_internal.top_works_deserialize;
+    metacan_internal.top_works_serialize, metacan_internal.top_works_deserialize,
+    metacan_internal.top_works_add, metacan_internal.top_works_final;
 \store_scripts
 \i sql/store/setup.sql

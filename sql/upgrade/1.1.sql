@@ -12,5 +12,6 @@ DROP FUNCTION metacan_internal.refuse_impostors, metacan_internal.create_indexes
 -- Files from 40 on hold only what can be replaced.
 \i sql/extension/[4-9]*.sql
 \i sql/extension/legacy/routines*.sql
+DROP FUNCTION metacan_internal.top_works_add, metacan_internal.top_works_final;
 \store_scripts
 \i sql/store/setup.sql

@@ -51,19 +51,9 @@ decimal_baseline(double value)
 static char *
 digits_before(char *end, uint64_t number)
 {
-	static const char pairs[] = "00010203040506070809101112131415161718192021222324"
-								"25262728293031323334353637383940414243444546474849"
-								"50515253545556575859606162636465666768697071727374"
-								"75767778798081828384858687888990919293949596979899";
-
-	for (; number >= 10; number /= 100)
-	{
-		end -= 2;
-		memcpy(end, pairs + number % 100 * 2, 2);
-		if (number < 100)
-			return end;
-	}
-	*--end = (char) ('0' + number);
+	do
+		*--end = (char) ('0' + number % 10);
+	while ((number /= 10) > 0);
 	return end;
 }
 

@@ -4,8 +4,9 @@
 CREATE OR REPLACE FUNCTION metacan_internal.category_flags(metacan.prediction) RETURNS integer
     AS 'MODULE_PATHNAME', 'metacan_category_flags' LANGUAGE C STABLE STRICT PARALLEL SAFE;
 
+-- The unit of the fractional counts, which every number up to 22 divides.
 CREATE OR REPLACE FUNCTION metacan_internal.shares_in_a_work() RETURNS bigint
-    AS 'MODULE_PATHNAME', 'metacan_shares_in_a_work' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+    LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN 2327925600;
 
 CREATE OR REPLACE FUNCTION metacan_internal.vote_pairs()
     RETURNS TABLE (place integer, head text, codex text, gemma text, outcome text)
@@ -27,14 +28,18 @@ CREATE OR REPLACE FUNCTION metacan_internal.add_counts(bigint[], bigint[]) RETUR
 CREATE OR REPLACE AGGREGATE metacan_internal.sum_counts(bigint[])
     (STYPE = bigint[], SFUNC = metacan_internal.add_counts);
 
-CREATE OR REPLACE FUNCTION metacan_internal.top_works_add(internal, text, real) RETURNS internal
-    AS 'MODULE_PATHNAME', 'metacan_top_works_add' LANGUAGE C IMMUTABLE PARALLEL SAFE;
-CREATE OR REPLACE FUNCTION metacan_internal.top_works_final(internal) RETURNS text[]
-    AS 'MODULE_PATHNAME', 'metacan_top_works_final' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
-CREATE OR REPLACE AGGREGATE metacan_internal.top_works(work_id text, score real) (
-    STYPE = internal, SSPACE = 112000,
-    SFUNC = metacan_internal.top_works_add, FINALFUNC = metacan_internal.top_works_final
-);
+-- The first 1,000 ids by score.  An entry is a score's bits in hex, which sort as it does, and then an id.
+CREATE OR REPLACE FUNCTION metacan_internal.best_entries(entries text[]) RETURNS text[]
+    LANGUAGE sql IMMUTABLE STRICT
+    RETURN ARRAY(SELECT e FROM unnest(entries) AS e ORDER BY left(e, 8) COLLATE "C" DESC, e COLLATE "C" LIMIT 1000);
+CREATE OR REPLACE FUNCTION metacan_internal.add_entry(entries text[], id text, score real) RETURNS text[]
+    LANGUAGE sql IMMUTABLE STRICT
+    RETURN CASE WHEN cardinality(entries) < 2000 THEN entries ELSE metacan_internal.best_entries(entries) END
+           || (encode(float4send(score), 'hex') || id);
+CREATE OR REPLACE FUNCTION metacan_internal.best_ids(entries text[]) RETURNS text[]
+    LANGUAGE sql IMMUTABLE STRICT RETURN ARRAY(SELECT substr(unnest(metacan_internal.best_entries(entries)), 9));
+CREATE OR REPLACE AGGREGATE metacan_internal.top_works(work_id text, score real)
+    (STYPE = text[], INITCOND = '{}', SFUNC = metacan_internal.add_entry, FINALFUNC = metacan_internal.best_ids);
 
 -- These two were shortcuts.  On false and on NULL, the summaries take their general way.
 CREATE OR REPLACE FUNCTION metacan_internal.has_usual_status(metacan.prediction) RETURNS boolean

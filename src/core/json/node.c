@@ -34,33 +34,26 @@ mc_arena_allocate(McArena *arena, size_t size, McError *error)
 	return arena->free - size;
 }
 
-static void
-free_latest_block(McArena *arena)
-{
-	McBlock *block = arena->blocks;
-
-	arena->blocks = block->earlier;
-	free(block);
-}
-
 /* Forget all nodes, but keep the first block for the next record. */
 void
 mc_arena_reset(McArena *arena)
 {
-	if (arena->blocks == NULL)
-		return;
-	while (arena->blocks->earlier != NULL)
-		free_latest_block(arena);
-	arena->free = arena->blocks->bytes;
-	arena->room = BLOCK_SIZE;
-	arena->nodes = 0;
+	McBlock *block = arena->blocks;
+
+	for (; block != NULL && block->earlier != NULL; block = arena->blocks)
+	{
+		arena->blocks = block->earlier;
+		free(block);
+	}
+	if (block != NULL)
+		*arena = (McArena){.blocks = block, .free = block->bytes, .room = BLOCK_SIZE};
 }
 
 void
 mc_arena_free(McArena *arena)
 {
-	while (arena->blocks != NULL)
-		free_latest_block(arena);
+	mc_arena_reset(arena);
+	free(arena->blocks);
 	*arena = (McArena){0};
 }
 

@@ -206,43 +206,21 @@ screen_number(Screen *screen)
 }
 
 static bool
-screen_word(Screen *screen)
-{
-	if (is_next(screen, "false"))
-		screen->at += 5;
-	else if (is_next(screen, "true") || is_next(screen, "null"))
-		screen->at += 4;
-	else
-		return refuse_stranger(screen, "unexpected character");
-	return true;
-}
-
-static bool
 screen_token(Screen *screen)
 {
-	switch (*screen->at)
-	{
-		case '{':
-		case '[':
-		case ',':
-			screen->values++;
-			break;
-		case '}':
-		case ']':
-		case ':':
-		case ' ':
-		case '\t':
-		case '\r':
-		case '\n':
-			break;
-		case '"':
-			return screen_string(screen);
-		default:
-			if (*screen->at == '-' || (*screen->at >= '0' && *screen->at <= '9'))
-				return screen_number(screen);
-			return screen_word(screen);
-	}
-	screen->at++;
+	char first = *screen->at;
+
+	if (first == '"')
+		return screen_string(screen);
+	if (first == '-' || (first >= '0' && first <= '9'))
+		return screen_number(screen);
+	screen->values += first == '{' || first == '[' || first == ',';
+	if (first != '\0' && strchr("{}[],: \t\r\n", first) != NULL)
+		screen->at++;
+	else if (is_next(screen, "true") || is_next(screen, "false") || is_next(screen, "null"))
+		screen->at += first == 'f' ? strlen("false") : strlen("true");
+	else
+		return refuse_stranger(screen, "unexpected character");
 	return true;
 }
 
