@@ -33,11 +33,12 @@ def metadata_of(record):
             scores["validation_status"], None]
 
 
-def test_the_fingerprint_of_the_real_works(db):
+@pytest.mark.parametrize("groups", [None, ["été", "hiver", "été", "été", "hiver"]])
+def test_the_fingerprint_of_the_real_works(db, groups):
     texts = [file.read_text("utf-8") for file in sorted(PROJECT.glob("test/data/works/*.json"))]
     db.execute("CALL metacan.setup()")
     digests = b""
-    for text in texts:
+    for place, text in enumerate(texts):
         db.execute("SELECT metacan.ingest(%s::jsonb)", [text])
         record = json.loads(text)
         values = [None if value == "" else value for value in metadata_of(record)]
@@ -45,8 +46,11 @@ def test_the_fingerprint_of_the_real_works(db):
         packed, = db.execute("SELECT %s::text::metacan.prediction", [blob], binary=True).fetchone()
         for content in (json.dumps(values, ensure_ascii=False).encode(), packed):
             digests += hashlib.sha256(content).digest()[:16]
+        if groups:
+            digests += hashlib.sha256(groups[place].encode()).digest()[:16]
 
-    db.execute("SELECT metacan.save_cohort('real', ARRAY(SELECT work_id FROM metacan.works))")
+    db.execute("""SELECT metacan.save_cohort('real', array_agg(work_id ORDER BY work_id),
+                                             groups => %s) FROM metacan.works""", [groups])
     assert db.execute("SELECT fingerprint FROM metacan.cohorts").fetchall() == [
         (hashlib.sha256(digests).hexdigest(),)]
 

@@ -111,6 +111,21 @@ FROM unnest(ARRAY['drop_cohort(''x'')', 'verify_cohort(''x'')', 'describe_cohort
                   'describe_cohort(''real'', ''de'')']) AS call;
 SELECT cohort FROM cohorts;
 
+-- DOIs in any spelling name the same works as their ids.  One that names two works, or none, is refused.
+SELECT save_cohort('by DOI', array_agg(format(spelling, upper(doi), work_id)))
+FROM (SELECT *, row_number() OVER (ORDER BY work_id) AS place FROM works JOIN real_works ON id = work_id) AS w
+JOIN unnest('{%s, " doi:%s ", https://doi.org/%s, http://dx.doi.org/%s, %2$s}'::text[])
+     WITH ORDINALITY AS s (spelling, place) USING (place);
+SELECT count(DISTINCT fingerprint) FROM cohorts WHERE cohort IN ('real', 'by DOI');
+SELECT ingest('[{"id": "W7", "doi": "10.5555/twice"}, {"id": "W8", "doi": "10.5555/twice"},
+                {"id": "W9", "doi": "10.5555/once"}]');
+\set list '{10.5555/Twice, 10.5555/none, doi:10.5555/once, W9, a title}'
+SELECT * FROM find_works(:'list');
+SELECT refusal('SELECT save_cohort(''x'', %L)', :'list'),
+       refusal('SELECT save_cohort(''x'', ''{10.5555/once, W9}'', groups => ''{a, b}'')');
+SELECT ARRAY(SELECT min(work_id) FROM find_works(:'list') WHERE work_id IS NOT NULL GROUP BY given ORDER BY 1);
+SELECT drop_cohort('by DOI'), delete_works('{W7, W8, W9}');
+
 -- Each kind of change shows, and nothing else does: not an abstract, a count of citations, or the same records.
 SELECT fingerprint AS saved FROM cohorts \gset
 SELECT ingest(jsonb_agg(record || '{"abstract": "new", "authors": ["A. Name"], "cited_by": 12345}')) FROM real_works;

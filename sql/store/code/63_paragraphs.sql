@@ -57,11 +57,6 @@ LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
     WHERE model_version = 'metacan-v3-hybrid-931329e0061c';
 $$;
 
--- The day on which the publisher took the frame from OpenAlex.
-CREATE OR REPLACE FUNCTION metacan_store.openalex_snapshot() RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE AS $$
-    SELECT '2026-06-24';
-$$;
-
 CREATE OR REPLACE FUNCTION metacan_store.credit_sentence(lang text) RETURNS text
 LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
     SELECT format(CASE lang WHEN 'en' THEN
@@ -69,5 +64,5 @@ LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
     ELSE
         'MétaCan a été créé par Ahmad Sofi-Mahmudi (%s); ses métadonnées proviennent de l''instantané '
         'd''OpenAlex du %s (CC0).' END,
-        '2026, CC BY 4.0, github.com/choxos/MetaCan', metacan_store.openalex_snapshot());
+        '2026, CC BY 4.0, github.com/choxos/MetaCan', metacan_internal.openalex_snapshot());
 $$;

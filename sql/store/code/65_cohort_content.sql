@@ -18,7 +18,7 @@ $$;
 -- A work as it is now, or no row if it is not in the store.  LIMIT keeps this a look-up by index.
 CREATE OR REPLACE FUNCTION metacan_store.work_content(id text, release smallint)
 RETURNS TABLE (metadata json, prediction_digest bytea, last_seen_at tid) LANGUAGE sql STABLE AS $$
-    SELECT (SELECT metadata FROM metacan_store.fingerprinted_metadata(w)),
+    SELECT (SELECT metadata FROM metacan_internal.fingerprinted_metadata(w)),
            substr(sha256(metacan_internal.prediction_send(metacan_internal.rounded(p.prediction))), 1, 16),
            p.ctid
     FROM metacan_store.works AS w

@@ -2,29 +2,66 @@
 -- analyst neither waits for a load nor holds one up.  A writer that commits meanwhile counts as having
 -- come later, and verify_cohort() shows what it changed.
 
--- The beginning of a list, for a message.
-CREATE OR REPLACE FUNCTION metacan_store.first_few(items text[]) RETURNS text
-LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
-    SELECT string_agg('"' || left(item, 100) || '"', ', ') || CASE WHEN cardinality(items) > 10 THEN ' and others' ELSE '' END
-    FROM unnest(items[:10]) AS item;
+-- The stored works that an id or a DOI names.  OpenAlex has some works twice, so a DOI may name several.
+CREATE OR REPLACE FUNCTION metacan_store.works_named(given text) RETURNS TABLE (work_id text) LANGUAGE sql STABLE AS $$
+    SELECT work_id FROM metacan_store.works WHERE work_id = metacan_internal.normal_work_id(given) COLLATE "C"
+    UNION ALL
+    SELECT work_id FROM metacan_store.works WHERE doi = metacan_internal.normal_doi(given);
 $$;
 
--- Refuses a list of ids of which some did not become members, and names the first few of those.
-CREATE OR REPLACE FUNCTION metacan_store.refuse_missing_works(id uuid, work_ids text[]) RETURNS void
+CREATE OR REPLACE FUNCTION metacan.find_works(ids text[]) RETURNS TABLE (given text, work_id text)
+LANGUAGE sql STABLE PARALLEL SAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+    SELECT metacan_store.check_caller('metacan.find_works');
+    SELECT given, work_id COLLATE "default"
+    FROM unnest(ids) WITH ORDINALITY AS listed (given, place) LEFT JOIN metacan_store.works_named(given) AS w ON true
+    ORDER BY place, w.work_id;
+$$;
+COMMENT ON FUNCTION metacan.find_works IS
+    'a row for each stored work that each id or DOI names; work_id is NULL for one that names none';
+CALL metacan_store.allow('reader', 'EXECUTE', 'ROUTINE', 'metacan.find_works');
+
+-- The id for each item of a list of ids and DOIs, or NULL for a DOI that names no work.  To take all the works
+-- of one DOI would count a paper twice, and to take one would be a guess, so the user chooses.
+CREATE OR REPLACE FUNCTION metacan_store.ids_of(items text[]) RETURNS text[]
+LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+    ids text[];
+    ambiguous text[];
+BEGIN
+    SELECT array_agg(named[1] ORDER BY place), array_agg(DISTINCT given) FILTER (WHERE cardinality(named) > 1)
+    INTO ids, ambiguous
+    FROM (SELECT given, place, CASE WHEN id IS NOT NULL THEN ARRAY[id]
+                                    ELSE ARRAY(SELECT work_id COLLATE "default" FROM metacan_store.works_named(given)) END AS named
+          FROM (SELECT *, metacan_internal.normal_work_id(given) AS id
+                FROM unnest(items) WITH ORDINALITY AS listed (given, place) OFFSET 0) AS listed
+          OFFSET 0) AS found;
+    IF ambiguous IS NOT NULL THEN
+        RAISE EXCEPTION 'DOI "%" belongs to several works: %', ambiguous[1], metacan_store.first_few(
+                            ARRAY(SELECT work_id FROM metacan_store.works_named(ambiguous[1]) ORDER BY 1))
+            USING ERRCODE = 'cardinality_violation',
+                  DETAIL = format('DOIs with several works: %s.', metacan_store.first_few(ambiguous)),
+                  HINT = 'Give the id of the work that you mean. To keep the first of each, save '
+                         'ARRAY(SELECT min(work_id) FROM metacan.find_works(list) WHERE work_id IS NOT NULL GROUP BY given).';
+    END IF;
+    RETURN ids;
+END
+$$;
+
+-- Refuses a list of which some did not become members, and names the first few of those.
+CREATE OR REPLACE FUNCTION metacan_store.refuse_missing_works(id uuid, items text[], ids text[]) RETURNS void
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
     missing CONSTANT text[] := ARRAY(
-        SELECT given FROM unnest(work_ids) WITH ORDINALITY AS w (given, place)
-        WHERE NOT EXISTS (SELECT FROM metacan_store.cohort_members
-                          WHERE cohort_id = id AND work_id = metacan_internal.normal_work_id(given))
+        SELECT '"' || left(given, 100) || '"' FROM unnest(items, ids) WITH ORDINALITY AS w (given, wanted, place)
+        WHERE NOT EXISTS (SELECT FROM metacan_store.cohort_members WHERE cohort_id = id AND work_id = wanted)
         GROUP BY given ORDER BY min(place));
 BEGIN
-    RAISE EXCEPTION 'work "%" is not in the store', left(missing[1], 100)
+    RAISE EXCEPTION 'work % is not in the store', missing[1]
         USING ERRCODE = 'no_data_found',
-              DETAIL = CASE WHEN cardinality(missing) = 1 THEN 'All the other ids are.' ELSE
-                  format('In all, %s of the ids are not: %s.', cardinality(missing),
-                         metacan_store.first_few(missing)) END,
-              HINT = 'An id is W and digits, or its OpenAlex URL. Load the missing works, or leave them out.';
+              DETAIL = CASE WHEN cardinality(missing) = 1 THEN 'All the others are.' ELSE
+                  format('In all, %s are not: %s.', cardinality(missing), metacan_store.first_few(missing)) END,
+              HINT = 'Name a work by its OpenAlex id or its DOI. Load the missing works, or leave them out: '
+                     'metacan.find_works(list) shows which are found.';
 END
 $$;
 
@@ -50,7 +87,8 @@ BEGIN
         RAISE EXCEPTION 'cohort "%" would have no works', name
             USING ERRCODE = 'invalid_parameter_value', HINT = 'Check the query that finds its ids.';
     ELSIF EXISTS (SELECT FROM unnest(work_ids) AS id WHERE id IS NULL) THEN
-        RAISE EXCEPTION 'an id of cohort "%" is null', name USING ERRCODE = 'null_value_not_allowed';
+        RAISE EXCEPTION 'an id of cohort "%" is null', name
+            USING ERRCODE = 'null_value_not_allowed', HINT = 'array_remove(list, NULL) leaves out the empty items.';
     ELSIF groups IS NOT NULL THEN
         names := metacan_store.checked_group_names(groups, cardinality(work_ids));
     END IF;
@@ -67,12 +105,11 @@ BEGIN
                   HINT = 'Choose another name, or drop it with metacan.drop_cohort().';
     END IF;
 
-    -- A text that is no id becomes a NULL here, which no work has.
-    wanted := ARRAY(SELECT metacan_internal.normal_work_id(id) FROM unnest(work_ids) AS id);
+    wanted := metacan_store.ids_of(work_ids);
     saved := metacan_store.add_members(saved.cohort_id, wanted,
                                        ARRAY(SELECT array_position(names, g)::smallint FROM unnest(groups) AS g));
     IF saved.works < (SELECT count(*) FROM (SELECT DISTINCT unnest(wanted)) AS w) THEN
-        PERFORM metacan_store.refuse_missing_works(saved.cohort_id, work_ids);
+        PERFORM metacan_store.refuse_missing_works(saved.cohort_id, work_ids, wanted);
     ELSIF groups IS NOT NULL AND saved.works < cardinality(wanted) THEN
         PERFORM metacan_store.refuse_work_in_two_groups(wanted, groups);
     END IF;

@@ -80,34 +80,27 @@ BEGIN
 END
 $$;
 
--- The site's own form of citation, without the permalink.  Readers call this and permalink_request() through a
--- view, and cannot look up names in this schema, so these two have bodies that are bound at once.
+-- The site's own form of citation, without the permalink.
 CREATE OR REPLACE FUNCTION metacan_store.site_citation(cohort text, works bigint, total bigint, saved_at timestamptz)
-RETURNS text LANGUAGE sql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp
-RETURN format('Sofi-Mahmudi, A. MétaCan, cohort %s (%s %s). OpenAlex snapshot of %s. Retrieved %s.',
-              split_part(cohort, '@', 1), CASE WHEN works < total THEN works || ' of ' || total ELSE works::text END,
-              CASE greatest(works, total) WHEN 1 THEN 'work' ELSE 'works' END,
-              metacan_store.openalex_snapshot(), to_char(saved_at AT TIME ZONE 'UTC', 'YYYY-MM-DD'));
-
--- A text as a part of a URL's query.
-CREATE OR REPLACE FUNCTION metacan_store.url_encoded(plain text) RETURNS text
-LANGUAGE sql IMMUTABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
-    SELECT string_agg(CASE WHEN encode(byte, 'escape') ~ '^[A-Za-z0-9_.~-]$'
-                           THEN encode(byte, 'escape') ELSE '%' || upper(encode(byte, 'hex')) END, '' ORDER BY place)
-    FROM convert_to(plain, 'UTF8') AS bytes, generate_series(1, length(bytes)) AS place, substr(bytes, place, 1) AS byte;
+RETURNS text LANGUAGE sql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT format('Sofi-Mahmudi, A. MétaCan, cohort %s (%s %s). OpenAlex snapshot of %s. Retrieved %s.',
+                  split_part(cohort, '@', 1),
+                  CASE WHEN works < total THEN works || ' of ' || total ELSE works::text END,
+                  CASE greatest(works, total) WHEN 1 THEN 'work' ELSE 'works' END,
+                  metacan_internal.openalex_snapshot(), to_char(saved_at AT TIME ZONE 'UTC', 'YYYY-MM-DD'));
 $$;
 
 -- An export names its permalink, but the site does not know that link until it is sent this request.
 -- Without the filters there is no such request, and so the link is not cited.
 CREATE OR REPLACE FUNCTION metacan_store.permalink_request(permalink text, filters text) RETURNS text
-LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp
-RETURN CASE WHEN filters ^@ '{' THEN (
+LANGUAGE sql IMMUTABLE STRICT PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
     SELECT substring(permalink FROM '^https?://[^/]+') || '/api/v1/permalink' || coalesce('?' || string_agg(
-               metacan_store.url_encoded(key) || '=' || metacan_store.url_encoded(
+               metacan_internal.url_encoded(key) || '=' || metacan_internal.url_encoded(
                    CASE item WHEN 'true' THEN '1' WHEN 'false' THEN '0' ELSE item #>> '{}' END),
                '&' ORDER BY key COLLATE "C"), '')
-    FROM jsonb_each(filters::jsonb), jsonb_path_query(value, '$[*]') AS item) END;
+    FROM jsonb_each(CASE WHEN filters ^@ '{' THEN filters::jsonb END), jsonb_path_query(value, '$[*]') AS item
+    HAVING filters ^@ '{';
+$$;
 
 CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan_store.add_to_site_cohort');
-CALL metacan_store.allow('reader', 'EXECUTE', 'ROUTINE', 'metacan_store.site_citation', 'metacan_store.url_encoded',
-                         'metacan_store.permalink_request', 'metacan_store.openalex_snapshot');
+CALL metacan_store.allow('reader', 'EXECUTE', 'ROUTINE', 'metacan_store.site_citation', 'metacan_store.permalink_request');

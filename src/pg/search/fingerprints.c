@@ -1,6 +1,6 @@
 /*
  * What a cohort's fingerprint takes from a work, and the comparison of a work with what was taken.
- * A work's metadata comes as the JSON array that metacan_store.fingerprinted_metadata() gives.
+ * A work's metadata comes as the JSON array that metacan_internal.fingerprinted_metadata() gives.
  */
 #include "postgres.h"
 

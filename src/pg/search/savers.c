@@ -3,8 +3,8 @@
  *
  * A role_reference is a role's OID in the table, and its name in a dump or on a replica.  So it
  * follows a role that is renamed, and never passes to a later role of the same name.  regrole does
- * that too, but a dump of it does not restore where the role is missing, and it dumps a dropped role
- * as a number, which may be another role's on another server.  Here both become a reference to
+ * that too, but a dump of it does not restore where the role is missing, and it dumps a dropped
+ * role as a number, which may be another role's on another server.  Here both become a reference to
  * nobody, which is written as an empty name.
  */
 #include "postgres.h"
