@@ -3,7 +3,7 @@ viz_type: heatmap_v2
 params:
   viz_type: heatmap_v2
   x_axis: gemma_design
-  groupby: study_design_codex
+  groupby: codex_design
   metric: Share of the row
   sort_x_axis: alpha_asc
   sort_y_axis: alpha_desc
@@ -16,7 +16,7 @@ params:
   xscale_interval: 1
   yscale_interval: 1
   left_margin: auto
-  bottom_margin: 10
+  bottom_margin: 20
   y_axis_format: .0%
   value_bounds: [0, 1]
   row_limit: 10000

@@ -35,8 +35,11 @@ columns:
 - {column_name: route_about_ca, type: BOOLEAN}
 - {column_name: design, type: TEXT, verbose_name: Consensus design, expression: "coalesce(study_design_consensus, 'no consensus')"}
 - {column_name: year_label, type: TEXT, verbose_name: Year, expression: "coalesce(year::text, 'none')"}
-- {column_name: study_design_codex, type: TEXT}
-- {column_name: gemma_design, type: TEXT, expression: 'left(study_design_gemma, 5)'}
+- {column_name: codex_design, type: TEXT, expression: "replace(study_design_codex, '_', ' ')"}
+- column_name: gemma_design
+  type: TEXT
+  description: Its last word is on a line of its own, so that twelve fit. Superset draws lines half as high as their text.
+  expression: chr(10) || replace(regexp_replace(study_design_gemma, '_(?=[a-z]+$)', repeat(chr(10), 2)), '_', ' ')
 - {column_name: conflict_score, type: REAL, verbose_name: Score}
 - column_name: title_text
   type: TEXT
@@ -54,7 +57,8 @@ columns:
 metrics:
 - {metric_name: Works, expression: count(*)}
 - {metric_name: Uncovered, expression: 'sum(is_uncovered::integer)'}
-- {metric_name: Share of the row, expression: count(*) / sum(count(*)) OVER (PARTITION BY study_design_codex)}
+- metric_name: Share of the row
+  expression: count(*) / sum(count(*)) OVER (PARTITION BY replace(study_design_codex, '_', ' '))
 uuid: 2afbd106-edc1-570b-b186-4a94239bd7ca
 database_uuid: 29b73bee-5b72-529f-995d-35a5cb17d2c8
 version: 1.0.0

@@ -29,7 +29,8 @@ def settings() -> list[Setting]:
     return [
         {},
         {"lang": ["en", "fr"], "type": ["article", "review"], "route_ca_aff": [False]},
-        {"institution": largest("institution")},
+        {"institution": largest("institution"),
+         "comparison": ask("SELECT max(audit || ': ' || head) FROM metacan.audit_groups")},
         {"institution": largest("institution")[:1], "funder": largest("funder")},
         {"cohort": ["synthetic"], "category": ["metaresearch"],
          "funder": ask("SELECT DISTINCT funder FROM metacan.work_funders WHERE funder ~ '%'")},
@@ -50,7 +51,15 @@ def live_counts(setting: Setting) -> tuple[int, int]:
     conditions = " AND ".join(
         f"work_id IN (SELECT work_id FROM metacan.{LIVE_VIEWS[column]} "
         f"WHERE {column} = ANY (%({column})s))" if column in LIVE_VIEWS
-        else f"{column} = ANY (%({column})s)" for column in setting)
+        else f"{column} = ANY (%({column})s)" for column in setting if column != "comparison")
     is_candidate = ask(f"""SELECT candidate_categories ~ 'metaresearch'
                            FROM metacan.work_predictions WHERE {conditions or 'true'}""", setting)
     return len(is_candidate), is_candidate.count(True)
+
+
+def live_shares(setting: Setting) -> list[Any]:
+    """Each group's name, the machine's share, and the corrected one with its interval."""
+    return ask("""SELECT json_build_array(group_name, machine_estimate, estimate, low, high)
+                  FROM metacan.audit_groups WHERE audit || ': ' || head = ANY (%(comparison)s)
+                  ORDER BY position""",
+               {"comparison": ["stand-in: study_design=observational"], **setting})

@@ -1,7 +1,7 @@
 """Usage: photograph.py BUNDLE PICTURE
 
 Imports the bundle into a new Superset, and opens it in Chromium under several settings of its
-filters. It fails unless every chart gets rows, and the counts are those of the live views. The
+filters. It fails unless every chart gets rows, and the figures are those of the live views. The
 statements that Superset sent are saved beside the picture.
 
 Run it with Superset's Python; PGHOST names the server.
@@ -9,6 +9,7 @@ Run it with Superset's Python; PGHOST names the server.
 
 import base64
 import logging
+import math
 import os
 import secrets
 import sys
@@ -29,12 +30,12 @@ from werkzeug.serving import make_server
 Answers = dict[str, Any]
 
 FAILURE = "a query that failed"
-WIDTH, HEIGHT = 1840, 2120
+WIDTH, HEIGHT = 1840, 2705
 PATIENCE_SECONDS = 300
 IS_DRAWN = """document.querySelector('.chart-slice') !== null
     && [...document.querySelectorAll('.chart-slice')].every(
         chart => chart.querySelector('canvas, td, [role=alert], .ant-empty'))"""
-SYNTHETIC = "**These works are synthetic: they say nothing about Canadian research.**\n\n"
+SYNTHETIC = "**These works and verdicts are synthetic, and say nothing about research.**\n\n"
 
 
 def read_bundle(root: Path) -> dict[str, str]:
@@ -79,7 +80,7 @@ def watch_charts(app: Flask) -> Answers:
             if response.status_code != 200:
                 answers[FAILURE] = response.get_data(as_text=True)
             elif chart:
-                answers[db.session.get(Slice, chart).slice_name] = response.get_json()["result"][0]
+                answers[db.session.get(Slice, chart).slice_name] = response.get_json()["result"]
         return response
 
     app.after_request(note)
@@ -97,14 +98,28 @@ def wait_until(is_done: Callable[[], object], what: str) -> None:
 def check_counts(answers: Answers, setting: filters.Setting) -> None:
     if FAILURE in answers:
         sys.exit(f"a query failed under the filters {setting}: {answers[FAILURE]}")
-    if not setting and (empty := [chart for chart in answers if not answers[chart]["data"]]):
+    if not setting and (empty := [chart for chart in answers if not answers[chart][0]["data"]]):
         sys.exit(f"these charts got no rows: {empty}")
-    works = sum(row["Works"] for row in answers["Release"]["data"])
-    candidates = {row["category"]: row["Candidates"] for row in answers["Categories"]["data"]}
+    works = sum(row["Works"] for row in answers["Release"][0]["data"])
+    candidates = {row["category"]: row["Candidates"] for row in answers["Categories"][0]["data"]}
     shown = works, candidates.get("metaresearch", 0)
     if shown != (live := filters.live_counts(setting)):
         sys.exit(f"the dashboard counts {shown} under the filters {setting}, the live views {live}")
     print(f"Filters on {', '.join(setting) or 'nothing'}: {works} works, as in the live views")
+
+
+def check_shares(answers: Answers, setting: filters.Setting) -> None:
+    bars, points = next(answers[chart] for chart in answers if chart.startswith("Share of each"))
+    bars_by_group = {bar["group_name"]: bar for bar in bars["data"]}
+    live = filters.live_shares(setting)
+    if not live or [point["group_name"] for point in points["data"]] != [row[0] for row in live]:
+        sys.exit(f"the dashboard has the groups {points['data']}, the live view {live}")
+    for point, (name, *figures) in zip(points["data"], live):
+        shown = [point["Machine, uncorrected"], point.get("Corrected share"), None, None]
+        if bar := bars_by_group.get(name):
+            shown[2:] = bar["Lower limit"], bar["Lower limit"] + bar["Interval width"]
+        if not all(a == b or math.isclose(a, b) for a, b in zip(shown, figures)):
+            sys.exit(f"the dashboard shows {shown} for group {name}, the live view {figures}")
 
 
 def photograph(page: Page, picture: Path) -> None:
@@ -141,8 +156,9 @@ def main(root: Path, picture: Path) -> None:
             page.call("Page.navigate", url=url + state)
             wait_until(lambda: len(answers) == charts or FAILURE in answers, "asking for the rows")
             check_counts(answers, setting)
+            check_shares(answers, setting)
             statements.writelines(f"-- {chart}\n{answer['query']}"
-                                  for chart, answer in sorted(answers.items()))
+                                  for chart in sorted(answers) for answer in answers[chart])
             if not setting:
                 photograph(page, picture)
     server.shutdown()
