@@ -1,4 +1,4 @@
-# What metacan-audit writes into a form, and what it leaves out.  test/oracle/test_audit_form.py has
+# What metacan-audit writes into a form, and what it leaves out.  test/oracle/test_audit_form has
 # what the form does in a browser.
 use strict;
 use warnings;
