@@ -145,6 +145,14 @@ mc_read_wildcards(McQuery *query, McToken *token)
 		at = end;
 	}
 
+	/* A letter in its place could turn "<b?g>" into a tag, and so into no word at all. */
+	if (is_accepted && token->wildcard != NULL &&
+		memchr(token->start, '<', token->wildcard - token->start) != NULL)
+	{
+		refuse_inside(query, token, token->wildcard);
+		return;
+	}
+
 	/* "nurse(s)" is not "nurse" and "s". */
 	if (is_accepted && mc_byte_at(query, token->end, 0) == '(' &&
 		mc_letter_before(query, token->end))

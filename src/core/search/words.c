@@ -210,7 +210,7 @@ visit_alternatives(const Run *run, const int *places)
 static bool
 visit_run(Run *run)
 {
-	int places[MC_MAX_RUN];
+	int places[MC_MAX_RUN] = {0};
 	int first = 0;
 
 	run->seams[0] = run->seams[run->count] = APART;
