@@ -141,18 +141,36 @@ BEGIN
 END
 $$;
 
-CREATE OR REPLACE PROCEDURE metacan_internal.warn_if_distributed(source regclass)
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+CREATE OR REPLACE FUNCTION metacan_internal.has_citus() RETURNS boolean LANGUAGE sql STABLE PARALLEL SAFE
+RETURN EXISTS (SELECT FROM pg_extension WHERE extname = 'citus');
+
+-- A ranking that was made without Citus calls this once for each query.
+CREATE OR REPLACE FUNCTION metacan_internal.check_ranking_order() RETURNS boolean
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    IF to_regclass('pg_catalog.pg_dist_partition') IS NULL THEN
-        RETURN;
+    IF metacan_internal.has_citus() THEN
+        RAISE EXCEPTION 'disagreement_ranking was made before Citus was installed, which ignores its ORDER BY'
+            USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'Call metacan.attach() again.';
     END IF;
-    IF EXISTS (SELECT FROM pg_dist_partition WHERE logicalrelid = source) THEN
-        RAISE WARNING 'Citus ignores the order of a view, so disagreement_ranking has none'
-            USING HINT = 'Add ORDER BY conflict_score DESC, work_id to your queries.';
-    END IF;
+    RETURN true;
 END
 $$;
+
+-- The predictions of a source in the ranking's order.  Scores of two releases are not comparable, so
+-- each release is ranked apart.
+--
+-- Citus sends a subquery to each shard and joins their rows in any order, unless it has an OFFSET: then
+-- the coordinator sorts them.  But an OFFSET also keeps a query's conditions from the source's indexes,
+-- so it is only there with Citus.  The source does not matter, since it may be distributed later.
+CREATE OR REPLACE FUNCTION metacan_internal.ranked_source(source text, id_is_text boolean) RETURNS text
+LANGUAGE sql STABLE RETURN format($$(
+    SELECT *, metacan.conflicts(prediction), metacan.conflict_score(prediction) FROM %s AS s WHERE %s
+    ORDER BY metacan.field(prediction, 'model_version') COLLATE "C", conflict_score DESC, work_id %s %s)$$,
+    source,
+    CASE WHEN metacan_internal.has_citus() THEN 'metacan.conflicts(prediction) > 0'
+         ELSE 'metacan_internal.check_ranking_order()' END,
+    CASE WHEN id_is_text THEN 'COLLATE "C"' END,
+    CASE WHEN metacan_internal.has_citus() THEN 'OFFSET 0' END);
 
 -- Creates one view, or replaces the one that an earlier attach() made over the same source.
 CREATE OR REPLACE PROCEDURE metacan_internal.attach_view(
@@ -233,12 +251,8 @@ BEGIN
         '(SELECT s.work_id, s.title, s.year, s.field, p.prediction
           FROM %s AS s, unnest(ARRAY[s.prediction]) AS p (prediction))', searchable) END;
 
-    -- Scores of two releases are not comparable, so each release is ranked apart.
-    ranked := format(
-        '(SELECT *, metacan.conflicts(prediction), metacan.conflict_score(prediction) FROM %s AS s
-          ORDER BY metacan.field(prediction, ''model_version'') COLLATE "C", conflict_score DESC, work_id %s)',
-        parsed_once, (SELECT 'COLLATE "C"' FROM pg_attribute
-                      WHERE attrelid = source AND attname = id_column AND attcollation <> 0));
+    ranked := metacan_internal.ranked_source(parsed_once, EXISTS (
+        SELECT FROM pg_attribute WHERE attrelid = source AND attname = id_column AND attcollation <> 0));
 
     IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = into_schema) THEN
         EXECUTE format('CREATE SCHEMA %I', into_schema);
@@ -262,7 +276,6 @@ BEGIN
 
     -- This comes last, since Citus creates nothing in a transaction that has read a distributed table.
     CALL metacan_internal.try_first_rows(source, prediction, model_version);
-    CALL metacan_internal.warn_if_distributed(source);
     CALL metacan_internal.suggest_index(source, prediction);
 END
 $$;

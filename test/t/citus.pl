@@ -40,6 +40,11 @@ is(sql($coordinator, $questions), sql($plain, $questions), 'its facts, search, c
 ok(output_of($coordinator, 'metacan-export') eq output_of($plain, 'metacan-export'), 'and so is its export');
 
 my @columns = create_papers($coordinator);
+my @rankings = (
+	'SELECT work_id, explanation FROM %s.disagreement_ranking LIMIT 3',
+	'SELECT work_id FROM %s.disagreement_ranking WHERE year > 2010 LIMIT 5 OFFSET 2',
+	'SELECT work_id FROM %s.disagreement_ranking');
+sql($coordinator, "CALL metacan.attach('papers', 'id', 'record', 'early')");
 run_documented($coordinator, $distribute);
 is(sql($coordinator, q{SELECT count(DISTINCT nodeport) FROM citus_shards WHERE table_name = 'papers'::regclass}),
 	2, 'the table is on both workers');
@@ -47,13 +52,16 @@ for my $column (reverse @columns)
 {
 	sql($coordinator, "CALL metacan.attach('papers', 'id', '$column', 'labels')");
 	is_deeply(digests_in($coordinator, 'labels'), $expected, "the views over column $column are the store's");
+	for my $query (@rankings)
+	{
+		is(sql($coordinator, sprintf $query, 'labels'), sql($plain, sprintf $query, 'metacan'), "so is $query");
+	}
 }
-is(run_documented($coordinator, $top),
-	sql($plain, 'SELECT work_id, explanation FROM metacan.disagreement_ranking LIMIT 20'),
-	'so is the top of the ranking');
+is(sql($coordinator, sprintf $rankings[0], 'early'), sql($plain, sprintf $rankings[0], 'metacan'),
+	'and the top of a ranking that was attached before its table was distributed');
+is(run_documented($coordinator, $top), sql($plain, 'SELECT work_id FROM metacan.disagreement_ranking LIMIT 20'),
+	'and the top that the workers choose');
 
-like(try_as($coordinator, undef, q{CALL metacan.attach('papers', 'id', 'record', 'labels')}),
-	qr/Citus[ ]ignores[ ]the[ ]order/x, 'attach() warns that the order must be written');
 like(sql($coordinator, q{
 		BEGIN; SET LOCAL citus.propagate_set_commands = local; SET LOCAL enable_seqscan = off;
 		EXPLAIN SELECT work_id FROM labels.consensus_categories WHERE category = 'metaresearch'}),
@@ -70,5 +78,19 @@ sql($coordinator, "SELECT metacan.register_release('$policy')");
 is(sql($coordinator, $ranked), 0, 'a release that only the coordinator knows is not ranked');
 sql($coordinator, "SELECT run_command_on_workers(\$\$SELECT metacan.register_release('$policy')\$\$)");
 cmp_ok(sql($coordinator, $ranked), '>', 100, 'once the workers know it, it is');
+
+# Citus may also come after the views.
+create_papers($plain);
+sql($plain, "CALL metacan.attach('papers', 'id', 'record', 'labels')");
+sql($plain, 'CREATE EXTENSION citus');
+sql($plain, sprintf "SELECT citus_set_coordinator_host('%s', %d)", $coordinator->host, $coordinator->port);
+sql($plain, sprintf "SELECT citus_set_node_property('%s', %d, 'shouldhaveshards', true)",
+	$coordinator->host, $coordinator->port);
+sql($plain, "SELECT create_distributed_table('papers', 'id')");
+like(try_as($plain, undef, sprintf $rankings[0], 'labels'), qr/ORDER[ ]BY.*attach[(][)][ ]again/sx,
+	'a ranking from before Citus gives an error, and not other works');
+sql($plain, "CALL metacan.attach('papers', 'id', 'record', 'labels')");
+is(sql($plain, sprintf $rankings[0], 'labels'), sql($plain, sprintf $rankings[0], 'metacan'),
+	'until it is attached again');
 
 done_testing();
