@@ -18,5 +18,6 @@ DROP FUNCTION metacan_internal.name_counts_add, metacan_internal.name_counts_com
     metacan_internal.name_counts_final, metacan_internal.top_works_combine,
     metacan_internal.top_works_serialize, metacan_internal.top_works_deserialize,
     metacan_internal.top_works_add, metacan_internal.top_works_final;
+\i sql/upgrade/parts/*.sql
 \store_scripts
 \i sql/store/setup.sql

@@ -13,5 +13,6 @@ DROP FUNCTION metacan_internal.refuse_impostors, metacan_internal.create_indexes
 \i sql/extension/[4-9]*.sql
 \i sql/extension/legacy/routines*.sql
 DROP FUNCTION metacan_internal.top_works_add, metacan_internal.top_works_final;
+\i sql/upgrade/parts/*.sql
 \store_scripts
 \i sql/store/setup.sql
