@@ -100,6 +100,7 @@ export class Desk {
     }
     if (this.pace.refusesVerdict()) {
       this.view.explainIgnored("tooSoon");
+      this.focusTitle();
       return;
     }
     const before = this.answers.verdict(work);
@@ -170,7 +171,6 @@ export class Desk {
       dialog("list").querySelector(`[data-place="${this.place}"]`) ??
       dialog("list").querySelector("[data-place]");
     if (row instanceof HTMLElement) {
-      row.scrollIntoView({ block: "center" });
       row.focus();
     }
   }

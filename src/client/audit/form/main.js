@@ -82,6 +82,8 @@ function onClick(event) {
   }
   if (pace.isStrayClick(event, control)) {
     event.preventDefault();
+    // With the focus, it would be pressed by the space bar that was meant to scroll.
+    control.blur();
   } else if (verdict) {
     desk.decide(verdict);
   } else if (place) {

@@ -61,7 +61,7 @@ const ENGLISH = {
   haveFile: "Yes, I have it",
   lackFile: "No",
   saved: "Now send the file to your lead.",
-  notSaved: "Nothing was saved.",
+  notSaved: "Nothing new counts as saved yet.",
   noDownloads: "If this browser downloads nothing",
   copyAdvice: "Copy all of this text, and send it to your lead, who can import it as a file.",
 
@@ -171,7 +171,7 @@ const FRENCH = {
   haveFile: "Oui, je l’ai",
   lackFile: "Non",
   saved: "Envoyez le fichier à votre responsable.",
-  notSaved: "Rien n’a été enregistré.",
+  notSaved: "Rien de nouveau ne compte encore comme enregistré.",
   noDownloads: "Si ce navigateur ne télécharge rien",
   copyAdvice:
     "Copiez tout ce texte et envoyez-le à votre responsable, qui pourra l’importer comme un fichier.",
