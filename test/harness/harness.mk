@@ -15,7 +15,7 @@ export PG_CONFIG
 
 TESTS += $(REGRESS:%=test/sql/%.sql) $(ISOLATION:%=test/specs/%.spec) \
 	$(sort $(wildcard test/t/*.pl)) $(UNIT_TESTS)
-CROSSCHECKS += $(sort $(wildcard test/oracle/test_*.py))
+CROSSCHECKS += $(sort $(wildcard test/oracle/test_*))
 SLOW_TESTS += $(sort $(wildcard test/slow/*.pl test/slow/*.sh))
 
 # ONLY="name ..." picks tests of any suite by base name; the test_ of a pytest file is optional.

@@ -37,3 +37,10 @@ def module_db() -> Iterator[psycopg.Connection]:
     """A database that the tests of one file share."""
     with fresh_database() as connection:
         yield connection
+
+
+@pytest.fixture(scope="session")
+def session_db() -> Iterator[psycopg.Connection]:
+    """A database that the tests of one folder share."""
+    with fresh_database() as connection:
+        yield connection
