@@ -27,6 +27,7 @@ typedef struct McNode
 	McValueKind kind;
 	bool boolean;
 	bool is_cell;	  /* a string from CSV, where "NA" may be null and a column may be a user's */
+	uint16_t span;	  /* bytes of the text of an object, if known and so few; else 0 */
 	double number;	  /* once mc_convert_scalar() has read it; most are scores, and never are */
 	const char *text; /* of a string; or a number's digits, before a byte that ends a number */
 	size_t length;	  /* of the text in bytes, of an array or an object in members */

@@ -104,15 +104,19 @@ take_members(Scan *scan, McNode *node, bool *seen, int depth)
 static bool
 take_value(Scan *scan, McNode *node, int depth)
 {
-	scan->at = mc_json_skip_spaces(scan->at, scan->end);
+	const char *start = scan->at = mc_json_skip_spaces(scan->at, scan->end);
+
 	if (scan->at == scan->end || depth > USUAL_DEPTH)
 		return false;
 	switch (*scan->at++)
 	{
 		case '{':
 			node->kind = MC_OBJECT;
-			return take(scan, "}") ||
-				   (take_members(scan, node, (bool[UINT8_MAX + 1]){0}, depth) && take(scan, "}"));
+			if (!take(scan, "}") &&
+				!(take_members(scan, node, (bool[UINT8_MAX + 1]){0}, depth) && take(scan, "}")))
+				return false;
+			node->span = scan->at - start <= UINT16_MAX ? scan->at - start : 0;
+			return true;
 		case '[':
 			node->kind = MC_ARRAY;
 			return take(scan, "]") || (take_members(scan, node, NULL, depth) && take(scan, "]"));

@@ -156,15 +156,17 @@ static size_t
 skip_digits(const char **at, const char *end)
 {
 	const char *first = *at;
+	const char *digit = first;
 
-	while (*at < end && **at >= '0' && **at <= '9')
-		(*at)++;
-	return *at - first;
+	while (digit < end && (unsigned) (*digit - '0') <= 9)
+		digit++;
+	*at = digit;
+	return digit - first;
 }
 
 /* Move past a number, and return NULL; or stop at what is wrong with it, and return that. */
 const char *
-mc_json_skip_number(const char **restrict at, const char *end)
+mc_json_skip_number(const char **at, const char *end)
 {
 	const char *first = *at;
 	ptrdiff_t longest = MC_MAX_NUMBER_LENGTH;

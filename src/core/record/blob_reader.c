@@ -269,7 +269,7 @@ mc_read_blob(McArena *arena, const McNode *object, McBlob *blob, McError *error)
 {
 	const McKey *likely = mc_keys;
 
-	if (!mc_check_blob_size(mc_node_json_size(object), error))
+	if (!mc_check_blob_size(object->span > 0 ? object->span : mc_node_json_size(object), error))
 		return false;
 	blob->unknown.kind = MC_OBJECT;
 	for (McNode *member = object->first, *next; member != NULL; member = next)
