@@ -116,6 +116,24 @@ def test_ris_has_the_family_name_first(db):
     assert re.findall(r"AU  - (.*)\r", ris) == list(NAMES.values())
 
 
+def test_ris_gives_each_type_its_own_container(db):
+    expected = {"review": ("JOUR", "JF"), "book": ("BOOK", "T2"), "book-chapter": ("CHAP", "T2"),
+                "preprint": ("UNPD", "PB"), "dissertation": ("THES", "PB"), "other": ("GEN", "T2")}
+    db.execute("CALL metacan.setup()")
+    db.execute("SELECT metacan.ingest(%s::jsonb)", [json.dumps(
+        [{"id": f"W{n}", "type": name, "venue": "Venue"} for n, name in enumerate(expected)])])
+    ris = export(db, "--format=ris").stdout.decode()
+    assert re.findall(r"TY  - (\w+).*?(\w\w)  - Venue", ris, re.DOTALL) == [*expected.values()]
+
+
+def test_a_cohorts_groups_are_in_its_workbook(store, tmp_path):
+    store.execute("SELECT save_cohort('pair', '{W1, W2}', groups => '{early, late}')")
+    export(store, "--cohort=pair", "-o", tmp_path / "pair.xlsx")
+    rows = rows_of(openpyxl.load_workbook(tmp_path / "pair.xlsx")["Works"])
+    assert [(row[0], row[-1]) for row in rows] == [
+        ("work_id", "group_name"), ("W1", "early"), ("W2", "late")]
+
+
 def test_ris_warns_of_more_than_covidence_takes(db):
     db.execute("CALL metacan.setup()")
     db.execute("""INSERT INTO metacan_store.works (work_id)
@@ -147,7 +165,8 @@ def test_bibutils_reads_each_reference_and_no_forged_one(store):
         assert sorted(found(work_id, "{*}name/{*}namePart")) == sorted(words_of(
             html.unescape(authors or "")))
         assert found(work_id, "{*}originInfo/{*}dateIssued") == words_of(year)
-        assert found(work_id, "{*}relatedItem/{*}titleInfo/*") == words_of(venue)
+        assert (found(work_id, ".//{*}relatedItem/{*}titleInfo/*")
+                or found(work_id, ".//{*}publisher")) == words_of(venue)
         assert found(work_id, "{*}identifier[@type='doi']") == words_of(doi)
         assert found(work_id, "{*}abstract") == words_of(abstract)
         assert set(found(work_id, "{*}subject/{*}topic")) == set(words_of(keywords))

@@ -160,3 +160,6 @@ def test_the_workbook_says_what_the_view_holds(store, folder):
     assert "save_cohort" not in english + french  # Another role's statement is not the reader's.
     glossary = dict(book["Columns"].values)
     assert tuple(glossary) == next(book["Rows"].values) and all(glossary.values())
+
+    (about,), = openpyxl.load_workbook(folder / "audit_results.xlsx")["Methods"].values
+    assert "holds synthetic records" in about and "CC BY 4.0" in about

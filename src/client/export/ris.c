@@ -71,12 +71,27 @@ write_author(const char *name, const char *end, FILE *stream)
 	free(plain);
 }
 
+/*
+ * JF is a journal, and no container of anything else.  The venue of a thesis, a dataset or a
+ * preprint is the repository that published it.
+ */
+static const char *
+venue_tag(const char *type)
+{
+	if (strcmp(type, "JOUR") == 0)
+		return "JF";
+	return strcmp(type, "THES") == 0 || strcmp(type, "DATA") == 0 || strcmp(type, "UNPD") == 0
+			   ? "PB"
+			   : "T2";
+}
+
 static void
 write_reference(Export *export, const PGresult *row)
 {
 	for (int i = 0; i < PQnfields(row); i++)
 	{
-		const char *tag = PQfname(row, i);
+		const char *tag =
+			strcmp(PQfname(row, i), "T2") == 0 ? venue_tag(PQgetvalue(row, 0, 0)) : PQfname(row, i);
 		const char *separators = strcmp(tag, "AU") == 0 || strcmp(tag, "KW") == 0 ? "\n" : "";
 		const char *value = PQgetvalue(row, 0, i);
 

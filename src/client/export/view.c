@@ -42,25 +42,47 @@ has_column(const Export *export, const char *column)
 						 PARAMETERS(export->relation, column)) > 0;
 }
 
+/* Have the store describe its works.  It also refuses an unknown cohort, and warns of a changed
+ * one. */
+static void
+ask_the_store(Export *export)
+{
+	const PGresult *answer = server_query(
+		export->server,
+		"SELECT $2::text || ' ' || description, model_version FROM metacan.open_export('view', $1)",
+		PARAMETERS(export->cohort, export->description));
+
+	export->description = PQgetvalue(answer, 0, 0);
+	export->model_version = PQgetisnull(answer, 0, 1) ? NULL : PQgetvalue(answer, 0, 1);
+}
+
+/* A role may export a view of its own without any access to a store. */
+static bool
+may_ask_the_store(PGconn *server)
+{
+	return server_number(server,
+						 "SELECT count(*) FROM pg_proc WHERE proname = 'open_export'"
+						 " AND pronamespace = to_regnamespace('metacan')"
+						 " AND has_schema_privilege(pronamespace, 'USAGE')"
+						 " AND has_function_privilege(oid, 'EXECUTE')",
+						 NO_PARAMETERS) > 0;
+}
+
 /* The condition that keeps a cohort's rows: by its name, or else by its members. */
 static const char *
 cohort_condition(Export *export)
 {
 	bool has_cohort = has_column(export, "cohort");
-	const PGresult *opened;
 
 	if (!has_cohort && !has_column(export, "work_id"))
 		fatal("Leave --cohort out, or export a view such as cohort_works.",
 			  "%s has no column \"cohort\" or \"work_id\", so --cohort cannot choose its rows",
 			  export->view);
 
-	/* This refuses an unknown cohort, and warns of one that has changed, as for its works. */
-	opened =
-		server_query(export->server, "SELECT model_version FROM metacan.open_export('jsonl', $1)",
-					 PARAMETERS(export->cohort));
-	if (has_cohort && !PQgetisnull(opened, 0, 0))
-		export->model_version = PQgetvalue(opened, 0, 0);
-	server_run(export->server, "CLOSE metacan_export", NO_PARAMETERS);
+	/* A view without the column shows a release of its own choice. */
+	ask_the_store(export);
+	if (!has_cohort)
+		export->model_version = NULL;
 	return has_cohort ? " WHERE cohort OPERATOR(pg_catalog.=) $1::pg_catalog.text"
 					  : " WHERE work_id OPERATOR(pg_catalog.=) ANY (SELECT m.work_id"
 						" FROM metacan.cohort_works AS m WHERE m.cohort OPERATOR(pg_catalog.=) $1)";
@@ -132,6 +154,9 @@ open_view(Export *export, const Options *options)
 	/* The view itself is read on the role's own path, which the functions in it may need. */
 	server_run(export->server, "SET search_path = pg_catalog", NO_PARAMETERS);
 	choice = choose_rows(export, options->view, PQgetvalue(path, 0, 0));
+	if (options->format == &xlsx_format && export->cohort == NULL &&
+		may_ask_the_store(export->server))
+		ask_the_store(export);
 	server_run(export->server, "RESET search_path", NO_PARAMETERS);
 	PQclear(path);
 

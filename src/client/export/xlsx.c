@@ -68,7 +68,7 @@ fetch_comment(const Export *export, const char *column)
 	return server_query(
 		export->server,
 		"SELECT col_description(attrelid, attnum) FROM pg_attribute WHERE attname = $1"
-		" AND attrelid IN ('metacan.works'::regclass, 'metacan.work_predictions'::regclass)",
+		" AND attrelid = 'metacan.cohort_works'::regclass",
 		PARAMETERS(column));
 }
 
