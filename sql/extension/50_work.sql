@@ -6,7 +6,7 @@ CREATE OR REPLACE FUNCTION metacan_internal.work_columns() RETURNS text
     LANGUAGE C STABLE PARALLEL SAFE;
 
 CREATE OR REPLACE FUNCTION metacan_internal.read_records(records jsonb, work_type anyelement)
-    RETURNS TABLE (work anyelement, prediction metacan.prediction, unknown_keys jsonb)
+    RETURNS TABLE (work anyelement, prediction metacan.prediction, unknown_keys jsonb, is_supplement boolean)
     AS 'MODULE_PATHNAME', 'metacan_read_works'
     LANGUAGE C IMMUTABLE PARALLEL SAFE;
 

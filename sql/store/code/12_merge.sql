@@ -20,7 +20,7 @@ $$;
 DO $$
 BEGIN
     EXECUTE format($create$
-        CREATE OR REPLACE FUNCTION metacan_store.merge_works(records anyarray, new_ids text[])
+        CREATE OR REPLACE FUNCTION metacan_store.merge_works(records anyarray, new_ids text[], writes boolean)
         RETURNS TABLE (id text, changes text[]) LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $body$
         BEGIN
             RETURN QUERY
@@ -33,7 +33,7 @@ BEGIN
                       WHERE r.work_id NOT IN (SELECT unnest(new_ids)) OFFSET 0) AS m (stored, merged)
                 WHERE merged *<> stored
             ), written AS (
-                INSERT INTO metacan_store.work_rows SELECT (merged).* FROM differing
+                INSERT INTO metacan_store.work_rows SELECT (merged).* FROM differing WHERE writes
                 ON CONFLICT (work_id) DO UPDATE SET (%s) = ROW(excluded.*))
             SELECT (merged).work_id, leaves FROM differing;
         END
@@ -44,27 +44,21 @@ $$;
 
 -- Merges a batch of records whose releases have been admitted.  The three arrays have an element for each
 -- record, sorted by id and then by arrival.  It returns a row for each row that it wrote, other than a
--- new work's: a NULL release for a work, and no changes where a score only gained digits.
+-- new work's: a NULL release for a work, and no changes where a score only gained digits.  For a dry run
+-- of metacan-load it returns the same rows, and writes none.
 --
 -- The plans are generic, since any other would copy the batch.  They outlive the size of the store for
 -- which they were made, so none has a join whose order the planner could choose.
 CREATE OR REPLACE FUNCTION metacan_store.merge_batch(records anyarray, predictions metacan.prediction[],
-                                                     blob_keys jsonb[], alone boolean)
+                                                     blob_keys jsonb[], alone boolean, writes boolean)
 RETURNS TABLE (work_id text, release_id smallint, changes text[])
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off
     SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_nestloop = on AS $$
 #variable_conflict use_column
 DECLARE
-    current_release CONSTANT smallint := (SELECT release_id FROM metacan_store.releases WHERE is_current);
-    -- No summary or fact shows these columns; test/t/loader_merging.pl holds them to that.  The list is of
-    -- those that are not shown, so that a change to a column that is added later makes the summaries stale.
-    unsummarised CONSTANT text[] := '{doi, keywords, authors, direct_labels, screen, screen_n_in, retraction, extra,
-        score_opus, score_gpt, score_spread, validation_status, provisional, baseline, maturity_gate_passed, note}';
     record_ids CONSTANT text[] := ARRAY(SELECT (unnest(records)).work_id);
     new_ids text[] := '{}';
     moved text[] := '{}';
-    summarised text[] := '{}';
-    is_shown boolean := false;
 BEGIN
     -- metacan-load has the store alone, and copies the new works in itself.  Other callers add the new
     -- works and lock the stored ones in a single pass, in the order of ids, and so cannot deadlock.
@@ -78,26 +72,20 @@ BEGIN
         SELECT ARRAY(TABLE inserted) INTO new_ids;
     END IF;
 
-    FOR work_id, changes IN SELECT * FROM metacan_store.merge_works(records, new_ids) LOOP
+    FOR work_id, changes IN SELECT * FROM metacan_store.merge_works(records, new_ids, writes) LOOP
         IF changes && '{year, field}' THEN
             moved := moved || work_id;
-        END IF;
-        IF NOT changes <@ unsummarised THEN
-            summarised := summarised || work_id;
         END IF;
         RETURN NEXT;
     END LOOP;
 
-    IF summarised <> '{}' THEN
+    IF moved <> '{}' AND writes THEN
         UPDATE metacan_store.predictions AS p
         SET (year, field) = (SELECT w.year, w.field FROM metacan_store.works AS w WHERE w.work_id = p.work_id)
         WHERE p.work_id = ANY (moved);
-        is_shown := EXISTS (SELECT FROM unnest(summarised) AS id,
-                                 LATERAL (SELECT FROM metacan_store.predictions
-                                          WHERE work_id = id AND release_id = current_release LIMIT 1) AS p);
     END IF;
 
-    FOR work_id, release_id, changes IN
+    RETURN QUERY
         WITH arrived AS (
             SELECT id, release, array_agg(prediction ORDER BY arrival) AS editions,
                    array_agg(keys ORDER BY arrival) AS keys
@@ -118,25 +106,19 @@ BEGIN
             SELECT id, release_id, prediction, unknown_keys, metacan.conflicts(prediction),
                    metacan.conflict_score(prediction), w.year, w.field
             FROM differing, LATERAL (SELECT year, field FROM metacan_store.works WHERE work_id = id LIMIT 1) AS w
+            WHERE writes
             ON CONFLICT (work_id, release_id) DO UPDATE
             SET prediction = excluded.prediction, unknown_keys = excluded.unknown_keys,
                 conflicts = excluded.conflicts, conflict_score = excluded.conflict_score)
-        SELECT id, release_id, CASE WHEN is_changed THEN '{prediction}'::text[] ELSE '{}' END FROM differing
-    LOOP
-        is_shown := is_shown OR release_id = current_release;
-        RETURN NEXT;
-    END LOOP;
-
-    -- The summaries show only the current release's predictions, and some columns of the works that have one.
-    IF is_shown THEN
-        PERFORM metacan_store.note_change();
-    END IF;
+        SELECT id, release_id, CASE WHEN is_changed THEN '{prediction}'::text[] ELSE '{}' END FROM differing;
 END
 $$;
 
 -- Merges all that a cursor gives, in batches that bound the memory, and closes it.  Its rows have the
 -- columns of read_records(), sorted by id and then by arrival.  The result is that of merge_batch().
-CREATE OR REPLACE FUNCTION metacan_store.merge_records(sorted refcursor, alone boolean)
+-- The records of the works that are keys of left_out are passed over.
+CREATE OR REPLACE FUNCTION metacan_store.merge_records(sorted refcursor, alone boolean, writes boolean DEFAULT true,
+                                                       left_out jsonb DEFAULT NULL)
 RETURNS TABLE (work_id text, release_id smallint, changes text[])
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
@@ -154,11 +136,12 @@ BEGIN
     LOOP
         FETCH sorted INTO incoming;
         is_last := NOT FOUND;
+        CONTINUE WHEN left_out ? (incoming.work).work_id;
 
         -- A work's records stay in one batch if they fit, so that its row is written once at most.
         IF bytes > 0 AND (is_last OR bytes >= most_bytes OR cardinality(records) >= most_records
                           OR cardinality(records) >= usual_records AND (incoming.work).work_id <> previous_id) THEN
-            RETURN QUERY SELECT * FROM metacan_store.merge_batch(records, predictions, blob_keys, alone);
+            RETURN QUERY SELECT * FROM metacan_store.merge_batch(records, predictions, blob_keys, alone, writes);
             records := '{}';
             predictions := '{}';
             blob_keys := '{}';

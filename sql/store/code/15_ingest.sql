@@ -1,5 +1,13 @@
 -- Records in, and out again.
 
+-- The message and the hint about works of which there were only OpenAlex's records, and which are not stored.
+CREATE OR REPLACE FUNCTION metacan_store.left_out_warning(works bigint) RETURNS text[]
+LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
+    SELECT ARRAY[works || CASE works WHEN 1 THEN ' work of OpenAlex''s is not in the store, and was left out'
+                                     ELSE ' works of OpenAlex''s are not in the store, and were left out' END,
+                 'Its records give abstracts and authors to the works that came from MétaCan, and add none.'];
+$$;
+
 -- The records are read once, into a sort that spills to disk, and pass by twice.  Releases are admitted
 -- before any work is locked, and cohorts are written after, each in one order, so calls cannot deadlock.
 CREATE OR REPLACE FUNCTION metacan.ingest(records jsonb) RETURNS bigint
@@ -15,15 +23,26 @@ DECLARE
     works bigint := 0;
     work_ids text[] := '{NULL}'; -- These two have an element for each record, in the input's order.
     releases text[] := '{NULL}';
+    supplemented text[] := '{}'; -- the works of which there are only OpenAlex's records
+    left_out jsonb;
+    warning text[];
 BEGIN
+    PERFORM metacan_store.check_caller('metacan.ingest');
     OPEN sorted SCROLL FOR
-        SELECT work, prediction, unknown_keys, ordinality AS arrival
+        SELECT work, prediction, unknown_keys, is_supplement, ordinality AS arrival
         FROM metacan_internal.read_records(records, NULL::metacan_store.work_rows) WITH ORDINALITY
         ORDER BY (work).work_id, arrival;
     LOOP
         FETCH sorted INTO incoming;
         EXIT WHEN NOT FOUND;
-        works := works + ((incoming.work).work_id IS DISTINCT FROM previous_id)::integer;
+        IF (incoming.work).work_id IS DISTINCT FROM previous_id THEN
+            works := works + 1;
+            IF incoming.is_supplement THEN
+                supplemented := array_append(supplemented, (incoming.work).work_id);
+            END IF;
+        ELSIF NOT incoming.is_supplement AND supplemented[cardinality(supplemented)] = previous_id THEN
+            supplemented[cardinality(supplemented)] := NULL;
+        END IF;
         previous_id := (incoming.work).work_id;
         work_ids[incoming.arrival] := previous_id;
         releases[incoming.arrival] := metacan.field(incoming.prediction, 'model_version');
@@ -35,12 +54,23 @@ BEGIN
     PERFORM metacan_store.admit_release(release)
     FROM (SELECT release FROM unnest(releases) WITH ORDINALITY AS release
           WHERE release IS NOT NULL GROUP BY release ORDER BY min(ordinality)) AS in_order;
-    PERFORM FROM metacan_store.merge_records(sorted, alone => false);
+
+    IF supplemented <> '{}' THEN
+        SELECT jsonb_object_agg(id, true), works - count(*), metacan_store.left_out_warning(count(*))
+        INTO left_out, works, warning
+        FROM unnest(supplemented) AS id
+        WHERE id IS NOT NULL AND (SELECT true FROM metacan_store.works WHERE work_id = id) IS NULL;
+        IF left_out IS NOT NULL THEN
+            RAISE WARNING '%', warning[1] USING HINT = warning[2];
+        END IF;
+    END IF;
+    PERFORM FROM metacan_store.merge_records(sorted, alone => false, left_out => left_out);
+    PERFORM metacan_store.gain_abstracts(work_ids);
 
     -- A cursor gets a flat copy of an array, in which a slice is found as fast as a single element.
     FOR query IN
         WITH envelopes AS MATERIALIZED (
-            SELECT e.meta, e.ordinality AS number, metacan_store.query_of(e.meta, e.ordinality) AS name,
+            SELECT e.meta, e.ordinality AS number, metacan_store.query_of(e.meta, e.ordinality, e.records) AS name,
                    e.first_record, last_record,
                    (array_remove(releases[e.first_record:last_record], NULL))[1] AS own_release
             FROM metacan_internal.envelopes(ingest.records) WITH ORDINALITY AS e,
@@ -67,6 +97,7 @@ COMMENT ON FUNCTION metacan.ingest IS
 
 CREATE OR REPLACE FUNCTION metacan.work_json(work_id text, model_version text DEFAULT NULL) RETURNS jsonb
 LANGUAGE sql STABLE PARALLEL SAFE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+    SELECT metacan_store.check_caller('metacan.work_json');
     SELECT metacan_internal.work_record(w)
            || jsonb_build_object('prediction', metacan_internal.blob_text(p.prediction, p.unknown_keys)::jsonb)
     FROM metacan_store.work_rows AS w
@@ -83,10 +114,11 @@ COMMENT ON FUNCTION metacan.work_json IS
 CREATE OR REPLACE FUNCTION metacan.delete_works(work_ids text[]) RETURNS bigint
 LANGUAGE plpgsql STRICT SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    wanted CONSTANT text[] :=
-        ARRAY(SELECT metacan_internal.normal_work_id(id) FROM unnest(work_ids) AS id);
+    wanted text[];
     locked text[];
 BEGIN
+    PERFORM metacan_store.check_caller('metacan.delete_works');
+    wanted := ARRAY(SELECT metacan_internal.normal_work_id(id) FROM unnest(work_ids) AS id);
     PERFORM metacan_store.begin_write(alone => false);
 
     -- The order is that of ingest(), so that the two cannot deadlock.  A work that arrives after this
@@ -97,7 +129,6 @@ BEGIN
         PERFORM metacan_store.warn_of_deleted_members(locked);
         DELETE FROM metacan_store.works WHERE work_id = ANY (locked);
         DELETE FROM metacan_store.predictions WHERE work_id = ANY (locked);
-        PERFORM metacan_store.note_change();
     END IF;
     RETURN cardinality(locked);
 END
@@ -106,4 +137,5 @@ COMMENT ON FUNCTION metacan.delete_works IS
     'remove works, with their predictions in every release; returns how many there were';
 
 CALL metacan_store.allow('reader', 'EXECUTE', 'ROUTINE', 'metacan.work_json');
-CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan.ingest', 'metacan.delete_works');
+CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan.ingest', 'metacan.delete_works',
+                         'metacan_store.left_out_warning');

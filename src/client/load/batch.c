@@ -131,6 +131,8 @@ decode_record(Item *item, const char *text, McWorkReader *reader, McBuffer *outp
 		mc_work_copy(&work, output);
 		item->rows.work = span_from(start, output);
 		write_prediction(item, output, &work, policies);
+		item->rows.is_supplement = work.is_supplement;
+		item->rows.has_title = work.leaves[MC_LEAF_TITLE] != NULL;
 		item->warnings |= work.warnings;
 		item->unknown_keys = append_span(output, &reader->unknown_keys);
 		item->prediction_keys = append_span(output, &reader->prediction_keys);

@@ -20,6 +20,8 @@ typedef struct Span
 typedef struct Rows
 {
 	char id[MC_WORK_ID_SIZE];
+	bool is_supplement;
+	bool has_title;
 	Span work;		 /* all of a work's columns */
 	Span prediction; /* PREDICTION_COLUMNS, perhaps NULL */
 	Span ranking;	 /* RANKING_COLUMNS; empty if there is no prediction */

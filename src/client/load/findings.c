@@ -14,8 +14,7 @@
 static const McWarning own_warnings[FILE_WARNINGS] = {
 	[WARN_NO_PREDICTION] =
 		{"no record has a prediction",
-		 "A works page, an older export and the rebuild's works and scores have none.  The views "
-		 "of predictions show a work once another file gives it one."},
+		 "A works page, an older export and works.csv have none.  The views of predictions show a work once another file gives it one."},
 	[WARN_NO_RECORD] = {"there are no records",
 						"Check the query or the filter that made the file."}};
 
@@ -34,8 +33,9 @@ append_line(McBuffer *lines, const char *source, const char *message)
 	append_format(lines, "%s%s: %s", lines->length > 0 ? "\n" : "", source, message);
 }
 
-static void
-warn(Findings *findings, const char *source, const char *message, const char *hint)
+/* Warn, and keep the line for the history. */
+void
+findings_warn(Findings *findings, const char *source, const char *message, const char *hint)
 {
 	append_line(&findings->warnings, source, message);
 	report("warning", "%s: %s", source, message);
@@ -46,7 +46,7 @@ warn(Findings *findings, const char *source, const char *message, const char *hi
 void
 findings_add_mismatch(Findings *findings, Mismatch mismatch)
 {
-	warn(findings, mismatch.source, mismatch.message, mismatch.hint);
+	findings_warn(findings, mismatch.source, mismatch.message, mismatch.hint);
 	if (!mismatch.is_short)
 		return;
 	append_line(&findings->shortfalls, mismatch.source, mismatch.message);
@@ -58,6 +58,7 @@ static void
 add_record(Findings *findings, const Item *item, const char *output)
 {
 	findings->file_has_record = true;
+	findings->file_has_title |= item->rows.has_title;
 	if (item->rows.ranking.length > 0)
 	{
 		findings->file_has_prediction = true;
@@ -74,7 +75,7 @@ add_record(Findings *findings, const Item *item, const char *output)
 static void
 end_file(Findings *findings, const Source *source)
 {
-	if (findings->file_has_record && !findings->file_has_prediction)
+	if (findings->file_has_title && !findings->file_has_prediction)
 		findings->file_warnings |= MC_WARNING_BIT(WARN_NO_PREDICTION);
 	if (!findings->file_has_record && !findings->file_has_fault)
 		findings->file_warnings |= MC_WARNING_BIT(WARN_NO_RECORD);
@@ -89,6 +90,7 @@ end_file(Findings *findings, const Source *source)
 	}
 	findings->file_warnings = 0;
 	findings->file_has_record = false;
+	findings->file_has_title = false;
 	findings->file_has_fault = false;
 	findings->file_has_prediction = false;
 }
@@ -114,7 +116,7 @@ warn_of_prediction_keys(Findings *findings)
 
 	append_source(&source, findings->first_with_keys);
 	append_format(&message, MC_PREDICTION_KEYS "%s", findings->prediction_keys.text);
-	warn(findings, source.data, message.data, MC_PREDICTION_KEYS_HINT);
+	findings_warn(findings, source.data, message.data, MC_PREDICTION_KEYS_HINT);
 	mc_buffer_free(&source);
 	mc_buffer_free(&message);
 }
@@ -133,7 +135,7 @@ findings_finish(Findings *findings)
 		if (files->count > FILES_NAMED)
 			append_format(&files->text, " and %ld more", files->count - FILES_NAMED);
 		if (files->count > 0)
-			warn(findings, files->text.data, warning->message, warning->hint);
+			findings_warn(findings, files->text.data, warning->message, warning->hint);
 		mc_buffer_free(&files->text);
 	}
 }

@@ -32,6 +32,7 @@ typedef struct Findings
 	/* Of the file that is being read. */
 	unsigned file_warnings;
 	bool file_has_record;
+	bool file_has_title; /* a file without any only adds to works, as one of abstracts does */
 	bool file_has_fault;
 	bool file_has_prediction;
 } Findings;
@@ -52,6 +53,9 @@ extern void append_source(McBuffer *text, const Source *source);
 /* Take an item, whose parts lie in the output of its batch. */
 extern void findings_add(Findings *findings, const Item *item, const char *output);
 extern void findings_add_mismatch(Findings *findings, Mismatch mismatch);
+
+extern void findings_warn(Findings *findings, const char *source, const char *message,
+						  const char *hint);
 
 /* Give the warnings about files, once for each kind. */
 extern void findings_finish(Findings *findings);

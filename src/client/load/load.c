@@ -7,13 +7,13 @@
 #include "client/common/report.h"
 #include "client/common/utf8.h"
 #include "client/load/indexes.h"
+#include "client/load/summary.h"
 #include "client/load/trace.h"
 
 typedef struct Release
 {
 	char model_version[MC_MAX_NAME + 1];
 	int id;
-	bool is_current;
 } Release;
 
 typedef struct Digits
@@ -28,12 +28,6 @@ digits_of(long number)
 
 	(void) snprintf(digits.text, sizeof(digits.text), "%ld", number);
 	return digits;
-}
-
-static const char *
-plural(long count)
-{
-	return count == 1 ? "" : "s";
 }
 
 static void
@@ -132,7 +126,8 @@ load_connect(Load *load, const Options *options)
 	begin_transaction(server);
 	check_installed(server);
 	check_store_version(server);
-	trace_begin(server, load->paths.data);
+	if (!options->dry_run)
+		trace_begin(server, load->paths.data);
 	server_run(server, "COMMIT", NO_PARAMETERS);
 }
 
@@ -144,7 +139,7 @@ load_begin(Load *load, const Sources *sources)
 
 	begin_transaction(server);
 	take_the_store(server);
-	if (indexes_drop(server, sources->bytes))
+	if (!load->options->dry_run && indexes_drop(server, sources->bytes))
 	{
 		begin_transaction(server);
 		take_the_store(server);
@@ -152,7 +147,7 @@ load_begin(Load *load, const Sources *sources)
 	}
 	share_work_mem(server);
 
-	load->writer = writer_new(server);
+	load->writer = writer_new(server, load->options->dry_run);
 	load->policies = fetch_policies(server);
 	load->id = server_number(server,
 							 "INSERT INTO metacan_store.loads (load_id, sources) "
@@ -177,10 +172,6 @@ find_release(Load *load, const char *model_version)
 	memcpy(release.model_version, model_version, strlen(model_version) + 1);
 	release.id = (int) server_number(load->server, "SELECT metacan_store.admit_release($1)",
 									 PARAMETERS(model_version));
-	release.is_current = server_number(
-		load->server,
-		"SELECT is_current::integer FROM metacan_store.releases WHERE release_id = $1",
-		PARAMETERS(digits_of(release.id).text));
 	append(&load->releases, &release, sizeof(release));
 	return release;
 }
@@ -191,12 +182,7 @@ take_record(Load *load, const Item *item, const char *output)
 	Placement placement = {0};
 
 	if (item->rows.ranking.length > 0)
-	{
-		Release release = find_release(load, output + item->model_version);
-
-		placement.release_id = release.id;
-		placement.is_current = release.is_current;
-	}
+		placement.release_id = find_release(load, output + item->model_version).id;
 	if (item->frame.in_envelope)
 	{
 		placement.envelope = load->envelope.envelope;
@@ -285,7 +271,8 @@ static void
 settle_envelopes(Load *load)
 {
 	PGresult *queries =
-		server_query(load->server, "SELECT * FROM metacan_store.settle_envelopes()", NO_PARAMETERS);
+		server_query(load->server, "SELECT * FROM metacan_store.settle_envelopes($1)",
+					 PARAMETERS(load->options->dry_run ? "false" : "true"));
 
 	for (int row = 0; row < PQntuples(queries); row++)
 	{
@@ -293,9 +280,11 @@ settle_envelopes(Load *load)
 		long works = result_number(queries, row, "cohort_works");
 
 		take_verdict(load, result_text(queries, row, "source"), queries, row);
-		if (cohort[0] != '\0')
+		if (cohort[0] != '\0' && load->options->dry_run)
+			append_format(&load->cohorts, "Cohort %s would be saved.\n", cohort);
+		else if (cohort[0] != '\0')
 			append_format(&load->cohorts, "Cohort %s has %ld work%s.\n", cohort, works,
-						  plural(works));
+						  works == 1 ? "" : "s");
 	}
 	PQclear(queries);
 }
@@ -323,46 +312,38 @@ record_history(const Load *load, const char *release_ids)
 				   findings->shortfalls.data, findings->warnings.data, unknown_keys, release_ids));
 }
 
-/* The views hide another release's predictions, but not what its records did to the works. */
-static void
-print_hidden_releases(const Outcome *works, const PGresult *names)
+/* Returns how many indexes are missing. */
+static long
+analyse(const Load *load)
 {
-	for (int i = 0; i < PQntuples(names); i++)
-		(void) printf(
-			"Release %s is not the current one, so the views do not show its predictions.\n"
-			"To switch: CALL metacan.use_release(%s);\n",
-			PQgetvalue(names, i, 0), PQgetvalue(names, i, 0));
-	if (PQntuples(names) > 0 && works->added > 0)
-		(void) printf("All releases share the works, so metacan.works shows the new ones.\n");
-	if (PQntuples(names) > 0 && works->edited > 0)
-		(void) printf("All releases share the metadata, so the current release's views and "
-					  "summaries show those changes.\n");
+	progress_stage("analysing");
+	return server_number(load->server, "SELECT metacan_store.finish_load($1, $2)",
+						 PARAMETERS(digits_of(load->works.works_written).text,
+									digits_of(load->works.predictions_written).text));
 }
 
 static void
-print_summary(const Load *load, const PGresult *hidden_releases)
+refresh(const Load *load)
 {
-	const Outcome *works = &load->works;
-	long rejected = load->rejects.count;
-	long repeated = load->read - rejected - works->added - works->changed - works->unchanged;
+	progress_stage("refreshing the summaries");
+	server_run(load->server, "SET LOCAL work_mem TO DEFAULT", NO_PARAMETERS);
+	server_run(load->server, "CALL metacan.refresh()", NO_PARAMETERS);
+}
 
-	(void) printf("%ld read: %ld new, %ld changed, %ld unchanged, %ld rejected", load->read,
-				  works->added, works->changed, works->unchanged, rejected);
-	if (repeated > 0)
-		(void) printf(", %ld merged with an earlier record of the same work", repeated);
-	(void) printf("\n%ld of the records had a prediction.\n", load->findings.predictions);
-
-	if (load->findings.unknown_keys.count > 0)
-		(void) printf("Unknown keys were kept: %s\n", load->findings.unknown_keys.text);
-	if (works->edited > 0)
-		(void) printf("The metadata of %ld work%s changed: %s\n", works->edited,
-					  plural(works->edited), works->edited_columns);
-	if (load->cohorts.length > 0)
-		(void) fputs(load->cohorts.data, stdout);
-	if (rejected > 0)
-		(void) printf("To see the rejected: SELECT * FROM metacan.rejects WHERE load_id = %ld;\n",
-					  load->id);
-	print_hidden_releases(works, hidden_releases);
+/* A dry run has written no work or prediction, and its releases and its history go here. */
+static void
+end_transaction(const Load *load, bool has_failed)
+{
+	if (load->options->dry_run)
+	{
+		server_run(load->server, "ROLLBACK", NO_PARAMETERS);
+		return;
+	}
+	if (!has_failed)
+		trace_end(load->server);
+	if (!server_commit(load->server))
+		fatal("The view metacan.loads shows whether it did; loading again is safe either way.",
+			  "the connection was lost while the load was committing");
 }
 
 /* Finish the writing, bring statistics and summaries up to date, commit, and say what happened. */
@@ -372,24 +353,21 @@ load_commit(Load *load)
 	const Release *met = (const Release *) load->releases.data;
 	McBuffer release_ids = {0};
 	PGresult *hidden_releases;
-	long missing_indexes;
+	long missing_indexes = 0;
 	bool is_all_rejected = load->rejects.count > 0 && load->rejects.count == load->read;
 
 	rejects_finish(&load->rejects);
 	findings_finish(&load->findings);
 	load->works = writer_finish(load->writer);
-	progress_stage("analysing");
-	missing_indexes = server_number(load->server, "SELECT metacan_store.finish_load($1, $2)",
-									PARAMETERS(digits_of(load->works.works_written).text,
-											   digits_of(load->works.predictions_written).text));
+	if (load->works.left_out > 0)
+		findings_warn(&load->findings, load->paths.data, load->works.left_out_warning,
+					  load->works.left_out_hint);
+	if (!load->options->dry_run)
+		missing_indexes = analyse(load);
 	if (load->works.has_envelopes)
 		settle_envelopes(load);
-	if (!load->options->no_refresh)
-	{
-		progress_stage("refreshing the summaries");
-		server_run(load->server, "SET LOCAL work_mem TO DEFAULT", NO_PARAMETERS);
-		server_run(load->server, "CALL metacan.refresh()", NO_PARAMETERS);
-	}
+	if (!load->options->dry_run && !load->options->no_refresh)
+		refresh(load);
 
 	append_format(&release_ids, "{0");
 	for (size_t i = 0; i < load->releases.length / sizeof(Release); i++)
@@ -401,15 +379,18 @@ load_commit(Load *load)
 					 "SELECT quote_literal(model_version) FROM metacan_store.releases "
 					 "WHERE release_id = ANY ($1) AND NOT is_current ORDER BY release_id",
 					 PARAMETERS(release_ids.data));
-	if (!is_all_rejected)
-		trace_end(load->server);
-	if (!server_commit(load->server))
-		fatal("The view metacan.loads shows whether it did; loading again is safe either way.",
-			  "the connection was lost while the load was committing");
+	end_transaction(load, is_all_rejected);
 
 	progress_clear();
-	if (!load->options->quiet)
-		print_summary(load, hidden_releases);
+	if (!load->options->quiet || load->options->dry_run)
+		print_summary(&(Summary){.load_id = load->id,
+								 .is_dry_run = load->options->dry_run,
+								 .read = load->read,
+								 .rejected = load->rejects.count,
+								 .works = &load->works,
+								 .findings = &load->findings,
+								 .cohorts = load->cohorts.data,
+								 .hidden_releases = hidden_releases});
 	(void) fflush(stdout);
 	if (missing_indexes > 0)
 		indexes_build(load->server, load->works.works_written, load->works.predictions_written);

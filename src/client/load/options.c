@@ -27,6 +27,7 @@ static const char help[] = PROGRAM
 	"or a JSON or CSV export, each perhaps gzipped.  Where they overlap, the later one wins.\n"
 	"\n"
 	"Options:\n"
+	"  -n, --dry-run         say what would be added and changed, and store nothing\n"
 	"  -j, --jobs=N          decode on N threads (default: one a core, at most 4)\n"
 	"      --encoding=NAME   the files' encoding, as iconv names it (default: UTF-8)\n"
 	"      --skip-bad        load the good records, and keep the bad in metacan.rejects\n"
@@ -34,6 +35,7 @@ static const char help[] = PROGRAM
 	"  -q, --quiet           print only warnings and errors\n";
 
 static const struct option long_options[] = {
+	{"dry-run", no_argument, NULL, 'n'},
 	{"jobs", required_argument, NULL, 'j'},
 	{"encoding", required_argument, NULL, OPTION_ENCODING},
 	{"skip-bad", no_argument, NULL, OPTION_SKIP_BAD},
@@ -47,7 +49,7 @@ static const CommandLine command_line = {
 	.help = help,
 	.epilogue =
 		"Exit status: 0 if loaded, 1 if nothing was loaded, 2 for a mistake in the command.\n",
-	.letters = "j:q",
+	.letters = "j:nq",
 	.options = long_options,
 };
 
@@ -97,6 +99,9 @@ parse_options(int argc, char **argv)
 				break;
 			case OPTION_NO_REFRESH:
 				options.no_refresh = true;
+				break;
+			case 'n':
+				options.dry_run = true;
 				break;
 			case 'q':
 				options.quiet = true;

@@ -13,6 +13,7 @@ typedef struct Options
 	ConnectionOptions connection;
 	const char *encoding; /* NULL for UTF-8 */
 	int jobs;
+	bool dry_run;
 	bool skip_bad;
 	bool no_refresh;
 	bool quiet;

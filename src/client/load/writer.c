@@ -17,9 +17,10 @@
 
 typedef enum Standing
 {
-	UNSEEN, /* this is the first record of a new work */
-	ADDED,	/* an earlier record of this load added the work */
-	OLD		/* the store had the work before this load */
+	UNSEEN,	  /* this is the first record of a new work */
+	WITHHELD, /* the store lacks the work, and this record must not add it */
+	ADDED,	  /* an earlier record of this load added the work */
+	OLD		  /* the store had the work before this load */
 } Standing;
 
 typedef struct Pending
@@ -42,17 +43,19 @@ struct Writer
 	uint8_t *staged_ids;
 	bool is_staging; /* the temporary tables exist */
 	long arrivals;
-	bool added_to_current_release;
+	bool is_dry_run;
+	bool has_withheld;
 	Outcome outcome;
 };
 
 /* Begin to write. */
 Writer *
-writer_new(PGconn *server)
+writer_new(PGconn *server, bool is_dry_run)
 {
 	Writer *writer = must_have(calloc(1, sizeof(*writer)));
 
 	writer->server = server;
+	writer->is_dry_run = is_dry_run;
 	for (int i = 0; i < MC_WORK_COLUMNS; i++)
 		append_format(&writer->work_columns, "%s%s", i > 0 ? ", " : "", mc_work_column(i));
 	if (server_number(server,
@@ -138,9 +141,6 @@ find_standings(Writer *writer, Pending *records, size_t count)
 	{
 		char mark = writer->copy.length == 0 ? '{' : ',';
 
-		if (i > 0 && strcmp(records[i].rows.id, records[i - 1].rows.id) == 0)
-			records[i].standing = ADDED;
-
 		/* In a first load, the server need not be asked about an id whose hash is new. */
 		if (writer->met_ids != NULL && !may_have(writer->met_ids, records[i].rows.id, true))
 			continue;
@@ -167,6 +167,26 @@ find_standings(Writer *writer, Pending *records, size_t count)
 		mc_buffer_free(&arrays[i]);
 }
 
+/* Of the records of each work that the store lacks, leave UNSEEN only the one that adds it. */
+static void
+choose_first_records(Writer *writer, Pending *records, size_t count)
+{
+	const char *added = "";
+
+	for (Pending *record = records; record < records + count; record++)
+	{
+		if (record->standing != UNSEEN)
+			continue;
+		if (strcmp(record->rows.id, added) == 0)
+			record->standing = ADDED;
+		else if (writer->is_dry_run || record->rows.is_supplement)
+			record->standing = WITHHELD;
+		else
+			added = record->rows.id;
+		writer->has_withheld |= record->standing == WITHHELD;
+	}
+}
+
 static void
 copy_new(Writer *writer, const Pending *records, size_t count)
 {
@@ -190,7 +210,6 @@ copy_new(Writer *writer, const Pending *records, size_t count)
 		append_fields(writer, record->rows.prediction);
 		mc_buffer_integer_field(&writer->copy, record->placement.release_id, 2);
 		writer->outcome.predictions_written++;
-		writer->added_to_current_release |= record->placement.is_current;
 	}
 	server_copy(writer->server, "metacan_store.predictions",
 				RANKING_COLUMNS ", " PREDICTION_COLUMNS ", release_id", &writer->copy);
@@ -216,7 +235,7 @@ stage_stored(Writer *writer, const Pending *records, size_t count)
 	for (const Pending *record = records; record < records + count; record++)
 	{
 		/* A record that restores what is stored does matter, if an earlier one is staged. */
-		if (record->standing == UNSEEN ||
+		if (record->standing == UNSEEN || (record->standing == WITHHELD && writer->is_dry_run) ||
 			(!may_have(writer->staged_ids, record->rows.id, !record->is_repeat) &&
 			 record->is_repeat))
 			continue;
@@ -236,14 +255,18 @@ note_seen(Writer *writer, const Pending *records, size_t count)
 {
 	for (const Pending *record = records; record < records + count; record++)
 	{
-		if (record->standing != OLD && record->placement.envelope == 0)
+		if (record->standing != OLD && record->standing != WITHHELD &&
+			record->placement.envelope == 0)
 			continue;
-		copy_row(&writer->copy, 3);
+		copy_row(&writer->copy, 5);
 		mc_buffer_bytes_field(&writer->copy, record->rows.id, strlen(record->rows.id));
 		copy_serial_number(&writer->copy, record->placement.envelope);
 		mc_buffer_integer_field(&writer->copy, record->standing == OLD, 1);
+		mc_buffer_integer_field(&writer->copy, record->standing == WITHHELD, 1);
+		mc_buffer_integer_field(&writer->copy, record->rows.is_supplement, 1);
 	}
-	copy_to_temporary(writer, "pg_temp.metacan_seen", "work_id, envelope, is_old", &writer->copy);
+	copy_to_temporary(writer, "pg_temp.metacan_seen",
+					  "work_id, envelope, is_old, is_withheld, is_supplement", &writer->copy);
 }
 
 static void
@@ -257,6 +280,7 @@ flush(Writer *writer)
 		/* Sorting also has the server walk its indexes on the id in order. */
 		qsort(records, count, sizeof(Pending), compare_ids);
 		find_standings(writer, records, count);
+		choose_first_records(writer, records, count);
 		copy_new(writer, records, count);
 		stage_stored(writer, records, count);
 		note_seen(writer, records, count);
@@ -325,8 +349,8 @@ static void
 merge_staged(Writer *writer)
 {
 	Outcome *outcome = &writer->outcome;
-	PGresult *merged =
-		server_query(writer->server, "SELECT * FROM metacan_store.merge_staged()", NO_PARAMETERS);
+	PGresult *merged = server_query(writer->server, "SELECT * FROM metacan_store.merge_staged($1)",
+									PARAMETERS(writer->is_dry_run ? "false" : "true"));
 
 	outcome->changed = result_number(merged, 0, "changed_works");
 	outcome->unchanged = result_number(merged, 0, "old_works") - outcome->changed;
@@ -337,6 +361,21 @@ merge_staged(Writer *writer)
 	PQclear(merged);
 }
 
+/* The result holds the outcome's texts, so it is kept. */
+static void
+count_withheld(Writer *writer)
+{
+	Outcome *outcome = &writer->outcome;
+	static const PGresult *counts;
+
+	counts =
+		server_query(writer->server, "SELECT * FROM metacan_store.count_withheld()", NO_PARAMETERS);
+	outcome->added += result_number(counts, 0, "unwritten");
+	outcome->left_out = result_number(counts, 0, "left_out");
+	outcome->left_out_warning = result_text(counts, 0, "warning");
+	outcome->left_out_hint = result_text(counts, 0, "hint");
+}
+
 /* Write what is left, and merge. */
 Outcome
 writer_finish(Writer *writer)
@@ -344,8 +383,8 @@ writer_finish(Writer *writer)
 	Outcome outcome;
 
 	flush(writer);
-	if (writer->added_to_current_release)
-		server_run(writer->server, "SELECT metacan_store.note_change()", NO_PARAMETERS);
+	if (writer->has_withheld)
+		count_withheld(writer);
 	if (writer->is_staging)
 	{
 		progress_stage("merging");

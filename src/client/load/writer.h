@@ -4,6 +4,9 @@
  * The first record of a new work is copied straight into the tables.  Any other goes to the server
  * to be compared.  If it may change something it waits in a temporary table, and at the end is
  * merged by the function that ingest() uses.  sql/store/code/31_staging.sql is the server's side.
+ *
+ * A record of OpenAlex's is never copied in, but waits likewise, in case a later file has its work.
+ * A dry run copies no record in, and has the merge write nothing.
  */
 #ifndef LOADER_WRITER_H
 #define LOADER_WRITER_H
@@ -14,9 +17,8 @@
 /* Where a record belongs. */
 typedef struct Placement
 {
-	int release_id;	 /* 0 for a record without a prediction */
-	bool is_current; /* whether that release is */
-	long envelope;	 /* from 1; 0 outside any */
+	int release_id; /* 0 for a record without a prediction */
+	long envelope;	/* from 1; 0 outside any */
 } Placement;
 
 typedef struct Outcome
@@ -25,6 +27,9 @@ typedef struct Outcome
 	long added;
 	long changed;
 	long unchanged;
+	long left_out; /* because only OpenAlex's records had them */
+	const char *left_out_warning;
+	const char *left_out_hint;
 
 	long edited;		  /* the changed works whose metadata changed, in any release */
 	char *edited_columns; /* the caller frees it */
@@ -35,7 +40,7 @@ typedef struct Outcome
 
 typedef struct Writer Writer;
 
-extern Writer *writer_new(PGconn *server);
+extern Writer *writer_new(PGconn *server, bool is_dry_run);
 extern void writer_add(Writer *writer, const Rows *rows, const char *buffer, Placement placement);
 
 /* Take the meta of an envelope whose records have been added.  The release is one of theirs. */

@@ -6,6 +6,7 @@
 
 #include "core/json/parse.h"
 #include "core/record/cell.h"
+#include "core/record/doi.h"
 #include "core/record/name_list.h"
 #include "core/util/spelling.h"
 
@@ -32,6 +33,13 @@ mc_is_blank(const McNode *node)
 		return node->kind == MC_NULL || is_empty_nest(node);
 	length = mc_cell_trim(&text, node->length);
 	return mc_cell_is_missing(text, length);
+}
+
+/* Whether this is a text that some tool has left in place of a value. */
+bool
+mc_is_spoilt(const McNode *node)
+{
+	return node->kind == MC_STRING && mc_cell_is_spoilt(node->text, node->length);
 }
 
 /* Whether this is how R writes missing text to CSV. */
@@ -61,6 +69,20 @@ void
 mc_set_null(McNode *node)
 {
 	mc_node_become(node, &(McNode){.kind = MC_NULL});
+}
+
+/* Make a node an array that holds its former value. */
+bool
+mc_wrap_in_array(McArena *arena, McNode *node, McError *error)
+{
+	McNode *only = mc_node_new(arena, node->kind, error);
+
+	if (only == NULL)
+		return false;
+	mc_node_become(only, node);
+	mc_node_become(node, &(McNode){.kind = MC_ARRAY});
+	mc_node_append(node, only);
+	return true;
 }
 
 static bool
@@ -170,14 +192,15 @@ write_digits(McArena *arena, McNode *node, McError *error)
 	return mc_node_copy_text(arena, node, digits, length, error);
 }
 
-/* Convert a member of an object that is stored as jsonb. */
+/* Convert a member of an object that is stored as jsonb.  Free text may be a number, as a year is.
+ */
 bool
 mc_convert_detail(McArena *arena, McNode *node, const McDetail *detail, McError *error)
 {
 	if (node->is_cell && (node->length == 0 || mc_is_na_cell(node)))
 		mc_set_null(node);
 	if (!mc_convert_scalar(node, detail->kind, error))
-		return !detail->is_checked;
+		return !detail->is_checked && detail->kind == MC_LEAF_TEXT && node->kind == MC_NUMBER;
 	return node->kind != MC_NUMBER || node->text != NULL || write_digits(arena, node, error);
 }
 
@@ -197,21 +220,15 @@ convert_details(McArena *arena, const McNode *object, const McDetail *details, M
 static bool
 convert_categories(McArena *arena, McNode *categories, McError *error)
 {
-	if (categories->kind == MC_STRING && !mc_looks_nested(categories) && !mc_is_blank(categories))
-	{
-		McNode *only = mc_node_new(arena, MC_STRING, error);
-
-		if (only == NULL)
-			return false;
-		mc_node_become(only, categories);
-		mc_node_become(categories, &(McNode){.kind = MC_ARRAY});
-		mc_node_append(categories, only);
-	}
+	if (categories->kind == MC_STRING && !mc_looks_nested(categories) && !mc_is_blank(categories) &&
+		!mc_wrap_in_array(arena, categories, error))
+		return false;
 	if (!mc_convert_nested(arena, categories, MC_ARRAY, error))
 		return false;
 	for (McNode *category = categories->first; category != NULL; category = category->next)
-		if (category->kind == MC_ARRAY && category->length == 1)
-			mc_node_become(category, category->first);
+		if (!mc_convert_scalar(category, MC_LEAF_TEXT, error) || mc_is_spoilt(category))
+			return MC_FAIL(error, MC_INVALID, "\"categories\" holds %s that is no label",
+						   mc_value_kind_name(category->kind));
 	return true;
 }
 
@@ -244,7 +261,7 @@ convert_direct_labels(McArena *arena, McNode *labels, McError *error)
 		if (!convert_details(arena, label, details, error) ||
 			(categories != NULL && !convert_categories(arena, categories, error)))
 			return false;
-		if (model == NULL || model->kind != MC_STRING)
+		if (model == NULL || model->kind != MC_STRING || mc_is_spoilt(model))
 			return MC_FAIL(error, MC_INVALID, "direct label %d has no \"model\"", position);
 	}
 	if (labels->length == 0)
@@ -253,27 +270,11 @@ convert_direct_labels(McArena *arena, McNode *labels, McError *error)
 }
 
 /* Whether a string is a list of strings or objects, and not a name that starts with a bracket. */
-static bool
-holds_list(const McNode *node)
+bool
+mc_holds_list(const McNode *node)
 {
 	return node->kind == MC_STRING && node->length >= 2 && node->text[0] == '[' &&
 		   node->text[node->length - 1] == ']' && strchr("]\"'{", node->text[1]) != NULL;
-}
-
-/* Authors may be of any type, so this refuses only a string with a list that is not JSON. */
-static bool
-convert_authors(McArena *arena, McNode *authors, McError *error)
-{
-	static const McDetail details[] = {{"name", MC_LEAF_TEXT}, {"is_ca", MC_LEAF_BOOLEAN}, {NULL}};
-
-	if (holds_list(authors) && !parse_string(arena, authors, error))
-		return false;
-	if (is_empty_nest(authors) || (authors->is_cell && authors->length == 0))
-		mc_set_null(authors);
-	for (const McNode *author = authors->first; author != NULL; author = author->next)
-		if (!convert_details(arena, author, details, error))
-			return false;
-	return true;
 }
 
 /* The site's page of recent works has arrays where its other shapes have joined names. */
@@ -309,6 +310,28 @@ join_names(McArena *arena, McNode *names, McError *error)
 	return true;
 }
 
+/* A DOI is stored bare, and it and a language's code in small letters. */
+static bool
+spell_alike(McArena *arena, McNode *node, McLeafId id, McError *error)
+{
+	char *spelt = mc_arena_allocate(arena, node->length + 1, error);
+	const char *text = node->text;
+	size_t length = mc_cell_trim(&text, node->length);
+
+	if (spelt == NULL)
+		return false;
+	if (mc_cell_is_spoilt(text, length))
+		return true;
+	if (id == MC_LEAF_LANG)
+		for (size_t i = 0; i < length; i++)
+			spelt[i] = mc_small_letter(text[i]);
+	else if (length > 0 && (length = mc_normal_doi(text, length, spelt)) == 0)
+		return true;
+	node->text = spelt;
+	node->length = length;
+	return true;
+}
+
 static bool
 check_number(const McNode *node, McLeafKind kind, McError *error)
 {
@@ -321,7 +344,8 @@ check_number(const McNode *node, McLeafKind kind, McError *error)
 	return true;
 }
 
-/* Convert and check the value of a leaf that is not an object.  An empty one becomes null. */
+/* Convert and check the value of a leaf that is no object, nor the authors.  An empty one becomes
+ * null. */
 bool
 mc_convert_leaf(McArena *arena, McNode *node, McLeafId id, McError *error)
 {
@@ -332,17 +356,18 @@ mc_convert_leaf(McArena *arena, McNode *node, McLeafId id, McError *error)
 		mc_set_null(node);
 	if (kind == MC_LEAF_LIST)
 		return convert_direct_labels(arena, node, error);
-	if (kind == MC_LEAF_JSON)
-		return convert_authors(arena, node, error);
 
 	if (id == MC_LEAF_CA_INSTITUTIONS || id == MC_LEAF_FUNDERS || id == MC_LEAF_KEYWORDS)
 	{
-		if (node->is_cell && holds_list(node) && !parse_string(arena, node, error))
+		if (node->is_cell && mc_holds_list(node) && !parse_string(arena, node, error))
 			return false;
 		if (node->kind == MC_ARRAY && !join_names(arena, node, error))
 			return false;
 	}
 	if (!mc_convert_scalar(node, kind, error))
+		return false;
+	if (node->kind == MC_STRING && (id == MC_LEAF_DOI || id == MC_LEAF_LANG) &&
+		!spell_alike(arena, node, id, error))
 		return false;
 	if (node->kind == MC_STRING && node->length == 0)
 		mc_set_null(node);

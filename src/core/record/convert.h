@@ -10,10 +10,21 @@
 
 #include "core/record/names.h"
 
+/* What became of a value that may be kept beside its key, if it is not understood. */
+typedef enum McReadability
+{
+	MC_READ,
+	MC_UNREAD,
+	MC_REFUSED /* the error is set */
+} McReadability;
+
 extern bool mc_is_blank(const McNode *node);
+extern bool mc_is_spoilt(const McNode *node);
 extern bool mc_is_na_cell(const McNode *node);
 extern bool mc_looks_nested(const McNode *node);
+extern bool mc_holds_list(const McNode *node);
 extern void mc_set_null(McNode *node);
+extern bool mc_wrap_in_array(McArena *arena, McNode *node, McError *error);
 
 extern bool mc_convert_scalar(McNode *node, McLeafKind kind, McError *error);
 extern bool mc_convert_nested(McArena *arena, McNode *node, McValueKind kind, McError *error);

@@ -14,6 +14,9 @@
 #define MC_RESULTS_KEY "results"
 #define MC_META_KEY "meta"
 
+/* A page of OpenAlex's has this too, and it is empty when there are results. */
+#define MC_GROUPS_KEY "group_by"
+
 /* What an object's keys have shown so far.  It starts as zeros. */
 typedef struct McEnvelopeSigns
 {
@@ -30,7 +33,8 @@ mc_envelope_note_key(McEnvelopeSigns *signs, const char *key, size_t length, McV
 		signs->has_results = true;
 	else if (mc_meaning_of(MC_GROUP_RECORD, key, length).role == MC_ROLE_ID)
 		signs->has_id = true;
-	else if (kind != MC_NULL && !(kind == MC_OBJECT && mc_word_equals(key, length, MC_META_KEY)))
+	else if (kind != MC_NULL && !mc_word_equals(key, length, MC_GROUPS_KEY) &&
+			 !(kind == MC_OBJECT && mc_word_equals(key, length, MC_META_KEY)))
 		signs->has_more = true;
 }
 

@@ -1,6 +1,7 @@
 #include "core/record/names.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "core/prediction/blob.h"
 #include "core/record/cell.h"
@@ -138,14 +139,35 @@ blob_meaning(const char *plain)
 static McMeaning
 record_meaning(const char *plain)
 {
+	static const struct
+	{
+		const char *name;
+		McRole role;
+	} names[] = {
+		{"id", MC_ROLE_ID},
+		{"work_id", MC_ROLE_ID},
+		{"label_agreement", MC_ROLE_FROM_LABELS},
+		{"label_models", MC_ROLE_FROM_LABELS},
+		{"label_categories_union", MC_ROLE_FROM_LABELS},
+		{"abstract", MC_ROLE_ABSTRACT},
+		{"abstract_source", MC_ROLE_ABSTRACT_SOURCE},
+		{"abstract_inverted_index", MC_ROLE_INVERTED_INDEX},
+		{"authorships", MC_ROLE_AUTHORSHIPS},
+		{"display_name", MC_ROLE_OPENALEX},
+		{"publication_year", MC_ROLE_OPENALEX},
+		{"publication_date", MC_ROLE_OPENALEX},
+		{"cited_by_count", MC_ROLE_OPENALEX},
+		{"primary_location", MC_ROLE_OPENALEX},
+		{"primary_topic", MC_ROLE_OPENALEX},
+		{"open_access", MC_ROLE_OPENALEX},
+		{"ids", MC_ROLE_OPENALEX},
+	};
 	static const char *const lists[][2] = {
 		{"direct_labels", "model"}, {"labels", "model"}, {"authors", "name"}};
 
-	if (is(plain, "id") || is(plain, "work_id"))
-		return (McMeaning){MC_ROLE_ID};
-	if (is(plain, "label_agreement") || is(plain, "label_models") ||
-		is(plain, "label_categories_union"))
-		return (McMeaning){MC_ROLE_FROM_LABELS};
+	for (int i = 0; i < MC_LENGTHOF(names); i++)
+		if (is(plain, names[i].name))
+			return (McMeaning){names[i].role};
 	for (int i = 0; i < MC_LENGTHOF(lists); i++)
 	{
 		const char *member = after_element(plain, lists[i][0]);
@@ -191,23 +213,25 @@ meaning_within(McGroupId group, const char *plain)
 static McMeaning
 meaning_as_spelt(McGroupId group, const char *name, size_t length)
 {
+	static const McGroupId loose[] = {MC_GROUP_SCREEN, MC_GROUP_RETRACTION};
 	char plain[MAX_NAME + 1] = {0};
 	size_t kept = 0;
 	McMeaning meaning;
 
 	/* A separator at either end stays, because "_id" and "type_" are named to be other things. */
 	for (size_t i = 0; length <= MAX_NAME && i < length; i++)
-		if (name[i] >= 'A' && name[i] <= 'Z')
-			plain[kept++] = (char) (name[i] - 'A' + 'a');
-		else if (i == 0 || i == length - 1 || strchr(" _-./[]", name[i]) == NULL)
-			plain[kept++] = name[i];
+		if (i == 0 || i == length - 1 || strchr(" _-./[]", name[i]) == NULL)
+			plain[kept++] = mc_small_letter(name[i]);
 
 	meaning = meaning_within(group, plain);
-	if (meaning.role == MC_ROLE_UNKNOWN && group == MC_GROUP_RECORD)
+
+	/* The site's page of screened works, and retractions.csv, have a group's members in the record.
+	 */
+	for (int i = 0;
+		 i < MC_LENGTHOF(loose) && meaning.role == MC_ROLE_UNKNOWN && group == MC_GROUP_RECORD; i++)
 	{
-		/* The site's page of screened works has the members of "screen" in the record itself. */
-		meaning = meaning_within(MC_GROUP_SCREEN, plain);
-		meaning.if_screened = meaning.role != MC_ROLE_UNKNOWN && meaning.role != MC_ROLE_LEAF;
+		meaning = meaning_within(loose[i], plain);
+		meaning.is_loose = meaning.role != MC_ROLE_UNKNOWN && meaning.role != MC_ROLE_LEAF;
 	}
 	return meaning;
 }
@@ -225,8 +249,28 @@ is_suffixed(const char *name, size_t length)
 		(name[length - 1] != 'x' && name[length - 1] != 'y'))
 		return false;
 	stem = meaning_as_spelt(MC_GROUP_RECORD, name, length - 2);
-	return stem.role != MC_ROLE_UNKNOWN && !stem.if_screened &&
+	return stem.role != MC_ROLE_UNKNOWN && stem.role != MC_ROLE_OPENALEX && !stem.is_loose &&
 		   !(stem.role == MC_ROLE_GROUP && stem.index == MC_GROUP_SCORE);
+}
+
+/* The record's names that are known by how they begin. */
+static McRole
+role_by_start(const char *name, size_t length)
+{
+	static const struct
+	{
+		const char *start;
+		McRole role;
+	} starts[] = {{"score__codex__", MC_ROLE_RETIRED},
+				  {"score__gemma__", MC_ROLE_RETIRED},
+				  {"candidate_union__", MC_ROLE_RETIRED},
+				  {"abstract_inverted_index.", MC_ROLE_ELEMENT}};
+
+	for (int i = 0; i < MC_LENGTHOF(starts); i++)
+		if (length > strlen(starts[i].start) &&
+			strncasecmp(name, starts[i].start, strlen(starts[i].start)) == 0)
+			return starts[i].role;
+	return MC_ROLE_UNKNOWN;
 }
 
 /* The meaning of a name within the record, or within one of its objects. */
@@ -237,8 +281,8 @@ mc_meaning_of(McGroupId group, const char *name, size_t length)
 
 	length = mc_cell_trim(&name, length);
 	meaning = meaning_as_spelt(group, name, length);
-	if (meaning.role == MC_ROLE_UNKNOWN && group == MC_GROUP_RECORD && is_suffixed(name, length))
-		meaning.role = MC_ROLE_SUFFIXED;
+	if (meaning.role == MC_ROLE_UNKNOWN && group == MC_GROUP_RECORD)
+		meaning.role = is_suffixed(name, length) ? MC_ROLE_SUFFIXED : role_by_start(name, length);
 	return meaning;
 }
 

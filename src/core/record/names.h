@@ -52,16 +52,22 @@ typedef enum McRole
 	MC_ROLE_BLOB_ID,	 /* the work's id again */
 	MC_ROLE_FROM_LABELS, /* follows from the direct labels */
 	MC_ROLE_FROM_ROUTES, /* is always NOT ca_aff */
-	MC_ROLE_ELEMENT,	 /* one element of a list that was spread over many names */
-	MC_ROLE_SUFFIXED	 /* a name of ours, to which a merge of two tables added "_x" or ".y" */
+	MC_ROLE_ABSTRACT,
+	MC_ROLE_ABSTRACT_SOURCE,
+	MC_ROLE_INVERTED_INDEX, /* OpenAlex's form of the abstract */
+	MC_ROLE_AUTHORSHIPS,	/* its form of the authors */
+	MC_ROLE_OPENALEX,		/* another of its keys, which only shows where the record is from */
+	MC_ROLE_RETIRED,		/* a column of the retired first release */
+	MC_ROLE_ELEMENT,		/* one element of a list that was spread over many names */
+	MC_ROLE_SUFFIXED		/* a name of ours, to which a merge of two tables added "_x" or ".y" */
 } McRole;
 
 typedef struct McMeaning
 {
 	McRole role;
 	int index;
-	McGroupId group;  /* that it is a member of */
-	bool if_screened; /* only beside "n_in", since a user's own column may be "weight" too */
+	McGroupId group; /* that it is a member of */
+	bool is_loose;	 /* it lacks its group's name, so it may be a user's own "weight" or "reason" */
 } McMeaning;
 
 typedef struct McCachedName

@@ -56,3 +56,11 @@ mc_refuse_record(const McNode *record, const McNode *id, McError *error)
 				 fault->text != NULL ? mc_excerpt(fault->text, fault->length).text : "");
 	return MC_HINT(error, "The download failed; correct the request and download again.");
 }
+
+/* Refuse a member that is a piece of a list, which some tool has spread over many names. */
+bool
+mc_refuse_element(const McNode *member, McError *error)
+{
+	mc_set_error(error, MC_INVALID, "\"%s\" is one element of a list", mc_node_key(member).text);
+	return MC_HINT(error, MC_HINT_JSON_LINES);
+}

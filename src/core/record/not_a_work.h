@@ -6,5 +6,6 @@
 
 /* The id is the member that should have been one, or NULL.  Returns false. */
 extern bool mc_refuse_record(const McNode *record, const McNode *id, McError *error);
+extern bool mc_refuse_element(const McNode *member, McError *error);
 
 #endif

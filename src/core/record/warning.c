@@ -15,6 +15,12 @@ const McWarning mc_warnings[MC_WARNINGS] = {
 	[MC_WARN_BESIDE_RESULTS] = {"an envelope has keys other than \"meta\" and \"results\", which "
 								"are not stored",
 								"To keep such a key, put it in each record."},
+	[MC_WARN_UNREAD] =
+		{"a value whose shape is not understood is kept under a key that ends in \"_unread\"",
+		 "What was stored under its own key stays.  \"Values\" in the manual has the shapes that are read."},
+	[MC_WARN_SPOILT] =
+		{"some texts are a spreadsheet's error, a shortened cell or a printed object, and so replace no stored text",
+		 "Load the original download, which has the values themselves."},
 	[MC_WARN_PART_OF_BLOB] =
 		{"some keys of a prediction came without its scores, and are kept only as "
 		 "unknown keys",

@@ -47,7 +47,7 @@ typedef enum McLeafKind
 	MC_LEAF_TEXT,
 	MC_LEAF_OBJECT, /* jsonb */
 	MC_LEAF_LIST,	/* jsonb; an empty one is stored as NULL */
-	MC_LEAF_JSON	/* jsonb of any kind, which is kept as it came and replaced whole */
+	MC_LEAF_JSON	/* jsonb in one of the forms of authors.h */
 } McLeafKind;
 
 typedef struct McLeaf
@@ -68,7 +68,8 @@ typedef struct McWork
 	const McNode *leaves[MC_LEAVES]; /* each of its leaf's kind, or NULL if it is empty */
 	const McPrediction *prediction;	 /* or NULL */
 	const McNode *prediction_keys;	 /* an object of the blob's unknown keys, or NULL */
-	unsigned warnings;				 /* a bit for each McWarningId */
+	bool is_supplement; /* it is OpenAlex's, and may add to a stored work but never make one */
+	unsigned warnings;	/* a bit for each McWarningId */
 } McWork;
 
 extern const McLeaf mc_leaves[MC_LEAVES];

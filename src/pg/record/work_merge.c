@@ -8,6 +8,9 @@
 #include "utils/datum.h"
 #include "utils/memutils.h"
 
+#include "core/record/abstract.h"
+#include "core/record/cell.h"
+#include "pg/record/authors.h"
 #include "pg/record/precision.h"
 #include "pg/record/work_merge.h"
 #include "pg/results.h"
@@ -32,6 +35,12 @@ member_of(const JsonbValue *object, const char *key, int length)
 			   : NULL;
 }
 
+static bool
+is_spoilt_string(const JsonbValue *node)
+{
+	return node->type == jbvString && mc_cell_is_spoilt(node->val.string.val, node->val.string.len);
+}
+
 static JsonbValue *
 merge_values(const JsonbValue *stored, JsonbValue *patch)
 {
@@ -40,6 +49,9 @@ merge_values(const JsonbValue *stored, JsonbValue *patch)
 	JsonbValue *merged;
 
 	check_stack_depth();
+	if (stored != NULL && patch != NULL && is_spoilt_string(patch) && stored->type != jbvNull &&
+		!is_spoilt_string(stored))
+		return unconstify(JsonbValue *, stored);
 	if (stored == NULL || patch == NULL || !is_object(stored) || !is_object(patch))
 		return patch;
 
@@ -141,22 +153,66 @@ metacan_repeats_leaf(const WorkRow *later, const WorkRow *earlier, int leaf)
 	return mc_leaves[leaf].kind < MC_LEAF_TEXT ? a == b : datum_image_eq(a, b, false, -1);
 }
 
+static bool
+is_spoilt_text(Datum value)
+{
+	const text *string = DatumGetTextPP(value);
+
+	return mc_cell_is_spoilt(VARDATA_ANY(string), VARSIZE_ANY_EXHDR(string));
+}
+
+/* The abstract is among the keys without a column.  Most sources lack it, so none can take it away.
+ */
+static Jsonb *
+merge_extra(Jsonb *stored, Jsonb *patch)
+{
+	const int length = sizeof(MC_ABSTRACT_KEY) - 1;
+	const JsonbValue *earlier =
+		getKeyJsonValueFromContainer(&stored->root, MC_ABSTRACT_KEY, length, NULL);
+	const JsonbValue *later =
+		getKeyJsonValueFromContainer(&patch->root, MC_ABSTRACT_KEY, length, NULL);
+
+	if (earlier != NULL && earlier->type == jbvString && earlier->val.string.len > 0 &&
+		later != NULL && (later->type != jbvString || later->val.string.len == 0))
+		patch = DatumGetJsonbP(DirectFunctionCall2(jsonb_delete, JsonbPGetDatum(patch),
+												   CStringGetTextDatum(MC_ABSTRACT_KEY)));
+	return metacan_merge_jsonb(stored, patch);
+}
+
+/* A leaf of which both rows have a value. */
+static Datum
+merge_leaf(McLeafId leaf, Datum stored, Datum patch)
+{
+	switch (mc_leaves[leaf].kind)
+	{
+		case MC_LEAF_TEXT:
+			return is_spoilt_text(patch) && !is_spoilt_text(stored) ? stored : patch;
+		case MC_LEAF_OBJECT:
+			return JsonbPGetDatum((leaf == MC_LEAF_EXTRA ? merge_extra : metacan_merge_jsonb)(
+				DatumGetJsonbP(stored), DatumGetJsonbP(patch)));
+		case MC_LEAF_LIST:
+			return JsonbPGetDatum(
+				merge_direct_labels(DatumGetJsonbP(stored), DatumGetJsonbP(patch)));
+		case MC_LEAF_JSON:
+			return JsonbPGetDatum(
+				metacan_merge_authors(DatumGetJsonbP(stored), DatumGetJsonbP(patch)));
+		default:
+			return patch;
+	}
+}
+
 static void
 apply_patch(WorkRow *row, const WorkRow *patch)
 {
 	for (int leaf = 0; leaf < MC_LEAVES; leaf++)
 	{
 		int column = MC_COLUMN_FIRST_LEAF + leaf;
-		McLeafKind kind = mc_leaves[leaf].kind;
 		Datum value = patch->values[column];
 
 		if (!metacan_is_supplied(patch, leaf) || metacan_repeats_leaf(patch, row, leaf))
 			continue;
-		if ((kind == MC_LEAF_OBJECT || kind == MC_LEAF_LIST) && !row->nulls[column] &&
-			!patch->nulls[column])
-			value =
-				JsonbPGetDatum((kind == MC_LEAF_LIST ? merge_direct_labels : metacan_merge_jsonb)(
-					DatumGetJsonbP(row->values[column]), DatumGetJsonbP(value)));
+		if (!row->nulls[column] && !patch->nulls[column])
+			value = merge_leaf(leaf, row->values[column], value);
 
 		row->values[column] = value;
 		row->nulls[column] = patch->nulls[column];

@@ -71,7 +71,7 @@ put_record(Reading *reading, JsonbValue *value)
 {
 	McWorkReader *reader = reading->reader;
 	McWork *work = &reading->work;
-	NullableDatum columns[3];
+	NullableDatum columns[4];
 	McNode *record;
 	StringInfoData fields;
 	WorkRow row;
@@ -102,6 +102,7 @@ put_record(Reading *reading, JsonbValue *value)
 					 ? metacan_value(metacan_prediction_datum(work->prediction))
 					 : metacan_value_if(false, 0);
 	columns[2] = metacan_receive_leaf(&fields, MC_LEAF_OBJECT);
+	columns[3] = metacan_value(BoolGetDatum(work->is_supplement));
 	metacan_put_row(reading->fcinfo, columns);
 }
 
