@@ -66,6 +66,12 @@ FROM (VALUES
     ('all false', (SELECT metacan.agreement(false, false, 9))),
     ('one constant rater', (SELECT metacan.agreement(a, '3', n) FROM gwet)),
     ('perfect', (SELECT metacan.agreement(a, a, n) FROM gwet))) AS t (name, r);
+
+-- A standard error of 0 gives no confident interval.  Ten pairs that all agree leave room for 30.85% that
+-- differ (Clopper and Pearson), against 50% by chance.  With a constant rater there is no interval.
+SELECT (r).kappa, (r).kappa_low, (r).kappa_high
+FROM (VALUES ((SELECT metacan.agreement(a, a, 5) FROM unnest('{x, y}'::text[]) AS a)),
+             ((SELECT metacan.agreement(a, '3', n) FROM gwet))) AS t (r);
 SELECT name, (r).*
 FROM (VALUES
     ('no row', (SELECT metacan.reliability(ARRAY[a]) FROM gwet WHERE false)),

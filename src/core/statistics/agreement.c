@@ -80,20 +80,25 @@ add_kappa(McAgreement *result, const McTable *table, double differing)
 	}
 	if (one_is_constant)
 	{
+		/* The standard error is 0 only because the sample lacks the other classes: no interval. */
 		result->kappa = result->kappa_se = result->kappa_max = 0;
 		mc_note_add(&result->note, "one rater used a single class, which makes kappa 0");
+		return;
 	}
-	else
-	{
-		result->kappa = 1 - differing / by_chance;
-		result->kappa_max = 1 - unavoidable / by_chance;
-		result->kappa_se =
-			influence_error(table, n, cohen_term, (1 - result->kappa) / n) * n / by_chance;
-	}
+	result->kappa = 1 - differing / by_chance;
+	result->kappa_max = 1 - unavoidable / by_chance;
+	result->kappa_se =
+		influence_error(table, n, cohen_term, (1 - result->kappa) / n) * n / by_chance;
 	result->kappa_low = fmax(result->kappa - MC_Z_95 * result->kappa_se, -1);
 	result->kappa_high = fmin(result->kappa + MC_Z_95 * result->kappa_se, 1);
 	if (differing == 0)
+	{
+		/* The highest rate of differing at which 2.5% of samples would still show none. */
+		double unseen = -expm1(log(0.025) / n);
+
+		result->kappa_low = fmax(1 - unseen * n / by_chance, -1);
 		mc_note_add(&result->note, "no pair differs, so the standard errors of 0 are too hopeful");
+	}
 }
 
 /* Gwet's AC1 with its large-sample standard error. */

@@ -167,6 +167,9 @@ sub digest_query
 	my ($relation, $columns) = @_;
 
 	$columns //= '*';
+
+	# Where kappa's standard error is 0, releases up to 1.1 gave it an interval of no width, and their digests have that.
+	$columns =~ s/\b(kappa_low|kappa_high)\b/CASE WHEN kappa_se = 0 THEN kappa ELSE $1 END/gx;
 	return qq{SELECT count(*) || ' ' || md5(coalesce(string_agg(r::text, '' ORDER BY r::text COLLATE "C"), ''))
 	          FROM (SELECT $columns FROM $relation) AS r};
 }
