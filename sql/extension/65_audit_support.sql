@@ -15,7 +15,7 @@ CREATE OR REPLACE FUNCTION metacan_internal.audit_aim(head text, aim text) RETUR
 -- question is audit_question()'s labelset, and the group is 0 in an audit without groups.
 CREATE OR REPLACE FUNCTION metacan_internal.audit_cell(metacan.prediction, question metacan.labelset,
                                                        for_teachers boolean, group_number integer) RETURNS integer
-    AS 'MODULE_PATHNAME', 'metacan_audit_cell' LANGUAGE c STABLE STRICT PARALLEL SAFE;
+    AS 'MODULE_PATHNAME', 'metacan_find_audit_cell' LANGUAGE c STABLE STRICT PARALLEL SAFE;
 
 CREATE OR REPLACE FUNCTION metacan_internal.audit_votes(metacan.prediction, question metacan.labelset)
 RETURNS TABLE (codex text, gemma text)
@@ -26,7 +26,7 @@ RETURNS TABLE (codex text, gemma text)
 CREATE OR REPLACE FUNCTION metacan_internal.design_audit(head text, aim text, groups text[], cells integer[],
                                                          works bigint[], budget integer)
 RETURNS TABLE (strata text[], sizes bigint[], first_cells integer[], run_strata integer[], candidates bigint[])
-    AS 'MODULE_PATHNAME', 'metacan_design_audit' LANGUAGE c IMMUTABLE PARALLEL SAFE ROWS 1;
+    AS 'MODULE_PATHNAME', 'metacan_design_strata' LANGUAGE c IMMUTABLE PARALLEL SAFE ROWS 1;
 
 CREATE OR REPLACE FUNCTION metacan_internal.least_budget(head text, aim text, groups text[], strata text[],
                                                          sizes bigint[], samples bigint[]) RETURNS bigint
@@ -36,14 +36,14 @@ CREATE OR REPLACE FUNCTION metacan_internal.least_budget(head text, aim text, gr
 CREATE OR REPLACE FUNCTION metacan_internal.grow_sample(head text, aim text, groups text[], strata text[],
                                                         sizes bigint[], samples bigint[], more integer)
 RETURNS bigint[]
-    AS 'MODULE_PATHNAME', 'metacan_grow_sample' LANGUAGE c IMMUTABLE PARALLEL SAFE;
+    AS 'MODULE_PATHNAME', 'metacan_grow_samples' LANGUAGE c IMMUTABLE PARALLEL SAFE;
 
 -- A row for each stratum, with the rate that is assumed in it, and then for each measure and each contrast.
 CREATE OR REPLACE FUNCTION metacan_internal.audit_forecast(head text, aim text, groups text[], strata text[],
                                                            sizes bigint[], samples bigint[], assessable boolean,
                                                            positions double precision[], candidates bigint[])
 RETURNS TABLE (part text, name text, label text, assumed double precision, width double precision, note text)
-    AS 'MODULE_PATHNAME', 'metacan_audit_forecast' LANGUAGE c IMMUTABLE PARALLEL SAFE ROWS 20;
+    AS 'MODULE_PATHNAME', 'metacan_forecast_audit' LANGUAGE c IMMUTABLE PARALLEL SAFE ROWS 20;
 
 -- The measures of an audit.  The last six arrays describe classes of sampled works that are alike.  An outcome
 -- is a verdict, "split" or "pending".  Strata, groups and subgroups are numbered from 1.  The measures are of
@@ -55,7 +55,7 @@ CREATE OR REPLACE FUNCTION metacan_internal.audit_figures(head text, aim text, g
                                                           by_group boolean)
 RETURNS TABLE (measure text, label text, number integer, estimate double precision, se double precision,
                low double precision, high double precision, note text)
-    AS 'MODULE_PATHNAME', 'metacan_audit_figures' LANGUAGE c IMMUTABLE PARALLEL SAFE ROWS 20;
+    AS 'MODULE_PATHNAME', 'metacan_measure_audit' LANGUAGE c IMMUTABLE PARALLEL SAFE ROWS 20;
 
 -- From the same sample: each group's corrected "share", and the contrasts with the group of one number.
 CREATE OR REPLACE FUNCTION metacan_internal.audit_comparison(head text, aim text, groups text[], strata text[],

@@ -58,6 +58,16 @@ SELECT pg_temp.code('reviews');
 SELECT measure, group_name, reference, estimate, low, high, machine_estimate, se, note
 FROM metacan.audit_contrasts('reviews');
 
+-- The first difference's ends follow from the groups' own.  At the ratio's lower end t, that of p1 - t p0 is 0.
+SELECT p1.estimate - p0.estimate - sqrt(p1.fall ^ 2 + p0.rise ^ 2) AS low,
+       p1.estimate - p0.estimate + sqrt(p1.rise ^ 2 + p0.fall ^ 2) AS high,
+       abs(p1.estimate - t * p0.estimate - sqrt(p1.fall ^ 2 + (t * p0.rise) ^ 2)) < 1e-12 AS ratio_holds
+FROM (SELECT estimate, estimate - low + 0.5 / works AS fall, high - estimate + 0.5 / works AS rise
+      FROM metacan.audit_groups WHERE audit = 'reviews' AND position = 2000) AS p0,
+     (SELECT estimate, estimate - low + 0.5 / works AS fall, high - estimate + 0.5 / works AS rise
+      FROM metacan.audit_groups WHERE audit = 'reviews' AND position = 2010) AS p1,
+     (SELECT low FROM metacan.audit_contrasts('reviews') WHERE measure = 'ratio' LIMIT 1) AS r (t);
+
 -- The audit has its own copy of the groups, and grows from its reserve once the cohort is gone.  It is then a
 -- census, so every figure is the one that is counted here.
 SELECT metacan.drop_cohort('Periods');
@@ -95,7 +105,7 @@ SELECT pg_temp.code('genres');
 SELECT g.group_name, c.share, g.estimate, c.gemmas, g.machine_estimate
 FROM counted AS c JOIN metacan.audit_groups AS g ON (g.audit, g.label, g.group_name) = ('genres', 'review', c.period)
 ORDER BY 1;
-SELECT measure, label, group_name, estimate, low, high, split_part(note, ';', 1) AS note
+SELECT measure, label, group_name, estimate::numeric(6, 5), high - low < 1e-12 AS exact, split_part(note, ';', 1) AS note
 FROM metacan.audit_contrasts('genres') WHERE label IN ('review', 'protocol');
 
 -- Each teacher has a precision and a recall for each label.

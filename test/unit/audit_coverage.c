@@ -9,7 +9,7 @@
  */
 #include <stdlib.h>
 
-#include "audit_populations.h"
+#include "audit_sampling.h"
 #include "core/statistics/audit_estimate.h"
 #include "core/statistics/audit_plan.h"
 #include "core/statistics/survey.h"
@@ -22,8 +22,6 @@
 
 /* Coverage is judged only where a figure was given this often. */
 #define LEAST_FIGURES 200
-
-#define LENGTH(array) ((int) (sizeof(array) / sizeof((array)[0])))
 
 typedef struct Trial
 {
@@ -102,82 +100,7 @@ typedef struct Record
 	double widths[MAX_AUDITS];
 } Record;
 
-static Population population;
 static Record records[SUBGROUPS * MC_MAX_MEASURES];
-
-/* The classes of each stratum, the largest first, and how many works of each are drawn. */
-static int members[MC_MAX_STRATA][MAX_CLASSES];
-static int n_members[MC_MAX_STRATA];
-static double drawn[MAX_CLASSES];
-
-/* qsort comparator for the numbers of classes. */
-static int
-compare_classes(const void *a, const void *b)
-{
-	int first = *(const int *) a;
-	int second = *(const int *) b;
-	double excess = population.classes[second].works - population.classes[first].works;
-
-	return excess != 0 ? (excess > 0) - (excess < 0) : first - second;
-}
-
-/* qsort comparator for doubles. */
-static int
-compare_doubles(const void *a, const void *b)
-{
-	return (*(const double *) a > *(const double *) b) -
-		   (*(const double *) a < *(const double *) b);
-}
-
-static void
-list_members(const McDesign *design)
-{
-	memset(n_members, 0, sizeof(n_members));
-	for (int i = 0; i < population.n_classes; i++)
-		members[population.classes[i].stratum][n_members[population.classes[i].stratum]++] = i;
-	for (int h = 0; h < design->n_strata; h++)
-		qsort(members[h], n_members[h], sizeof(int), compare_classes);
-}
-
-/* Draw without replacement until each stratum has its sample in the larger design, and code it. */
-static void
-draw_wave(const Trial *trial, McAudit *audit, const McDesign *larger, uint64_t *state)
-{
-	static McSampled sample[2 * MAX_CLASSES];
-	int n = 0;
-
-	for (int h = 0; h < larger->n_strata; h++)
-		for (int64_t taken = audit->design.strata[h].sampled; taken < larger->strata[h].sampled;
-			 taken++)
-		{
-			double place = floor(uniform(state) * (double) (larger->strata[h].population - taken));
-			const int *member = members[h];
-
-			for (; place >= population.classes[*member].works - drawn[*member]; member++)
-				place -= population.classes[*member].works - drawn[*member];
-			drawn[*member]++;
-		}
-
-	for (int i = 0; i < population.n_classes; i++)
-	{
-		McSampled works = population.classes[i];
-		double doubtful = 0;
-
-		if (larger->strata[works.stratum].kind != MC_STRATUM_AGREEMENT)
-			works.works = drawn[i];
-		for (int j = 0; j < drawn[i] && trial->unresolved > 0; j++)
-			doubtful +=
-				works.verdict != works.votes[MC_GEMMA] && uniform(state) < trial->unresolved;
-		works.works -= doubtful;
-		if (works.works > 0)
-			sample[n++] = works;
-		works.verdict = MC_UNRESOLVED;
-		works.works = doubtful;
-		if (works.works > 0)
-			sample[n++] = works;
-	}
-	*audit = (McAudit){*larger, true, sample, n};
-}
 
 static double
 width_of(const McEstimate *result)
@@ -191,8 +114,8 @@ run_audit(const Trial *trial, const McDesign *empty, const McDesign *first, uint
 {
 	McAudit audit = {.design = *empty};
 
-	memset(drawn, 0, population.n_classes * sizeof(double));
-	draw_wave(trial, &audit, first, state);
+	start_drawing();
+	draw_wave(&audit, first, state);
 	if (trial->aim != MC_NO_AIM && trial->waves[1] > 0)
 	{
 		McEstimate result = mc_audit_estimate(&audit, &records[0].measure);
@@ -200,7 +123,7 @@ run_audit(const Trial *trial, const McDesign *empty, const McDesign *first, uint
 
 		mc_grow_sample(&larger, trial->waves[1]);
 		if (width_of(&result) > trial->enough)
-			draw_wave(trial, &audit, &larger, state);
+			draw_wave(&audit, &larger, state);
 	}
 	return audit;
 }
@@ -217,21 +140,28 @@ first_wave(const Trial *trial, McDesign design)
 	return design;
 }
 
-/* Start a record for each measure: overall, then in the fifth and in the year. */
+/*
+ * Start a record for each measure: overall, then in the fifth and in the year.  A short run has
+ * each label's precision and recall only overall, since they would take most of its time.
+ */
 static int
-start_records(const McDesign *design)
+start_records(const McDesign *design, bool verbose)
 {
 	McMeasure measures[MC_MAX_MEASURES];
 	int n_measures = mc_audit_measures(design, measures);
 	int n = 0;
 
 	for (int subgroup = MC_ALL_SUBGROUPS; subgroup < OTHERS; subgroup++)
-		for (int i = 0; i < n_measures; i++, n++)
+		for (int i = 0; i < n_measures; i++)
 		{
+			if (!verbose && subgroup != MC_ALL_SUBGROUPS && design->aim == MC_AIM_LABELS &&
+				mc_judges_a_label(&measures[i]))
+				continue;
 			records[n].measure = measures[i];
 			records[n].measure.subgroup = subgroup;
 			records[n].truth = true_value(&population, &records[n].measure);
 			records[n].given = records[n].covered = records[n].wald_covered = 0;
+			n++;
 		}
 	return n;
 }
@@ -264,7 +194,8 @@ report(const Trial *trial, const McDesign *design, int n_records, bool verbose)
 	mc_plan(&expected, design, true, NULL);
 	(void) snprintf(name, sizeof(name), "%s of %s, %s, %d + %d",
 					trial->aim == MC_NO_AIM ? "draw_audit" : mc_aim_names[trial->aim],
-					mc_head_name(design->question.head), trial->name, trial->waves[0], trial->waves[1]);
+					mc_head_name(design->question.head), trial->name, trial->waves[0],
+					trial->waves[1]);
 	for (Record *record = records; record < records + n_records; record++)
 	{
 		bool in_subgroup = record->measure.subgroup != MC_ALL_SUBGROUPS;
@@ -303,16 +234,22 @@ static void
 simulate(const Trial *trial, int audits, bool verbose)
 {
 	uint64_t state = 20251225 + (uint64_t) (trial - trials);
+	static McCensus census;
 	McDesign empty;
 	McDesign first;
 	int n_records;
 
 	(isnan(trial->rates->neither[0]) ? make_one_label : make_yes_no)(
 		&population, trial->aim, trial->rates, trial->scale > 0 ? trial->scale : 1);
-	empty = design_for(&population, trial->aim);
+	empty = (McDesign){{population.head}, trial->aim, 1};
+	design_for(&population, &empty, &census, 0);
 	first = first_wave(trial, empty);
 	list_members(&empty);
-	n_records = start_records(&empty);
+	for (int i = 0; i < population.n_classes; i++)
+		doubts[i] = population.classes[i].verdict != population.classes[i].votes[MC_GEMMA]
+						? trial->unresolved
+						: 0;
+	n_records = start_records(&empty, verbose);
 
 	for (int i = 0; i < MAX_AUDITS && (i == 0 || i % audits != 0 || falls_short(n_records)); i++)
 	{
@@ -339,7 +276,7 @@ main(int argc, char **argv)
 	long audits = argc > 1 ? strtol(argv[1], NULL, 10) : AUDITS;
 
 	if (ok(audits >= LEAST_FIGURES && audits <= MAX_AUDITS, "%ld audits in each trial", audits))
-		for (int i = 0; i < LENGTH(trials); i++)
+		for (int i = 0; i < MC_LENGTHOF(trials); i++)
 			simulate(&trials[i], (int) audits, argc > 1);
 	return done_testing();
 }

@@ -62,7 +62,8 @@ add_works(Population *population, McAim aim, const McPrediction *prediction, int
 		if (parts[subgroup] <= 0)
 			continue;
 		population->cells[population->n_classes] =
-			mc_audit_cell(prediction, policy, (McQuestion){population->head}, aim == MC_AIM_TEACHERS, MC_ALL_GROUPS);
+			mc_audit_cell(prediction, policy, (McQuestion){population->head},
+						  aim == MC_AIM_TEACHERS, MC_ALL_GROUPS);
 		population->classes[population->n_classes++] =
 			(McSampled){0, {votes.codex, votes.gemma}, truth, subgroup, parts[subgroup]};
 	}
@@ -92,51 +93,69 @@ make_yes_no(Population *population, McAim aim, const Rates *rates, double scale)
 	}
 }
 
+/* Each pair of the teachers' study designs, with each true one. */
+#define DESIGN_CLASSES (MC_STUDY_DESIGNS * MC_STUDY_DESIGNS * MC_STUDY_DESIGNS)
+
+/* A prediction on which the teachers give these study designs.  The candidate is Gemma's. */
+static inline McPrediction
+with_designs(int codex, int gemma)
+{
+	McPrediction prediction = {0};
+	uint8_t *labels = prediction.labels[MC_STUDY_DESIGN - MC_YES_NO_HEADS];
+
+	labels[MC_CODEX] = (uint8_t) codex;
+	labels[MC_GEMMA] = labels[MC_CANDIDATE] = (uint8_t) gemma;
+	return prediction;
+}
+
 /*
- * Head study_design, on which the teachers agree for 67% of the works.  The rates are how often
- * they are then right, and how often Codex and Gemma are when they differ.
+ * The share of the works that are in one of those classes, if the teachers agree for 67%.  The
+ * rates are how often they are then right, and how often Codex and Gemma are when they differ.
  */
-static inline void
-make_one_label(Population *population, McAim aim, const Rates *rates, double scale)
+static inline double
+design_class(int number, const double *rates, McPrediction *prediction, int *truth)
 {
 	static const double shares[MC_STUDY_DESIGNS] = {0.015, 0.005, 0.27, 0.015, 0.005, 0.02,
 													0.08,  0.1,	  0.19, 0.1,   0.18,  0.02};
+	int codex = number / MC_STUDY_DESIGNS % MC_STUDY_DESIGNS;
+	int gemma = number / MC_STUDY_DESIGNS / MC_STUDY_DESIGNS;
+	bool agree = codex == gemma;
+	double pair = shares[gemma] * (agree ? 0.67 : 0.33 * shares[codex] / (1 - shares[gemma]));
+	double wrong = agree ? 1 - rates[0] : 1 - rates[1] - rates[2];
 
+	*prediction = with_designs(codex, gemma);
+	*truth = number % MC_STUDY_DESIGNS;
+	if (*truth == codex || *truth == gemma)
+		return pair * rates[agree ? 0 : 1 + (*truth == gemma)];
+	return pair * wrong * shares[*truth] / (1 - shares[gemma] - (agree ? 0 : shares[codex]));
+}
+
+/* Head study_design, with the size of the frame times a scale. */
+static inline void
+make_one_label(Population *population, McAim aim, const Rates *rates, double scale)
+{
 	population->head = MC_STUDY_DESIGN;
 	population->n_classes = 0;
-	for (int i = 0; i < MC_STUDY_DESIGNS * MC_STUDY_DESIGNS * MC_STUDY_DESIGNS; i++)
+	for (int i = 0; i < DESIGN_CLASSES; i++)
 	{
-		int truth = i % MC_STUDY_DESIGNS;
-		int codex = i / MC_STUDY_DESIGNS % MC_STUDY_DESIGNS;
-		int gemma = i / MC_STUDY_DESIGNS / MC_STUDY_DESIGNS;
-		bool agree = codex == gemma;
-		double pair = shares[gemma] * (agree ? 0.67 : 0.33 * shares[codex] / (1 - shares[gemma]));
-		double wrong = agree ? 1 - rates->labelled[0] : 1 - rates->labelled[1] - rates->labelled[2];
-		double rate = wrong * shares[truth] / (1 - shares[gemma] - (agree ? 0 : shares[codex]));
-		McPrediction prediction = {0};
+		McPrediction prediction;
+		int truth;
+		double share = design_class(i, rates->labelled, &prediction, &truth);
 
-		if (truth == codex || truth == gemma)
-			rate = rates->labelled[agree ? 0 : 1 + (truth == gemma)];
-		prediction.labels[MC_STUDY_DESIGN - MC_YES_NO_HEADS][MC_CODEX] = (uint8_t) codex;
-		prediction.labels[MC_STUDY_DESIGN - MC_YES_NO_HEADS][MC_GEMMA] = (uint8_t) gemma;
-		add_works(population, aim, &prediction, truth, scale * 4299418 * pair * rate);
+		add_works(population, aim, &prediction, truth, scale * 4299418 * share);
 	}
 }
 
-/* The product's design for a population, whose classes are told their strata. */
-static inline McDesign
-design_for(Population *population, McAim aim)
+/* Give a design the product's strata for a population, and tell its classes theirs. */
+static inline void
+design_for(Population *population, McDesign *design, McCensus *census, int budget)
 {
-	static McCensus census;
-	McDesign design = {{population->head}, aim, 1};
-
-	memset(&census, 0, sizeof(census));
+	memset(census, 0, sizeof(*census));
 	for (int i = 0; i < population->n_classes; i++)
-		census.works[population->cells[i]] += (int64_t) population->classes[i].works;
-	mc_design_audit(&design, &census, 0);
+		census->works[population->cells[i]] += (int64_t) population->classes[i].works;
+	mc_design_audit(design, census, budget);
 	for (int i = 0; i < population->n_classes; i++)
-		population->classes[i].stratum = census.strata[population->cells[i]];
-	return design;
+		population->classes[i].stratum = census->strata[population->cells[i]];
 }
 
 /* The value that a measure estimates, straight from its definition. */

@@ -190,7 +190,8 @@ is_full(const McStratum *stratum)
 static McStratum *
 next_stratum(McDesign *design, McStrata strata, const double *shares)
 {
-	int least = design->aim == MC_AIM_LABELS && !mc_has_groups(design) ? LEAST_LABEL_SAMPLE : MC_LEAST_STRATUM_SAMPLE;
+	int least = design->aim == MC_AIM_LABELS && !mc_has_groups(design) ? LEAST_LABEL_SAMPLE
+																	   : MC_LEAST_STRATUM_SAMPLE;
 	McStratum *next = NULL;
 	double lowest = INFINITY;
 	double full_share = 0;
@@ -261,7 +262,8 @@ hand_of(const McDesign *design, int group)
 	return hand;
 }
 
-/* The smallest first wave that gives every stratum two works, and every group enough for figures. */
+/* The smallest first wave that gives every stratum two works, and every group enough for figures.
+ */
 int64_t
 mc_least_budget(const McDesign *design)
 {
@@ -293,9 +295,9 @@ next_hand(Hand *hands, int n_groups)
 }
 
 /*
- * Add works to the sample, or as many as there are.  They are dealt one at a time, equally among the
- * groups and by Sainte-Lague's rule within each.  So two waves end with the sample that one of the
- * same total would have had.
+ * Add works to the sample, or as many as there are.  They are dealt one at a time, equally among
+ * the groups and by Sainte-Lague's rule within each.  So two waves end with the sample that one of
+ * the same total would have had.
  */
 void
 mc_grow_sample(McDesign *design, int64_t more)

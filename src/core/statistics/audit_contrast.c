@@ -51,6 +51,7 @@ find_share(const McAudit *audit, const McMeasure *measure, double candidates, Mc
 		works += (double) audit->design.strata[h].population;
 	*corrected = mc_audit_estimate(audit, measure);
 	share->machine = works > 0 ? candidates / works : NAN;
+	share->works = works;
 	share->verdicts = mc_group_verdicts(audit, measure->group);
 	share->as_decided = (McCount){corrected->estimate, {corrected->low, corrected->high}};
 	share->at_lowest = share->at_highest = share->as_decided;
@@ -152,19 +153,19 @@ static McInterval
 interval_towards(const McComparison *comparison, McContrastKind kind, const Terms *terms,
 				 int direction)
 {
-	McCount shares[MC_MAX_GROUPS] = {0};
+	McTerm shares[MC_MAX_GROUPS] = {0};
 
 	for (int i = 0; i < terms->count; i++)
 	{
 		const McGroupShare *share = &comparison->shares[terms->groups[i]];
 
-		if (direction == 0)
-			shares[i] = share->as_decided;
-		else
-			shares[i] = direction * terms->weights[i] > 0 ? share->at_highest : share->at_lowest;
+		shares[i] = (McTerm){share->as_decided, share->works, terms->weights[i]};
+		if (direction != 0)
+			shares[i].share =
+				direction * terms->weights[i] > 0 ? share->at_highest : share->at_lowest;
 	}
 	return kind == MC_RATIO ? mc_ratio_interval(shares[0], shares[1])
-							: mc_sum_interval(shares, terms->weights, terms->count);
+							: mc_sum_interval(shares, terms->count);
 }
 
 /* Give a contrast its estimate, its linearised standard error and its interval. */
@@ -292,8 +293,8 @@ mc_contrast_estimate(const McComparison *comparison, const McContrast *contrast)
 	if (contrast->kind == MC_RATIO)
 		qualify_ratio(&comparison->shares[contrast->reference], &result);
 	note_caveats(comparison, &terms, &result);
-	if (!isnan(result.low) && (!mc_asks_yes_no(design->question) ||
-							   (design->n_groups > 2 && contrast->kind != MC_TREND)))
+	if (!isnan(result.low) &&
+		(!mc_asks_yes_no(design->question) || (design->n_groups > 2 && contrast->kind != MC_TREND)))
 		mc_note_add(&result.note,
 					"each interval is 95%% by itself, so the best-looking of many is no finding");
 	return result;

@@ -34,6 +34,7 @@ typedef struct McGroupShare
 {
 	McEstimate corrected;
 	double machine; /* the share of candidates; NAN in an empty group */
+	double works;
 	double verdicts;
 
 	/* Without the unresolved and split works; with none of them having the answer; with all. */

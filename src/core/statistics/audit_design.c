@@ -26,8 +26,8 @@ enum
 #define BITS_OF_ONE 0x3F800000U
 
 /*
- * With the aim "labels", each of Gemma's labels has two runs of cells: where Codex agrees, and where
- * it does not.  A run has a cell for each candidate label, so that those are counted too.
+ * With the aim "labels", each of Gemma's labels has two runs of cells: where Codex agrees, and
+ * where it does not.  A run has a cell for each candidate label, so that those are counted too.
  */
 #define LABEL_RUNS (2 * MC_MAX_ANSWERS)
 #define RUN_CELLS MC_MAX_ANSWERS
@@ -52,7 +52,7 @@ const char *const mc_aim_names[MC_NO_AIM] = {"prevalence", "precision", "labels"
 static const char *const kind_names[MC_STRATUM_KINDS] = {
 	"consensus",	 "codex_only",	   "gemma_only",	 "candidate_only", "neither",
 	"neither_top_2", "neither_next_4", "neither_next_9", "neither_rest",   "conflict",
-	"agreement", "rare_agreed", "rare_disputed",	 "agreed",		   "disputed"};
+	"agreement",	 "rare_agreed",	   "rare_disputed",	 "agreed",		   "disputed"};
 
 /* Can a question be audited with this aim? */
 bool

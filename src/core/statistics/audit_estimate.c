@@ -164,7 +164,8 @@ misses_are_unseen(const McAudit *audit, const McMeasure *measure, McStrata strat
 	{
 		const McSampled *sampled = &audit->sample[i];
 
-		if (sampled->stratum < strata.first || sampled->stratum >= strata.end || !mc_is_neither(audit->design.strata[sampled->stratum].kind))
+		if (sampled->stratum < strata.first || sampled->stratum >= strata.end ||
+			!mc_is_neither(audit->design.strata[sampled->stratum].kind))
 			continue;
 		if (sampled->verdict == MC_YES && sampled->works > 0 && mc_is_in_subgroup(sampled, measure))
 			return false;
@@ -264,7 +265,8 @@ qualify_estimate(const McAudit *audit, const McMeasure *measure, const McTally *
 	}
 }
 
-/* Of the strata that come last in their groups, and so have the low scores, the most thinly sampled. */
+/* Of the strata that come last in their groups, and so have the low scores, the most thinly
+ * sampled. */
 static int
 heaviest_stratum(const McDesign *design, McStrata strata)
 {
@@ -416,7 +418,8 @@ mc_audit_estimate(const McAudit *audit, const McMeasure *measure)
 		result.se = point.se;
 		result.low = interval.low;
 		result.high = interval.high;
-		if ((measure->group != MC_ALL_GROUPS || measure->subgroup != MC_ALL_SUBGROUPS) && !is_exact(&result))
+		if ((measure->group != MC_ALL_GROUPS || measure->subgroup != MC_ALL_SUBGROUPS) &&
+			!is_exact(&result))
 			note_thinness(audit, measure, &result.note);
 		qualify_estimate(audit, measure, &tally, &result);
 		qualify_error(audit, measure, &result);

@@ -5,7 +5,8 @@
 #include "core/statistics/audit.h"
 #include "core/statistics/note.h"
 
-/* With fewer verdicts behind it, a figure for a part of the works is little more than its interval. */
+/* With fewer verdicts behind it, a figure for a part of the works is little more than its interval.
+ */
 #define MC_FEW_VERDICTS 30
 
 /* The sampled works that have no verdict that decides. */

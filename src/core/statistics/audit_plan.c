@@ -9,6 +9,9 @@
 /* A vote that no verdict equals. */
 #define WRONG_LABEL MC_LABELS
 
+/* A double holds every sum of fractions this fine, up to more works than any plan samples. */
+#define FRACTION_BITS 35
+
 /* A plan looks no further than this for a budget that would do, since no wave may be larger. */
 #define LARGEST_BUDGET 100000
 
@@ -54,7 +57,8 @@ expect_answers(const McDesign *design, int h, bool typical, McSampled *next)
 	return next;
 }
 
-/* How many of a group's works have each label: as their candidate if that is known, or as Gemma's. */
+/* How many of a group's works have each label: as their candidate if that is known, or as Gemma's.
+ */
 static void
 count_labels(const McDesign *design, const McGroup *groups, int group, double *sizes)
 {
@@ -64,6 +68,24 @@ count_labels(const McDesign *design, const McGroup *groups, int group, double *s
 		sizes[label] = groups != NULL ? groups[group].candidates[label] : 0;
 	for (int h = strata.first; h < strata.end && groups == NULL; h++)
 		sizes[design->strata[h].label] += (double) design->strata[h].population;
+}
+
+/*
+ * Make fractions of works add up to a stratum's sample exactly.  Short of it by a trace, a stratum
+ * of one work would count as neither seen whole nor large enough for a variance.
+ */
+static void
+make_sum_exact(McSampled *first, const McSampled *end, double sum)
+{
+	McSampled *largest = first;
+
+	for (McSampled *class = first; class < end; class ++)
+	{
+		class->works = ldexp(round(ldexp(class->works, FRACTION_BITS)), -FRACTION_BITS);
+		sum -= class->works;
+		largest = class->works > largest->works ? class : largest;
+	}
+	largest->works += sum;
 }
 
 /* The labels of a stratum.  Where Gemma is wrong, the others are as common as it makes them. */
@@ -81,6 +103,7 @@ expect_labels(const McDesign *design, const McGroup *groups, int h, McSampled *n
 	double if_wrong[MC_MAX_ANSWERS] = {0};
 	double all_right = 0;
 	double all_wrong = 0;
+	McSampled *first = next;
 
 	count_labels(design, groups, stratum->group, sizes);
 	for (int label = 0; label < labels; label++)
@@ -97,13 +120,17 @@ expect_labels(const McDesign *design, const McGroup *groups, int h, McSampled *n
 		double share = if_wrong[label] / all_wrong;
 
 		if (if_right[label] > 0)
-			*next++ = (McSampled){h, {agreed ? label : WRONG_LABEL, label}, label, 0,
+			*next++ = (McSampled){h,
+								  {agreed ? label : WRONG_LABEL, label},
+								  label,
+								  0,
 								  if_right[label] / all_right * right};
 		if (share * codex_right > 0)
 			*next++ = (McSampled){h, {label, WRONG_LABEL}, label, 0, share * codex_right};
 		if (share > 0)
 			*next++ = (McSampled){h, {WRONG_LABEL, WRONG_LABEL}, label, 0, share * both_wrong};
 	}
+	make_sum_exact(first, next, (double) stratum->sampled);
 	return next;
 }
 
@@ -275,7 +302,8 @@ mc_forecast_contrasts(McPlan *plan, int n_contrasts, const McContrast *contrasts
 		else if (contrasts[i].kind != MC_RATIO && suggested != 0 &&
 				 !tells_from_none(&typical, suggested))
 		{
-			mc_note_add(note, "this budget cannot tell the %s that the labels suggest, %.2g, from none",
+			mc_note_add(note,
+						"this budget cannot tell the %s that the labels suggest, %.2g, from none",
 						mc_contrast_names[contrasts[i].kind], suggested);
 			untold[i] = suggested;
 		}

@@ -66,7 +66,8 @@ parse_chosen_labels(const char *text, const char *end, McQuestion *question, McE
 		labels |= MC_LABEL_BIT(label);
 		if (!mc_question_about(labels, question))
 		{
-			mc_set_error(error, MC_INVALID, "an audit cannot ask about two heads, \"%s\" and \"%s\"",
+			mc_set_error(error, MC_INVALID,
+						 "an audit cannot ask about two heads, \"%s\" and \"%s\"",
 						 mc_head_name(question->head),
 						 mc_head_name(mc_head_of_label(63 - __builtin_clzll(labels))));
 			return MC_HINT(error, "Choose labels of one head, and audit the other by itself.");

@@ -55,7 +55,8 @@ is_labelled(const McAudit *audit, const McMeasure *measure, const McSampled *sam
 static McSide
 winner(McQuestion question, const int *votes, int verdict)
 {
-	if (mc_asks_yes_no(question) && (votes[MC_CODEX] == MC_ABSTAIN || votes[MC_GEMMA] == MC_ABSTAIN))
+	if (mc_asks_yes_no(question) &&
+		(votes[MC_CODEX] == MC_ABSTAIN || votes[MC_GEMMA] == MC_ABSTAIN))
 		return MC_OUTSIDE;
 	if (votes[MC_CODEX] == votes[MC_GEMMA])
 		return MC_MISS;
@@ -171,6 +172,7 @@ mc_tally(const McAudit *audit, const McMeasure *measure, McTally *tally)
 
 	tally->kind = measure->kind;
 	tally->has_aim = audit->design.aim != MC_NO_AIM;
+	tally->has_groups = mc_has_groups(&audit->design);
 	tally->is_partial = measure->subgroup != MC_ALL_SUBGROUPS && measure->kind != MC_TOTAL;
 	tally->n_scenarios = 1;
 	tally->n_strata = 0;

@@ -43,6 +43,7 @@ typedef struct McTally
 {
 	McMeasureKind kind;
 	bool has_aim;
+	bool has_groups;
 	bool is_partial; /* whether it is about only some works of a stratum */
 	int n_scenarios;
 	int n_strata;

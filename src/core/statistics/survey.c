@@ -43,8 +43,8 @@ residual_variance(const double *populations, int n_strata, double ratio,
 
 		if (seen->count == 0)
 			continue;
-		stratum->squares += deviation * deviation * seen->count * stratum->count /
-							(stratum->count + seen->count);
+		stratum->squares +=
+			deviation * deviation * seen->count * stratum->count / (stratum->count + seen->count);
 		stratum->count += seen->count;
 		stratum->mean += deviation * (seen->count / stratum->count);
 	}
@@ -251,47 +251,67 @@ mc_share_interval(McCount part, McCount rest)
 	return (McInterval){lowest_share(part, rest), 1 - lowest_share(rest, part)};
 }
 
-/* The lower bound of a / b. */
+/*
+ * How far a share may be from its estimate, towards one end of its interval.  That is half a unit
+ * more than the interval says, for the reason that lowest_share() gives, unless it has no room at
+ * all.
+ */
 static double
-lowest_ratio(McCount a, McCount b)
+reach(McTerm term, double end)
 {
-	Odds odds = lowest_odds(a.estimate, a.estimate - a.interval.low, b.estimate,
-							b.interval.high - b.estimate);
+	double distance = end - term.share.estimate;
 
-	return odds.part > 0 ? odds.part / odds.rest : 0;
+	return distance + (fabs(distance) > 1e-12 ? copysign(0.5, distance) / term.population : 0);
+}
+
+/* The lower bound of a / b.  It need never be lower than with both on their bounds at once. */
+static double
+lowest_ratio(McTerm a, McTerm b)
+{
+	Odds odds =
+		lowest_odds(a.share.estimate, fmin(-reach(a, a.share.interval.low), a.share.estimate),
+					b.share.estimate, reach(b, b.share.interval.high));
+
+	if (a.share.interval.low == 0)
+		return 0;
+	return fmax(odds.part > 0 ? odds.part / odds.rest : 0,
+				a.share.interval.low / b.share.interval.high);
 }
 
 /*
- * The interval of a ratio of independent estimates: the values t for which the interval of
- * numerator - t * denominator holds 0.  Its upper end is infinite if the denominator may be 0.
+ * The interval of a ratio: the values t for which the interval of numerator - t * denominator holds
+ * 0.  Its upper end is infinite if the denominator may be 0.
  */
 McInterval
-mc_ratio_interval(McCount numerator, McCount denominator)
+mc_ratio_interval(McTerm numerator, McTerm denominator)
 {
 	double inverse = lowest_ratio(denominator, numerator);
 
 	return (McInterval){lowest_ratio(numerator, denominator), inverse > 0 ? 1 / inverse : INFINITY};
 }
 
-/*
- * The interval of a weighted sum of independent estimates, by the method of variance estimates
- * recovery.  Each term's own interval tells how far it may pull the sum down, and how far up.
- */
-McInterval
-mc_sum_interval(const McCount *terms, const double *weights, int n_terms)
+/* The upper bound of a weighted sum, or with a sign of -1 the lower. */
+static double
+sum_bound(const McTerm *terms, int n_terms, double sign)
 {
 	double sum = 0;
-	double fall = 0;
-	double rise = 0;
+	double recovered = 0;
+	double at_once = 0;
 
-	for (int i = 0; i < n_terms; i++)
+	for (const McTerm *term = terms; term < terms + n_terms; term++)
 	{
-		double to_low = weights[i] * (terms[i].interval.low - terms[i].estimate);
-		double to_high = weights[i] * (terms[i].interval.high - terms[i].estimate);
+		double end = sign * term->weight > 0 ? term->share.interval.high : term->share.interval.low;
 
-		sum += weights[i] * terms[i].estimate;
-		fall = hypot(fall, fmin(to_low, to_high));
-		rise = hypot(rise, fmax(to_low, to_high));
+		sum += term->weight * term->share.estimate;
+		recovered = hypot(recovered, term->weight * reach(*term, end));
+		at_once += fabs(term->weight * (end - term->share.estimate));
 	}
-	return (McInterval){sum - fall, sum + rise};
+	return sum + sign * fmin(recovered, at_once);
+}
+
+/* The interval of a weighted sum, by the method of variance estimates recovery. */
+McInterval
+mc_sum_interval(const McTerm *terms, int n_terms)
+{
+	return (McInterval){sum_bound(terms, n_terms, -1), sum_bound(terms, n_terms, 1)};
 }

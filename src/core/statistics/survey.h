@@ -57,13 +57,21 @@ typedef struct McCount
 	McInterval interval;
 } McCount;
 
+/* One of several independent shares that are combined. */
+typedef struct McTerm
+{
+	McCount share;
+	double population;
+	double weight;
+} McTerm;
+
 extern McRatio mc_stratified_ratio(const double *populations, int n_strata,
 								   const McObservation *observations, int n_observations);
 extern McInterval mc_fay_feuer(McMoments events, McMoments heaviest_event);
 extern McCount mc_gamma_count(const McSample *strata, int n_strata, McSpread spread);
 extern McCount mc_beta_count(const McSample *strata, int n_strata);
 extern McInterval mc_share_interval(McCount part, McCount rest);
-extern McInterval mc_ratio_interval(McCount numerator, McCount denominator);
-extern McInterval mc_sum_interval(const McCount *terms, const double *weights, int n_terms);
+extern McInterval mc_ratio_interval(McTerm numerator, McTerm denominator);
+extern McInterval mc_sum_interval(const McTerm *terms, int n_terms);
 
 #endif

@@ -111,9 +111,11 @@ metacan_aim_argument(FunctionCallInfo fcinfo, McQuestion question, McAim if_null
 			;
 		if (aim == MC_NO_AIM || !mc_aim_suits(aim, question))
 			ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-					errmsg("\"%s\" is not an aim for head \"%s\"", name, mc_spell_question(question).text),
-					mc_asks_yes_no(question) ? errhint("Its aims are prevalence, precision and teachers.")
-									   : errhint("Its aims are labels and teachers."));
+					errmsg("\"%s\" is not an aim for head \"%s\"", name,
+						   mc_spell_question(question).text),
+					mc_asks_yes_no(question)
+						? errhint("Its aims are prevalence, precision and teachers.")
+						: errhint("Its aims are labels and teachers."));
 	}
 	metacan_require_valid(mc_aim_suits(aim, question), "aim");
 	return aim;
@@ -197,8 +199,9 @@ answer_of(McQuestion question, const char *name, int answers)
 	for (int answer = 0; answer < answers; answer++)
 		if (strcmp(name, mc_answer_name(question, answer)) == 0)
 			return answer;
-	ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-			errmsg("\"%s\" is not an answer on head \"%s\"", name, mc_spell_question(question).text));
+	ereport(
+		ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+		errmsg("\"%s\" is not an answer on head \"%s\"", name, mc_spell_question(question).text));
 }
 
 /* A vote; only a yes/no head has unknown ones.  Those of stratum "agreement" are never needed. */
@@ -241,7 +244,8 @@ metacan_audit_arguments(FunctionCallInfo fcinfo)
 	McSampled *sample = palloc(count * sizeof(McSampled));
 	double listed[MC_MAX_STRATA] = {0};
 
-	*audit = (McAudit){*metacan_design_arguments(fcinfo), PG_GETARG_BOOL(ASSESSABLE), sample, count};
+	*audit =
+		(McAudit){*metacan_design_arguments(fcinfo), PG_GETARG_BOOL(ASSESSABLE), sample, count};
 	for (int i = 0; i < count; i++)
 	{
 		McQuestion question = audit->design.question;

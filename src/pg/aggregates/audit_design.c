@@ -13,11 +13,11 @@
 
 PG_FUNCTION_INFO_V1(metacan_audit_question);
 PG_FUNCTION_INFO_V1(metacan_audit_aim);
-PG_FUNCTION_INFO_V1(metacan_audit_cell);
+PG_FUNCTION_INFO_V1(metacan_find_audit_cell);
 PG_FUNCTION_INFO_V1(metacan_audit_votes);
-PG_FUNCTION_INFO_V1(metacan_design_audit);
+PG_FUNCTION_INFO_V1(metacan_design_strata);
 PG_FUNCTION_INFO_V1(metacan_least_budget);
-PG_FUNCTION_INFO_V1(metacan_grow_sample);
+PG_FUNCTION_INFO_V1(metacan_grow_samples);
 
 /* Ten times the largest budget, and still dealt in a tenth of a second. */
 #define MAX_GROWTH 1000000
@@ -40,7 +40,8 @@ finished(ArrayBuildState *array)
 	return metacan_value(makeArrayResult(array, CurrentMemoryContext));
 }
 
-/* One row: a question as it is stored, its head, its labels, and whether its answer is yes or no. */
+/* One row: a question as it is stored, its head, its labels, and whether its answer is yes or no.
+ */
 Datum
 metacan_audit_question(PG_FUNCTION_ARGS)
 {
@@ -52,11 +53,11 @@ metacan_audit_question(PG_FUNCTION_ARGS)
 		if (labels & MC_LABEL_BIT(label))
 			append(names, CStringGetTextDatum(mc_labels[label].name));
 	metacan_begin_rows(fcinfo);
-	metacan_put_row(fcinfo, (NullableDatum[]){metacan_text_or_null(mc_spell_question(question).text),
-											  metacan_text_or_null(mc_head_name(question.head)),
-											  finished(names),
-											  metacan_value(BoolGetDatum(mc_asks_yes_no(question))),
-											  metacan_value(Int64GetDatum((int64) labels))});
+	metacan_put_row(fcinfo, (NullableDatum[]){
+								metacan_text_or_null(mc_spell_question(question).text),
+								metacan_text_or_null(mc_head_name(question.head)), finished(names),
+								metacan_value(BoolGetDatum(mc_asks_yes_no(question))),
+								metacan_value(Int64GetDatum((int64) labels))});
 	return (Datum) 0;
 }
 
@@ -70,7 +71,8 @@ metacan_audit_aim(PG_FUNCTION_ARGS)
 	return metacan_return_text(fcinfo, mc_aim_names[metacan_aim_argument(fcinfo, question, usual)]);
 }
 
-/* The question whose labels are the second argument.  Unlike its text, they cost nothing to read. */
+/* The question whose labels are the second argument.  Unlike its text, they cost nothing to read.
+ */
 static McQuestion
 question_of_labels(FunctionCallInfo fcinfo)
 {
@@ -82,7 +84,7 @@ question_of_labels(FunctionCallInfo fcinfo)
 
 /* A prediction's cell, given its group's number from 1, or 0; NULL if it is outside the audit. */
 Datum
-metacan_audit_cell(PG_FUNCTION_ARGS)
+metacan_find_audit_cell(PG_FUNCTION_ARGS)
 {
 	const McPrediction *prediction = PG_GETARG_PREDICTION(0);
 	int number = PG_GETARG_INT32(3);
@@ -134,7 +136,7 @@ census_arguments(FunctionCallInfo fcinfo, int first)
 
 /* One row: the strata, the runs of cells that belong to each, and the groups' candidates. */
 Datum
-metacan_design_audit(PG_FUNCTION_ARGS)
+metacan_design_strata(PG_FUNCTION_ARGS)
 {
 	McDesign *design = metacan_frame_arguments(fcinfo);
 	McCensus *census = census_arguments(fcinfo, METACAN_FRAME_ARGUMENTS);
@@ -150,7 +152,8 @@ metacan_design_audit(PG_FUNCTION_ARGS)
 	{
 		McStratumName name = mc_name_within_group(design->question, stratum);
 
-		append(strata, CStringGetTextDatum(metacan_within_group(design, stratum->group, name.text)));
+		append(strata,
+			   CStringGetTextDatum(metacan_within_group(design, stratum->group, name.text)));
 		append(sizes, Int64GetDatum(stratum->population));
 	}
 	for (int cell = 0, stratum = -1; cell < MC_CELLS; cell++)
@@ -165,8 +168,9 @@ metacan_design_audit(PG_FUNCTION_ARGS)
 			append(candidates, Int64GetDatum(mc_count_candidates(design, census, group, answer)));
 
 	metacan_begin_rows(fcinfo);
-	metacan_put_row(fcinfo, (NullableDatum[]){finished(strata), finished(sizes), finished(first_cells),
-											  finished(run_strata), finished(candidates)});
+	metacan_put_row(fcinfo,
+					(NullableDatum[]){finished(strata), finished(sizes), finished(first_cells),
+									  finished(run_strata), finished(candidates)});
 	return (Datum) 0;
 }
 
@@ -179,7 +183,7 @@ metacan_least_budget(PG_FUNCTION_ARGS)
 
 /* The strata's samples once so many more works are added to them. */
 Datum
-metacan_grow_sample(PG_FUNCTION_ARGS)
+metacan_grow_samples(PG_FUNCTION_ARGS)
 {
 	McDesign *design = metacan_design_arguments(fcinfo);
 	int more = PG_GETARG_INT32(METACAN_DESIGN_ARGUMENTS);

@@ -9,8 +9,8 @@
 #include "pg/aggregates/audit_arguments.h"
 #include "pg/results.h"
 
-PG_FUNCTION_INFO_V1(metacan_audit_forecast);
-PG_FUNCTION_INFO_V1(metacan_audit_figures);
+PG_FUNCTION_INFO_V1(metacan_forecast_audit);
+PG_FUNCTION_INFO_V1(metacan_measure_audit);
 PG_FUNCTION_INFO_V1(metacan_audit_comparison);
 
 static NullableDatum
@@ -49,9 +49,10 @@ put_forecast(FunctionCallInfo fcinfo, const char *part, const char *name, const 
 			 McForecast forecast)
 {
 	CHECK_FOR_INTERRUPTS();
-	metacan_put_row(fcinfo, (NullableDatum[]){metacan_text_or_null(part), metacan_text_or_null(name),
-											  metacan_text_or_null(label), figure(forecast.value),
-											  figure(forecast.width), note_of(&forecast.note)});
+	metacan_put_row(fcinfo,
+					(NullableDatum[]){metacan_text_or_null(part), metacan_text_or_null(name),
+									  metacan_text_or_null(label), figure(forecast.value),
+									  figure(forecast.width), note_of(&forecast.note)});
 }
 
 /* Is this a measure for whose sake the audit is drawn within groups? */
@@ -74,7 +75,8 @@ forecast_measures(FunctionCallInfo fcinfo, const McDesign *design, const McPlan 
 		for (McMeasure *measure = measures; measure < measures + n_measures; measure++)
 		{
 			measure->group = group;
-			if (group == MC_ALL_GROUPS ? mc_can_forecast(design, measure) : is_aimed_at(design, measure))
+			if (group == MC_ALL_GROUPS ? mc_can_forecast(design, measure)
+									   : is_aimed_at(design, measure))
 				put_forecast(fcinfo, group == MC_ALL_GROUPS ? "measure" : "group",
 							 metacan_within_group(design, group, measure->name),
 							 label_of_measure(design, measure), mc_forecast(plan, measure));
@@ -105,7 +107,7 @@ forecast_contrasts(FunctionCallInfo fcinfo, const McDesign *design, McPlan *plan
 
 /* A row for each stratum, with its assumed rate, and then for each measure and each contrast. */
 Datum
-metacan_audit_forecast(PG_FUNCTION_ARGS)
+metacan_forecast_audit(PG_FUNCTION_ARGS)
 {
 	const McDesign *design = metacan_design_arguments(fcinfo);
 	McPlan *plan = palloc(sizeof(McPlan));
@@ -118,8 +120,8 @@ metacan_audit_forecast(PG_FUNCTION_ARGS)
 		const McStratum *stratum = &design->strata[h];
 		McStratumName name = mc_name_within_group(design->question, stratum);
 
-		put_forecast(fcinfo, "stratum", metacan_within_group(design, stratum->group, name.text), NULL,
-					 (McForecast){mc_assumed_rate(design, h), NAN});
+		put_forecast(fcinfo, "stratum", metacan_within_group(design, stratum->group, name.text),
+					 NULL, (McForecast){mc_assumed_rate(design, h), NAN});
 	}
 	forecast_measures(fcinfo, design, plan);
 	if (plan->groups != NULL)
@@ -132,7 +134,7 @@ metacan_audit_forecast(PG_FUNCTION_ARGS)
  * that has a number from 1; or overall, if none has.
  */
 Datum
-metacan_audit_figures(PG_FUNCTION_ARGS)
+metacan_measure_audit(PG_FUNCTION_ARGS)
 {
 	const McAudit *audit = metacan_audit_arguments(fcinfo);
 	bool by_group = PG_GETARG_BOOL(METACAN_AUDIT_ARGUMENTS);
@@ -174,14 +176,13 @@ put_comparison(FunctionCallInfo fcinfo, const McDesign *design, const char *name
 			   const McContrast *of, const McEstimate *result, double machine)
 {
 	CHECK_FOR_INTERRUPTS();
-	metacan_put_row(fcinfo,
-					(NullableDatum[]){metacan_text_or_null(name),
-									  metacan_text_or_null(label_of(design, of->answer)),
-									  metacan_text_or_null(name_of_group(design, of->group)),
-									  metacan_text_or_null(name_of_group(design, of->reference)),
-									  figure(result->estimate), figure(result->low),
-									  figure(result->high), figure(machine), note_of(&result->note),
-									  figure(result->se)});
+	metacan_put_row(fcinfo, (NullableDatum[]){
+								metacan_text_or_null(name),
+								metacan_text_or_null(label_of(design, of->answer)),
+								metacan_text_or_null(name_of_group(design, of->group)),
+								metacan_text_or_null(name_of_group(design, of->reference)),
+								figure(result->estimate), figure(result->low), figure(result->high),
+								figure(machine), note_of(&result->note), figure(result->se)});
 }
 
 /* For each answer, a row for each group's share, and then for each contrast with one group. */
@@ -196,7 +197,8 @@ metacan_audit_comparison(PG_FUNCTION_ARGS)
 	McContrast contrasts[MC_MAX_CONTRASTS];
 	int n_contrasts;
 
-	metacan_require_valid(groups != NULL && reference >= 1 && reference <= design->n_groups, "group");
+	metacan_require_valid(groups != NULL && reference >= 1 && reference <= design->n_groups,
+						  "group");
 	n_contrasts = mc_audit_contrasts(design, groups, reference - 1, contrasts);
 
 	metacan_begin_rows(fcinfo);
@@ -210,7 +212,8 @@ metacan_audit_comparison(PG_FUNCTION_ARGS)
 			for (int group = 0; group < design->n_groups; group++)
 				put_comparison(fcinfo, design, "share",
 							   &(McContrast){.answer = contrast->answer, group, MC_ALL_GROUPS},
-							   &comparison->shares[group].corrected, comparison->shares[group].machine);
+							   &comparison->shares[group].corrected,
+							   comparison->shares[group].machine);
 		}
 		result = mc_contrast_estimate(comparison, contrast);
 		put_comparison(fcinfo, design, mc_contrast_names[contrast->kind], contrast, &result,
