@@ -102,4 +102,12 @@ FROM (VALUES ('w%s', '%s', 1000), ('tail%sz*', '%s', 100), ('"w%s common"', '%s'
      format(frame, item) AS shape,
      format(frame, (SELECT string_agg(format(item, n), ' OR ') FROM generate_series(1, items) AS n)) AS search,
      format('SELECT count(*) FROM many WHERE matches(title, %L)', search) AS query;
+
+-- A GiST index serves it too.
+DROP INDEX many_words;
+CREATE INDEX many_signatures ON many USING gist (search_words(title));
+SET LOCAL enable_seqscan = off;
+SELECT plan_of(query) ~ 'many_signatures' AS by_index, count_of(query, true) AS works
+FROM format('SELECT count(*) FROM many WHERE matches(title, %L)',
+            (SELECT string_agg('w' || n, ' OR ') FROM generate_series(1, 100) AS n)) AS query;
 ROLLBACK;
