@@ -46,7 +46,7 @@ agrees('edits', qr/1[ ]new,[ ]2[ ]changed.*mine.*2[ ]works[ ]would[ ]change:[ ]e
 	\qq({"id": "$ids[0]", "year": 1999}\n{"id": "$ids[1]", "mine": 1, "year": 1998}\n{"id": "W1", "year": 2000}));
 agrees('an export', qr/10[ ]new.*Cohort[ ]q.abc[ ]would[ ]be[ ]saved/sx, '-', \$export);
 agrees('another release', qr/5[ ]changed.*not[ ]the[ ]current/sx, '-', \generated_text(5, qw(--release v2)));
-agrees('OpenAlex\'s records', qr/1[ ]new,[ ]1[ ]changed.*1[ ]left[ ]out/x,
+agrees('OpenAlex\'s records', qr/1[ ]new,[ ]1[ ]changed.*1[ ]left[ ]out.*change:[ ]abstract\n/sx,
 	save_file('first', join "\n", map { qq({"id": "$_", "abstract_inverted_index": {"A": [0]}}) } $ids[2], 'W2', 'W3'),
 	save_file('second', '{"id": "W3", "year": 2000}'));
 agrees('skipped records', qr/1[ ]new,.*1[ ]rejected/x, '--skip-bad', '-', \qq({"id": 1}\n{"id": "W4", "year": 2000}));

@@ -89,7 +89,8 @@ check("the authors stay: $_", $byline, qq({"id": "W1", "authors": $_}), $authors
   '["René Sample", " Kim Example"]', '"René Sample; Kim Example"', '"René Sample, Kim Example"',
   '"René Sample et al."', '[{"name": null}, null]';
 check("and as a cell: $_", $byline, "id,authors\nW1,$_\n", $authors, $both)
-  for 'Ren&eacute; Sample; Kim Example', 'René Sample|Kim Example', '', 'NA';
+  for 'Ren&eacute; Sample; Kim Example', 'René Sample|Kim Example', "René\xC2\xA0Sample;\xC2\xA0Kim Example",
+  '', 'NA';
 check('a new byline keeps what was known', $byline, "id,authors\nW1,Kim Example; Sam New; René Sample\n",
 	$authors, 'Kim Example=false, Sam New=?, Ren&eacute; Sample=true');
 check('a flag that is given wins', $byline, '{"id": "W1", "authors": {"name": "Kim Example", "is_ca": true}}',

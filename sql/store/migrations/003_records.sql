@@ -1,6 +1,9 @@
 -- Brings what version 2 stored as it came into the form in which the reader now stores it.  Each
 -- statement writes only the works that it changes.
 
+-- These gain an argument for a dry run.
+SELECT metacan_internal.retire('merge_records', 'merge_staged', 'settle_envelopes');
+
 -- A DOI is bare and in small letters.  Text that is no DOI stays as it is.
 UPDATE metacan_store.works SET doi = metacan_internal.normal_doi(doi)
 WHERE doi <> metacan_internal.normal_doi(doi);
@@ -49,7 +52,8 @@ WHERE w.work_id = inverted.work_id;
 UPDATE metacan_store.works
 SET authors = (
     SELECT jsonb_agg(CASE WHEN jsonb_typeof(name) = 'string' AND NOT author ? 'name'
-                          THEN author || jsonb_build_object('name', name) ELSE author END ORDER BY position)
+                          THEN (author - 'display_name') || jsonb_build_object('name', name)
+                          ELSE author END ORDER BY position)
     FROM jsonb_array_elements(authors) WITH ORDINALITY AS a (author, position),
          coalesce(author -> 'display_name', author #> '{author, display_name}') AS name)
 WHERE jsonb_typeof(authors) = 'array'

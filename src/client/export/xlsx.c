@@ -39,6 +39,11 @@ fetch_paragraphs(const Export *export)
 							" FROM metacan.cohorts, unnest('{en, fr}'::text[]) AS lang"
 							" WHERE cohort = $1 AND model_version IS NOT DISTINCT FROM $2",
 							PARAMETERS(export->cohort, export->model_version));
+	if (export->audit != NULL)
+		return server_query(
+			export->server,
+			"SELECT metacan.describe_audit($1, lang) FROM unnest('{en, fr}'::text[]) AS lang",
+			PARAMETERS(export->audit));
 	return NULL;
 }
 

@@ -101,6 +101,8 @@ convert_author(McArena *arena, McNode *author, McError *error)
 		mc_node_become(author, unboxed(author));
 		return true;
 	}
+	if (mc_node_member(author, NAME) == NULL && mc_node_member(author, "display_name") != NULL)
+		mc_node_set_key(mc_node_member(author, "display_name"), NAME);
 	return set_member(arena, author, NAME, name->kind == MC_STRING ? *name : (McNode){0}, error) &&
 		   (is_ca.kind == MC_NULL || mc_node_member(author, IS_CA) != NULL ||
 			set_member(arena, author, IS_CA, is_ca, error));

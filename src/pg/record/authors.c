@@ -26,7 +26,7 @@ typedef struct Author
 	JsonbValue *item; /* as a list has it; NULL in a byline */
 
 	/* These serve the merge. */
-	const char *plain_name; /* with its entities decoded */
+	const char *plain_name;
 	int position;
 	const struct Author *namesake; /* in the stored list */
 } Author;
@@ -112,15 +112,25 @@ byline_of(List *authors)
 	return byline.data;
 }
 
+/* A name as it is compared: with its entities decoded, and with plain spaces for no-break ones. */
 static const char *
 plain_text(const char *text)
 {
 	size_t length = strlen(text);
+	size_t kept = 0;
 	char *plain;
 
 	length = mc_cell_trim(&text, length);
 	plain = palloc(length + 1);
-	plain[mc_decode_entities(text, length, plain)] = '\0';
+	length = mc_decode_entities(text, length, plain);
+	for (size_t i = 0; i < length; i++)
+	{
+		bool is_no_break_space = plain[i] == '\xC2' && i + 1 < length && plain[i + 1] == '\xA0';
+
+		plain[kept++] = (char) (is_no_break_space ? ' ' : plain[i]);
+		i += is_no_break_space;
+	}
+	plain[kept] = '\0';
 	return plain;
 }
 

@@ -273,6 +273,28 @@ metacan_merge_records(PG_FUNCTION_ARGS)
 	PG_RETURN_POINTER(merged->t_data);
 }
 
+/* The keys without a column, but for the abstract. */
+static Datum
+unknown_keys_of(const WorkRow *row)
+{
+	int column = MC_COLUMN_FIRST_LEAF + MC_LEAF_EXTRA;
+
+	if (row->nulls[column])
+		return DirectFunctionCall1(jsonb_in, CStringGetDatum("{}"));
+	return DirectFunctionCall2(jsonb_delete, row->values[column],
+							   CStringGetTextDatum(MC_ABSTRACT_KEY));
+}
+
+/* Users know the abstract as a column of the views, though it is stored with the unknown keys. */
+static const char *
+name_of_change(const WorkRow *before, const WorkRow *after, int leaf)
+{
+	if (leaf == MC_LEAF_EXTRA &&
+		datum_image_eq(unknown_keys_of(before), unknown_keys_of(after), false, -1))
+		return MC_ABSTRACT_KEY;
+	return mc_leaves[leaf].column;
+}
+
 /* The names of the columns in which two works differ, other than in a score's number of digits. */
 Datum
 metacan_changed_leaves(PG_FUNCTION_ARGS)
@@ -287,6 +309,6 @@ metacan_changed_leaves(PG_FUNCTION_ARGS)
 	for (int leaf = 0; leaf < MC_LEAVES; leaf++)
 		if (!metacan_repeats_leaf(&before, &after, leaf) &&
 			!metacan_repeats_leaf(&after, &before, leaf))
-			names[count++] = CStringGetTextDatum(mc_leaves[leaf].column);
+			names[count++] = CStringGetTextDatum(name_of_change(&before, &after, leaf));
 	PG_RETURN_ARRAYTYPE_P(construct_array(names, count, TEXTOID, -1, false, TYPALIGN_INT));
 }
