@@ -37,7 +37,7 @@ typedef struct Trial
 {
 	const char *name;
 	Group groups[MOST_GROUPS];
-	int budget;
+	long budget;
 	double width; /* in points, that the design was expected to give the main contrast, or 0 */
 	bool is_one_label;
 } Trial;
@@ -342,7 +342,7 @@ judge_trial(const Trial *trial, Course course, int audits, bool is_long)
 	double width = 100 * widths[audits / 2];
 	char name[100];
 
-	(void) snprintf(name, sizeof(name), "%s, %d, %s", trial->name, trial->budget, courses[course]);
+	(void) snprintf(name, sizeof(name), "%s, %ld, %s", trial->name, trial->budget, courses[course]);
 	ok(record->given >= 0.9 * audits && coverage(lowest) >= LEAST_COVERAGE,
 	   "%s: the %s of %.2f points is covered %.1f%%, and the least covered contrast %.1f%%", name,
 	   record->name, 100 * record->truth, 100 * coverage(record), 100 * coverage(lowest));
@@ -391,7 +391,7 @@ judge_random_populations(int audits)
 	for (int i = 0; i < RANDOM_POPULATIONS; i++)
 	{
 		int n_groups = 2 + i % (MOST_GROUPS - 1);
-		Trial trial = {.budget = (int) (n_groups * between(12, 400, &state))};
+		Trial trial = {.budget = (long) (n_groups * between(12, 400, &state))};
 		const Record *record;
 
 		for (Group *group = trial.groups; group < trial.groups + n_groups; group++)
@@ -407,7 +407,7 @@ judge_random_populations(int audits)
 		record = worst(contrast_records, n_contrasts, audits / 2);
 		lowest = fmin(lowest, coverage(record));
 		if (coverage(record) < LEAST_COVERAGE)
-			printf("# population %d, of %d groups and a budget of %d: a %s is covered %.1f%%\n", i,
+			printf("# population %d, of %d groups and a budget of %ld: a %s is covered %.1f%%\n", i,
 				   n_groups, trial.budget, record->name, 100 * coverage(record));
 	}
 	ok(lowest >= LEAST_COVERAGE, "in %d random populations, the least covered contrast has %.1f%%",

@@ -148,7 +148,7 @@ make_one_label(Population *population, McAim aim, const Rates *rates, double sca
 
 /* Give a design the product's strata for a population, and tell its classes theirs. */
 static inline void
-design_for(Population *population, McDesign *design, McCensus *census, int budget)
+design_for(Population *population, McDesign *design, McCensus *census, int64_t budget)
 {
 	memset(census, 0, sizeof(*census));
 	for (int i = 0; i < population->n_classes; i++)

@@ -22,7 +22,7 @@ typedef struct McSampled
 	double works;
 } McSampled;
 
-/* No stratum may list more works than it has. */
+/* The sample is in the order of its groups.  No stratum may list more works than it has. */
 typedef struct McAudit
 {
 	McDesign design;
@@ -75,5 +75,7 @@ mc_judges_a_teacher(const McMeasure *measure)
 {
 	return mc_judges_a_label(measure) && measure->of < MC_TEACHERS;
 }
+
+extern int mc_audit_measures(const McDesign *design, McMeasure measures[MC_MAX_MEASURES]);
 
 #endif

@@ -141,13 +141,15 @@ mc_is_rare_label(McStratumKind kind)
 	return kind == MC_STRATUM_RARE_AGREED || kind == MC_STRATUM_RARE_DISPUTED;
 }
 
-/* audit_design.c */
+/* audit_strata.c */
 extern bool mc_aim_suits(McAim aim, McQuestion question);
 extern McStratumName mc_name_within_group(McQuestion question, const McStratum *stratum);
 extern McStratumName mc_stratum_name(const McDesign *design, const McStratum *stratum);
 extern bool mc_find_stratum(McQuestion question, const char *name, McStratum *stratum);
 extern McStrata mc_strata_of(const McDesign *design, int group);
 extern bool mc_has_gemma_label(const McDesign *design, int stratum, int label);
+
+/* audit_design.c */
 extern int mc_audit_cell(const McPrediction *prediction, const McPolicy *policy,
 						 McQuestion question, bool for_teachers, int group);
 extern void mc_design_audit(McDesign *design, McCensus *census, int64_t budget);

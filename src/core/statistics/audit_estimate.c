@@ -10,56 +10,6 @@
 
 static const char *const teachers[MC_TEACHERS] = {"Codex", "Gemma"};
 
-/* The measures of a design, for all its works. */
-int
-mc_audit_measures(const McDesign *design, McMeasure measures[MC_MAX_MEASURES])
-{
-	static const McMeasure of_yes_no[] = {
-		{"prevalence", MC_PREVALENCE},
-		{"total", MC_TOTAL},
-		{"consensus_precision", MC_PRECISION, MC_CONSENSUS},
-		{"consensus_recall", MC_RECALL, MC_CONSENSUS},
-		{"candidate_precision", MC_PRECISION, MC_CANDIDATE},
-		{"candidate_recall", MC_RECALL, MC_CANDIDATE},
-		{"codex_precision", MC_PRECISION, MC_CODEX},
-		{"codex_recall", MC_RECALL, MC_CODEX},
-		{"gemma_precision", MC_PRECISION, MC_GEMMA},
-		{"gemma_recall", MC_RECALL, MC_GEMMA},
-	};
-	int labels = design->aim == MC_AIM_LABELS ? mc_answers(design->question) : 0;
-	int n = 0;
-
-	if (design->aim == MC_AIM_LABELS)
-	{
-		for (; n < labels; n++)
-			measures[n] = (McMeasure){"share", MC_SHARE, .answer = n};
-		measures[n++] = (McMeasure){"codex_accuracy", MC_ACCURACY, MC_CODEX};
-		measures[n++] = (McMeasure){"gemma_accuracy", MC_ACCURACY, MC_GEMMA};
-	}
-	else if (design->aim != MC_AIM_TEACHERS)
-		for (; n < MC_LENGTHOF(of_yes_no); n++)
-		{
-			measures[n] = of_yes_no[n];
-			measures[n].answer = MC_YES;
-		}
-	measures[n++] = (McMeasure){"accuracy_difference", MC_ACCURACY_DIFFERENCE};
-
-	/* Each label has the measures that a teacher's yes has. */
-	for (int i = 0; i < MC_LENGTHOF(of_yes_no); i++)
-		for (int label = 0; label < labels && mc_judges_a_teacher(&of_yes_no[i]); label++)
-		{
-			measures[n] = of_yes_no[i];
-			measures[n++].answer = label;
-		}
-
-	for (int i = 0; i < n; i++)
-	{
-		measures[i].group = MC_ALL_GROUPS;
-		measures[i].subgroup = MC_ALL_SUBGROUPS;
-	}
-	return n;
-}
-
 /* Is the interval a single figure, but for its last bits? */
 static bool
 is_exact(const McEstimate *result)
@@ -71,17 +21,14 @@ is_exact(const McEstimate *result)
 static bool
 has_votes(const McAudit *audit, const McMeasure *measure, int teacher, McNote *note)
 {
-	bool abstains = audit->n_sampled > 0;
+	McSamplePart sample = mc_sample_of(audit, measure->group);
+	bool abstains = sample.first < sample.end;
 
 	if (measure->kind != MC_ACCURACY_DIFFERENCE &&
 		!(mc_judges_a_label(measure) && measure->of == teacher))
 		return true;
-	for (int i = 0; i < audit->n_sampled; i++)
+	for (const McSampled *sampled = sample.first; sampled < sample.end; sampled++)
 	{
-		const McSampled *sampled = &audit->sample[i];
-
-		if (!mc_is_in_group(audit, sampled, measure))
-			continue;
 		abstains &= sampled->votes[teacher] == MC_ABSTAIN;
 		/* In any other stratum, the stratum tells who said yes. */
 		if (sampled->votes[teacher] == MC_UNKNOWN_VOTE &&
@@ -155,15 +102,14 @@ is_estimable(const McAudit *audit, const McMeasure *measure, const McTally *tall
 static bool
 misses_are_unseen(const McAudit *audit, const McMeasure *measure, McStrata strata)
 {
+	McSamplePart sample = mc_sample_of(audit, measure->group);
 	double unseen = 0;
 
 	for (int h = strata.first; h < strata.end; h++)
 		if (mc_is_neither(audit->design.strata[h].kind))
 			unseen += (double) audit->design.strata[h].population;
-	for (int i = 0; i < audit->n_sampled; i++)
+	for (const McSampled *sampled = sample.first; sampled < sample.end; sampled++)
 	{
-		const McSampled *sampled = &audit->sample[i];
-
 		if (sampled->stratum < strata.first || sampled->stratum >= strata.end ||
 			!mc_is_neither(audit->design.strata[sampled->stratum].kind))
 			continue;
@@ -330,17 +276,14 @@ note_thinness(const McAudit *audit, const McMeasure *measure, McNote *note)
 double
 mc_group_verdicts(const McAudit *audit, int group)
 {
+	McSamplePart sample = mc_sample_of(audit, group);
 	double verdicts = 0;
 
-	for (const McSampled *sampled = audit->sample; sampled < audit->sample + audit->n_sampled;
-		 sampled++)
-	{
-		const McStratum *stratum = &audit->design.strata[sampled->stratum];
-
-		if (stratum->group == group &&
-			(sampled->verdict >= 0 || stratum->kind == MC_STRATUM_AGREEMENT))
+	for (const McSampled *sampled = sample.first; sampled < sample.end; sampled++)
+		if (sampled->verdict >= 0 ||
+			audit->design.strata[sampled->stratum].kind == MC_STRATUM_AGREEMENT)
 			verdicts += sampled->works;
-	}
+
 	/* A plan's sample is of fractions, whose sum may miss the whole number by a trace. */
 	return round(verdicts);
 }

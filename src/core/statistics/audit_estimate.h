@@ -29,7 +29,6 @@ typedef struct McEstimate
 	bool se_is_too_small;
 } McEstimate;
 
-extern int mc_audit_measures(const McDesign *design, McMeasure measures[MC_MAX_MEASURES]);
 extern McEstimate mc_audit_estimate(const McAudit *audit, const McMeasure *measure);
 extern double mc_group_verdicts(const McAudit *audit, int group);
 extern void mc_note_left_out(McQuestion question, McEstimate *result);

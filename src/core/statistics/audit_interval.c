@@ -127,9 +127,9 @@ excess_over(const McTally *tally, int scenario, double difference)
 /*
  * Fieller's interval: the differences d whose excess is within 1.96 standard errors of 0.  That is
  * Wald's where the number of works is known, and allows for a subgroup's being estimated too.  The
- * condition is a d^2 - 2 b d + c <= 0.  Each end then moves out by half of what one verdict can
- * move it.  A group's conflicts may have only a dozen verdicts in one stratum, and with so few the
- * interval covers 93% unless it moves by the whole.
+ * condition is a d^2 - 2 b d + c <= 0.  Each end then moves out by half of the unseen works that
+ * one verdict stands for.  A group's conflicts may have only a dozen verdicts, and then that covers
+ * 93%. So with groups it moves by all the works that a verdict stands for, its own included.
  */
 static McInterval
 difference_interval(const McTally *tally, const McTally *supposed, int scenario)
@@ -153,8 +153,8 @@ difference_interval(const McTally *tally, const McTally *supposed, int scenario)
 		step = fmax(step, fabs(estimate) * heaviest(tally, scenario, MC_MISS));
 	else if (step == 0)
 		return (McInterval){estimate, estimate};
-	if (tally->has_groups)
-		step *= 2;
+	if (tally->has_groups && step > 0)
+		step = 2 * (step + 1);
 	margin = sqrt(fmax(b * b - a * c, 0)) / a +
 			 step / (2 * share.estimate * population_of(tally, MC_MISS));
 	return (McInterval){fmax(fmin(b / a - margin, estimate), -1),

@@ -164,11 +164,40 @@ define_stratum(const McDesign *design, int h, const McMeasure *measure, McTally 
 		defined->population = (double) stratum->population;
 }
 
+/* Where the sample of a group begins, or would if it had one. */
+static const McSampled *
+start_of_group(const McAudit *audit, int group)
+{
+	int low = 0;
+	int high = audit->n_sampled;
+
+	while (low < high)
+	{
+		int middle = low + (high - low) / 2;
+
+		if (audit->design.strata[audit->sample[middle].stratum].group < group)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return audit->sample + low;
+}
+
+/* The sample of one group, or of MC_ALL_GROUPS. */
+McSamplePart
+mc_sample_of(const McAudit *audit, int group)
+{
+	if (group == MC_ALL_GROUPS)
+		return (McSamplePart){audit->sample, audit->sample + audit->n_sampled};
+	return (McSamplePart){start_of_group(audit, group), start_of_group(audit, group + 1)};
+}
+
 /* Count an audit's sample for one measure. */
 void
 mc_tally(const McAudit *audit, const McMeasure *measure, McTally *tally)
 {
 	McStrata strata = mc_strata_of(&audit->design, measure->group);
+	McSamplePart sample = mc_sample_of(audit, measure->group);
 
 	tally->kind = measure->kind;
 	tally->has_aim = audit->design.aim != MC_NO_AIM;
@@ -179,14 +208,10 @@ mc_tally(const McAudit *audit, const McMeasure *measure, McTally *tally)
 	for (int h = strata.first; h < strata.end; h++)
 		define_stratum(&audit->design, h, measure, tally);
 
-	for (int i = 0; i < audit->n_sampled; i++)
+	for (const McSampled *sampled = sample.first; sampled < sample.end; sampled++)
 	{
-		const McSampled *sampled = &audit->sample[i];
-		McStratumTally *stratum;
+		McStratumTally *stratum = &tally->strata[sampled->stratum - strata.first];
 
-		if (sampled->stratum < strata.first || sampled->stratum >= strata.end)
-			continue;
-		stratum = &tally->strata[sampled->stratum - strata.first];
 		if (stratum->population == 0 || sampled->works == 0)
 			continue;
 		if (sampled->verdict >= 0 || stratum->stratum->kind == MC_STRATUM_AGREEMENT)

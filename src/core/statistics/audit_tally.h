@@ -65,14 +65,15 @@ mc_is_in_subgroup(const McSampled *sampled, const McMeasure *measure)
 	return measure->subgroup == MC_ALL_SUBGROUPS || measure->subgroup == sampled->subgroup;
 }
 
-static inline bool
-mc_is_in_group(const McAudit *audit, const McSampled *sampled, const McMeasure *measure)
+/* A part of an audit's sample: from first up to end, which is not in it. */
+typedef struct McSamplePart
 {
-	return measure->group == MC_ALL_GROUPS ||
-		   measure->group == audit->design.strata[sampled->stratum].group;
-}
+	const McSampled *first;
+	const McSampled *end;
+} McSamplePart;
 
 /* audit_tally.c */
+extern McSamplePart mc_sample_of(const McAudit *audit, int group);
 extern void mc_tally(const McAudit *audit, const McMeasure *measure, McTally *tally);
 extern void mc_copy_tally(const McTally *tally, McTally *copy);
 

@@ -229,6 +229,13 @@ verdict_of(McQuestion question, NullableDatum outcome)
 	return answer_of(question, name, mc_answers(question));
 }
 
+/* qsort comparator that puts sampled works in the order of their strata, and so of their groups. */
+static int
+compare_strata(const void *a, const void *b)
+{
+	return ((const McSampled *) a)->stratum - ((const McSampled *) b)->stratum;
+}
+
 /* The audit that the first arguments describe. */
 McAudit *
 metacan_audit_arguments(FunctionCallInfo fcinfo)
@@ -262,6 +269,7 @@ metacan_audit_arguments(FunctionCallInfo fcinfo)
 		metacan_require_valid(
 			listed[number - 1] <= (double) audit->design.strata[number - 1].population, "sample");
 	}
+	qsort(sample, count, sizeof(McSampled), compare_strata);
 	return audit;
 }
 
