@@ -39,7 +39,7 @@ columns:
 - column_name: gemma_design
   type: TEXT
   description: Its last word is on a line of its own, so that twelve fit. Superset draws lines half as high as their text.
-  expression: chr(10) || replace(regexp_replace(study_design_gemma, '_(?=[a-z]+$)', repeat(chr(10), 2)), '_', ' ')
+  expression: chr(10) || replace(regexp_replace(study_design_gemma, '_([a-z]+)$', repeat(chr(10), 2) || '\1'), '_', ' ')
 - {column_name: conflict_score, type: REAL, verbose_name: Score}
 - column_name: title_text
   type: TEXT
