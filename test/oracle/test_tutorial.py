@@ -1,11 +1,12 @@
 """The tutorial's own commands print what it shows.  A local server stands in for the site."""
 
+import csv
 import json
 import os
 import re
 import subprocess
-import sys
 import threading
+import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -38,13 +39,13 @@ def site():
 
 
 def test_the_tutorial(site, tmp_path):
-    programs = {"sh": ["bash", "-e"], "python": [sys.executable],
-                "sql": ["psql", "-Xq", "--set=ON_ERROR_STOP=1"]}
+    programs = {"sh": ["bash", "-e"], "sql": ["psql", "-Xq", "--set=ON_ERROR_STOP=1"]}
     environment = {**os.environ, "PGDATABASE": DATABASE, "PGCLIENTENCODING": "UTF8",
                    "no_proxy": "127.0.0.1", "MPLBACKEND": "agg"}
     steps = re.findall(r"^```(\w+)\n(.*?)^```\n(?:```\n(.*?)^```\n)?", PAGE, re.DOTALL | re.M)
-    assert len(steps) == 10
-    for language, commands, shown in steps:
+    # The first step starts a server, and this test has one already.
+    assert "make demo" in steps[0][1] and len(steps) == PAGE.count("```s")
+    for language, commands, shown in steps[1:]:
         commands = commands.replace(SITE, site).replace("=research", f"={DATABASE}")
         assert "https:" not in commands
         printed = subprocess.run(programs[language], input=commands, cwd=tmp_path, env=environment,
@@ -59,8 +60,23 @@ def test_the_tutorial(site, tmp_path):
             "SELECT work_id FROM metacan.cohort_works WHERE cohort = 'health'")]
         assert db.execute("""SELECT is_complete, citation ~ 'q/abc' FROM metacan.cohorts
                              WHERE cohort = 'q/abc'""").fetchall() == [(True, True)]
+        # The stand-in verdicts follow a rule, so the true shares can be counted.
+        truth = dict(db.execute("""
+            SELECT group_name,
+                   avg((study_design_codex ~ 'trial' AND study_design_gemma ~ 'trial')::int)::float8
+            FROM metacan.cohort_works WHERE cohort = 'health' GROUP BY 1""").fetchall())
+
+    with (tmp_path / "groups.csv").open(encoding="utf-8-sig") as file:
+        groups = list(csv.DictReader(file))
+    assert len(groups) == len(truth) == 4
+    for row in groups:
+        assert float(row["low"]) <= truth[row["group_name"]] <= float(row["high"])
+        assert float(row["machine_estimate"]) > float(row["estimate"])
+
     exported = (tmp_path / "health.jsonl").read_bytes().splitlines()
     assert sorted(json.loads(line)["id"] for line in exported) == sorted(members)
-    assert (tmp_path / "health.ris").read_bytes().count(b"TY  - ") == len(members)
-    assert (tmp_path / "health.xlsx").read_bytes().startswith(b"PK")
-    assert (tmp_path / "designs.png").read_bytes().startswith(b"\x89PNG")
+    with zipfile.ZipFile(tmp_path / "comparison.xlsx") as workbook:
+        cells = b"".join(map(workbook.read, workbook.namelist()))
+    assert b"machine_estimate" in cells and b">trend<" in cells
+    assert (tmp_path / "trials-ben.html").exists()
+    assert (tmp_path / "trials.png").read_bytes().startswith(b"\x89PNG")
