@@ -68,8 +68,8 @@ def reader(module_db):
     # With authors, a cohort and a verdict, every view of a reader has rows.
     module_db.execute("""
         SELECT metacan.ingest('{"id": "W1", "authors": ["Zoë Made-Up"]}');
-        SELECT metacan.save_cohort('early', ARRAY(SELECT work_id FROM metacan.works
-                                                  WHERE year < 2005));
+        SELECT metacan.save_cohort('early', array_agg(work_id), groups => array_agg(year::text))
+        FROM metacan.works WHERE year < 2005;
         SELECT metacan.draw_audit('trial', 'metaresearch', 2, 1);
         SELECT metacan.record_verdict(audit, work_id, 'no') FROM metacan.audit_verdicts""")
     with connect_as_reader(module_db) as connection:

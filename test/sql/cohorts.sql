@@ -117,7 +117,7 @@ FROM (SELECT *, row_number() OVER (ORDER BY work_id) AS place FROM works JOIN re
 JOIN unnest('{%s, " doi:%s ", https://doi.org/%s, http://dx.doi.org/%s, %2$s}'::text[])
      WITH ORDINALITY AS s (spelling, place) USING (place);
 SELECT count(DISTINCT fingerprint) FROM cohorts WHERE cohort IN ('real', 'by DOI');
-SELECT ingest('[{"id": "W7", "doi": "10.5555/twice"}, {"id": "W8", "doi": "10.5555/twice"},
+SELECT ingest('[{"id": "W7", "doi": "10.5555/twice"}, {"id": "W8", "doi": "10.5555/TWICE"},
                 {"id": "W9", "doi": "10.5555/once"}]');
 \set list '{10.5555/Twice, 10.5555/none, doi:10.5555/once, W9, a title}'
 SELECT * FROM find_works(:'list');

@@ -36,6 +36,12 @@ EXECUTE state;
 SELECT ingest(download('{"total": 2, "page": 1}', 5));
 SELECT substring(describe_cohort('q/abc') FROM '(?:It is complete|The site reported)[^.]*.');
 
+-- Of two whole exports in one load, the later one wins.
+SET LOCAL client_min_messages = error;
+SELECT ingest(jsonb_build_array(download('{"cohort_total": 3}', 1, 2, 3), download('{"cohort_total": 2}', 3, 4)));
+EXECUTE state;
+RESET client_min_messages;
+
 -- The site may come to have none.
 SELECT ingest(download('{"cohort_total": 0}', 0));
 EXECUTE state;

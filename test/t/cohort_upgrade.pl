@@ -34,8 +34,8 @@ sub own_cohorts
 	return sql("SET ROLE $role; SELECT string_agg(cohort, ' ' ORDER BY cohort) FROM cohorts WHERE definition <> ''");
 }
 
-# W1 to W5 have the spellings that the upgrade rewrites.  The generated works have predictions and direct labels.
-my $generated = slurp_file(generate_works(2000));
+# W1 to W6 have the spellings that the upgrade rewrites.  The generated works have predictions and direct labels.
+my $generated = slurp_file(generate_works(1000));
 $generated = '[' . join(',', split /\n/x, $generated) . ']';
 sql(<<"SQL");
 SELECT ingest(\$json\$$generated\$json\$);
@@ -68,10 +68,11 @@ my $fingerprints = sql($list_fingerprints);
 install_build($node, 'current');
 sql('ALTER EXTENSION metacan UPDATE; CALL setup()');
 
+is(sql(q{SELECT doi, lang FROM works WHERE work_id = 'W1'}), '10.5555/ice.1|en', 'the upgrade rewrote a member');
 is(sql($list_fingerprints), $fingerprints, 'the fingerprints are the same');
 is(changes($_), '', "cohort $_ verifies") for qw(generated untouched cited);
 is(changes('drifted'), "W4|metadata changed\nW6|work gone", 'one that had changed still shows it');
-is( sql(<<'SQL'), "2000\n1", 'the same works saved again have the fingerprint that 1.1 gave them');
+is( sql(<<'SQL'), "1000\n1", 'the same works saved again have the fingerprint that 1.1 gave them');
 SELECT save_cohort('again', ARRAY(SELECT work_id FROM cohort_works WHERE cohort = 'generated'));
 SELECT count(DISTINCT fingerprint) FROM cohorts WHERE cohort IN ('again', 'generated');
 SQL
