@@ -22,18 +22,26 @@ COMMENT ON COLUMN metacan.releases.is_built_in IS 'false if it came from registe
 
 GRANT SELECT ON metacan.releases TO PUBLIC;
 
-CREATE OR REPLACE FUNCTION metacan_internal.is_known_policy(definition jsonb) RETURNS boolean
-    AS 'MODULE_PATHNAME', 'metacan_is_known_policy'
+CREATE OR REPLACE FUNCTION metacan_internal.is_new_policy(definition jsonb, replace boolean) RETURNS boolean
+    AS 'MODULE_PATHNAME', 'metacan_is_new_policy'
     LANGUAGE C STABLE STRICT PARALLEL SAFE;
 
--- Adds a policy, unless it is known already.
-CREATE OR REPLACE FUNCTION metacan_internal.add_policy(definition jsonb) RETURNS void
+-- Raises an error if these predictions refute the definition; src/core/prediction/fit.h says how they can.
+CREATE OR REPLACE FUNCTION metacan_internal.try_policy_add(internal, jsonb, metacan.prediction) RETURNS internal
+    AS 'MODULE_PATHNAME', 'metacan_try_policy_add' LANGUAGE C IMMUTABLE PARALLEL SAFE;
+CREATE OR REPLACE FUNCTION metacan_internal.try_policy_final(internal) RETURNS boolean
+    AS 'MODULE_PATHNAME', 'metacan_try_policy_final' LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE;
+CREATE OR REPLACE AGGREGATE metacan_internal.try_policy(definition jsonb, prediction metacan.prediction)
+    (STYPE = internal, SFUNC = metacan_internal.try_policy_add, FINALFUNC = metacan_internal.try_policy_final);
+
+-- Adds or corrects a policy, unless it is known just so.
+CREATE OR REPLACE FUNCTION metacan_internal.add_policy(definition jsonb, replace boolean) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     PERFORM metacan_internal.check_snapshot('metacan_internal.registered_releases');
-    IF NOT metacan_internal.is_known_policy(definition) THEN
-        INSERT INTO metacan_internal.registered_releases
-        VALUES (definition ->> 'model_version', definition);
+    IF metacan_internal.is_new_policy(definition, replace) THEN
+        INSERT INTO metacan_internal.registered_releases VALUES (definition ->> 'model_version', definition)
+        ON CONFLICT (model_version) DO UPDATE SET definition = excluded.definition;
     END IF;
 END
 $$;

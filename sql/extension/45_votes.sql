@@ -31,6 +31,10 @@ CREATE OR REPLACE FUNCTION metacan.verify(p metacan.prediction)
 COMMENT ON FUNCTION metacan.verify IS
     'the stored values that the release''s rules contradict beyond rounding';
 
+CREATE OR REPLACE FUNCTION metacan_internal.is_contradictory(metacan.prediction) RETURNS boolean
+    AS 'MODULE_PATHNAME', 'metacan_is_contradictory'
+    LANGUAGE C STABLE STRICT PARALLEL SAFE COST 10;
+
 -- Columns of the standard views.  Users' dumps name these, in the views that attach() makes.
 CREATE OR REPLACE FUNCTION metacan_internal.top_head(metacan.prediction) RETURNS text
     AS 'MODULE_PATHNAME', 'metacan_top_head'

@@ -8,7 +8,7 @@ CREATE OR REPLACE FUNCTION metacan_internal.work_columns() RETURNS text
 CREATE OR REPLACE FUNCTION metacan_internal.read_records(records jsonb, work_type anyelement)
     RETURNS TABLE (work anyelement, prediction metacan.prediction, unknown_keys jsonb, is_supplement boolean)
     AS 'MODULE_PATHNAME', 'metacan_read_works'
-    LANGUAGE C IMMUTABLE PARALLEL SAFE;
+    LANGUAGE C STABLE PARALLEL SAFE;
 
 CREATE OR REPLACE FUNCTION metacan_internal.envelopes(input jsonb)
     RETURNS TABLE (meta jsonb, first_record integer, records integer)
@@ -26,7 +26,7 @@ CREATE OR REPLACE FUNCTION metacan_internal.changed_leaves(before record, after 
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;
 
 -- The arrays run side by side, and begin with what is stored.  The result is NULL if that stays as it is.
-CREATE OR REPLACE FUNCTION metacan_internal.merge_editions(metacan.prediction[], jsonb[],
+CREATE OR REPLACE FUNCTION metacan_internal.merge_editions(metacan.prediction[], jsonb[], contradictory boolean[],
         OUT prediction metacan.prediction, OUT unknown_keys jsonb, OUT is_changed boolean)
     AS 'MODULE_PATHNAME', 'metacan_merge_editions'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 10;

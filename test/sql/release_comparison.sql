@@ -12,7 +12,9 @@ CALL metacan.setup();
 -- First, works made to order from a real record, one for each kind of change.
 \set real `cat test/data/works/W2056717482.json`
 CREATE TEMP TABLE model AS SELECT :'real'::jsonb -> 'prediction' AS blob;
+-- A patch changes the decisions and not the scores, of which ingest() would warn.
 CREATE FUNCTION pg_temp.put(id text, release text, patch jsonb) RETURNS bigint LANGUAGE sql
+SET client_min_messages = error
 RETURN (SELECT metacan.ingest(jsonb_build_object(
                    'id', id, 'title', 'work ' || id,
                    'prediction', blob || patch || jsonb_build_object('model_version', release)))

@@ -14,8 +14,9 @@ SELECT ingest(jsonb_agg(record)) FROM real_works;
 SELECT model_version AS live FROM loaded_releases \gset
 
 -- An unknown one loads too, with a warning, and changes no view of the current one.
-SELECT ingest(jsonb_agg(jsonb_build_object('id', id, 'prediction', blob || '{
-    "model_version": "v4", "candidate_categories": ["metaresearch"]}')))
+SELECT ingest(jsonb_agg(jsonb_build_object('id', id, 'prediction', blob || jsonb_build_object(
+    'model_version', 'v4', 'candidate_categories', ARRAY['metaresearch'],
+    'teacher_disagreement_score', 1 - (blob #> '{category_scores_codex, 0}')::real))))
 FROM real_works WHERE id < 'W21';
 SELECT model_version, works, is_current, is_known FROM loaded_releases ORDER BY 1;
 TABLE state;
@@ -30,7 +31,8 @@ SELECT work_id, conflicts, conflict_score, is_uncovered, status
 FROM work_predictions JOIN candidate_categories USING (work_id) ORDER BY 1;
 
 -- register_release() ranks what is already stored.
-SELECT register_release('{"model_version": "v4", "rule": "hybrid", "codex": {"metaresearch": 0.5}}');
+SELECT register_release('{"model_version": "v4", "rule": "hybrid", "codex": {"metaresearch": 0.18908706,
+    "insufficient_payload": 0.29892388, "about_ca_system": 0.13782568, "about_ca_topic": 0.50292736}}');
 SELECT work_id, conflicts, top_head, status, r.conflict_score = conflict_score(prediction) AS as_computed
 FROM disagreement_ranking AS r JOIN candidate_categories USING (work_id, model_version)
 JOIN predictions USING (work_id, model_version) ORDER BY 1;

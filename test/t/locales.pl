@@ -3,7 +3,7 @@ use strict;
 use warnings;
 
 use MetacanTest qw(start_node generate_works);
-use Operations qw(sql run_in load view_digests);
+use Operations qw(sql run_in load view_digests hybrid_policy);
 use PostgreSQL::Test::Utils;
 use Test::More;
 
@@ -29,8 +29,7 @@ sub results
 	sql(
 		$database, qq{
 		SELECT metacan.ingest(\$json\$$json\$json\$);
-		SELECT metacan.register_release('{"model_version": "r\xc3\xa9vis\xc3\xa9", "rule": "hybrid",
-		                                  "codex": {"about_ca_topic": 0.50292736}}');
+		SELECT metacan.register_release('@{[ hybrid_policy("r\xc3\xa9vis\xc3\xa9") ]}');
 		SELECT metacan.draw_audit('pilot', 'about_ca_topic', 5, 1);
 		SELECT metacan.record_verdict(audit, work_id, 'yes') FROM metacan.audit_queue;
 		SELECT metacan.save_cohort('found',

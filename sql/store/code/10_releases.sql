@@ -56,16 +56,51 @@ BEGIN
 END
 $$;
 
--- Ranks the works that were loaded while their release was unknown.  The caller has the store alone.
+-- Refuses a new or corrected definition that the stored predictions of its release refute.
+CREATE OR REPLACE FUNCTION metacan_store.try_release(definition jsonb, replace boolean) RETURNS void
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+    release CONSTANT text := definition ->> 'model_version';
+    audits text;
+BEGIN
+    IF NOT metacan_internal.is_new_policy(definition, replace) THEN
+        RETURN;
+    END IF;
+    PERFORM metacan_internal.try_policy(definition, prediction) FROM metacan_store.predictions
+    WHERE release_id = (SELECT release_id FROM metacan_store.releases WHERE model_version = release);
+
+    -- An audit's sample was drawn by the votes of its day, so those cannot change.
+    audits := (SELECT string_agg(format('"%s"', audit), ', ' ORDER BY audit COLLATE "C")
+               FROM metacan_store.audits WHERE model_version = release);
+    IF audits IS NOT NULL AND release IN (SELECT model_version FROM metacan_internal.registered_releases) THEN
+        RAISE WARNING 'these audits keep the votes of the former definition: %', audits
+            USING HINT = 'Their figures for each teacher may be wrong. A new audit gets the corrected votes.';
+    END IF;
+END
+$$;
+
+-- Works out again what a release's policy decides about its stored predictions.  The caller has the store alone.
 CREATE OR REPLACE FUNCTION metacan_store.rescore(release text) RETURNS void
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+DECLARE
+    id CONSTANT smallint := (SELECT release_id FROM metacan_store.releases WHERE model_version = release);
+    contradictory text[];
 BEGIN
     UPDATE metacan_store.predictions
-    SET conflicts = metacan.conflicts(prediction), conflict_score = metacan.conflict_score(prediction)
-    WHERE release_id = (SELECT release_id FROM metacan_store.releases WHERE model_version = release)
-      AND conflicts IS NULL;
+    SET conflicts = metacan.conflicts(prediction), conflict_score = metacan.conflict_score(prediction),
+        is_contradictory = metacan_internal.is_contradictory(prediction)
+    WHERE release_id = id
+      AND (conflicts, conflict_score, is_contradictory) IS DISTINCT FROM
+          (metacan.conflicts(prediction), metacan.conflict_score(prediction), metacan_internal.is_contradictory(prediction));
+
     IF FOUND THEN
-        PERFORM metacan_store.note_change();
+        contradictory := ARRAY(SELECT work_id FROM metacan_store.predictions
+                               WHERE release_id = id AND is_contradictory ORDER BY work_id);
+    END IF;
+    IF contradictory <> '{}' THEN
+        RAISE WARNING 'release "%" is contradicted by % of its stored predictions: %',
+                      release, cardinality(contradictory), metacan_store.first_names(contradictory)
+            USING HINT = 'metacan.verify() shows what is wrong with them.';
     END IF;
 END
 $$;
@@ -75,13 +110,11 @@ LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     id smallint;
 BEGIN
+    PERFORM metacan_store.check_caller('metacan.use_release');
     PERFORM metacan_store.begin_write(alone => true);
     id := metacan_store.loaded_release(model_version);
     UPDATE metacan_store.releases SET is_current = false WHERE is_current AND release_id <> id;
     UPDATE metacan_store.releases SET is_current = true WHERE NOT is_current AND release_id = id;
-    IF FOUND THEN
-        PERFORM metacan_store.note_change();
-    END IF;
 END
 $$;
 COMMENT ON PROCEDURE metacan.use_release IS 'make a loaded release the one that the views show';
@@ -93,12 +126,12 @@ DECLARE
     was_current boolean;
     successor text;
 BEGIN
+    PERFORM metacan_store.check_caller('metacan.drop_release');
     PERFORM metacan_store.begin_write(alone => true);
     id := metacan_store.loaded_release(model_version);
     PERFORM metacan_store.warn_of_dropped_release(model_version);
     DELETE FROM metacan_store.predictions WHERE release_id = id;
     DELETE FROM metacan_store.releases WHERE release_id = id RETURNING is_current INTO was_current;
-    PERFORM metacan_store.note_change();
 
     successor := (SELECT r.model_version FROM metacan_store.releases AS r
                   ORDER BY release_id DESC LIMIT 1);

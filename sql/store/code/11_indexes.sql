@@ -22,7 +22,8 @@ FROM (VALUES
     (8, 'predictions_disagreement', 'predictions',
      $$btree (release_id, metacan_internal.real_field(prediction, 'teacher_disagreement_score'::text))$$),
     (9, 'predictions_uncertainty', 'predictions',
-     $$btree (release_id, metacan_internal.real_field(prediction, 'threshold_uncertainty_score'::text))$$)
+     $$btree (release_id, metacan_internal.real_field(prediction, 'threshold_uncertainty_score'::text))$$),
+    (10, 'predictions_contradictory', 'predictions', 'btree (release_id, work_id) WHERE is_contradictory')
 ) AS listed (ordinal, name, table_name, keys);
 
 CREATE OR REPLACE VIEW metacan_store.missing_indexes AS

@@ -88,7 +88,8 @@ BEGIN
     RETURN QUERY
         WITH arrived AS (
             SELECT id, release, array_agg(prediction ORDER BY arrival) AS editions,
-                   array_agg(keys ORDER BY arrival) AS keys
+                   array_agg(keys ORDER BY arrival) AS keys,
+                   array_agg(metacan_internal.is_contradictory(prediction) ORDER BY arrival) AS flags
             FROM unnest(record_ids, predictions, blob_keys) WITH ORDINALITY AS r (id, prediction, keys, arrival),
                  metacan.field(prediction, 'model_version') AS release
             WHERE prediction IS NOT NULL GROUP BY id, release
@@ -96,20 +97,22 @@ BEGIN
             SELECT id, r.release_id, merged.*
             FROM arrived,
                  LATERAL (SELECT release_id FROM metacan_store.releases WHERE model_version = release LIMIT 1) AS r
-                 LEFT JOIN LATERAL (SELECT prediction, unknown_keys FROM metacan_store.predictions
+                 LEFT JOIN LATERAL (SELECT prediction, unknown_keys, is_contradictory FROM metacan_store.predictions
                                     WHERE work_id = id AND release_id = r.release_id LIMIT 1) AS p ON true,
-                 metacan_internal.merge_editions(p.prediction || editions, p.unknown_keys || keys) AS merged
+                 metacan_internal.merge_editions(p.prediction || editions, p.unknown_keys || keys,
+                                                 p.is_contradictory || flags) AS merged
             WHERE merged.is_changed IS NOT NULL
         ), written AS (
             INSERT INTO metacan_store.predictions
-                (work_id, release_id, prediction, unknown_keys, conflicts, conflict_score, year, field)
+                (work_id, release_id, prediction, unknown_keys, conflicts, conflict_score, is_contradictory, year, field)
             SELECT id, release_id, prediction, unknown_keys, metacan.conflicts(prediction),
-                   metacan.conflict_score(prediction), w.year, w.field
+                   metacan.conflict_score(prediction), metacan_internal.is_contradictory(prediction), w.year, w.field
             FROM differing, LATERAL (SELECT year, field FROM metacan_store.works WHERE work_id = id LIMIT 1) AS w
             WHERE writes
             ON CONFLICT (work_id, release_id) DO UPDATE
             SET prediction = excluded.prediction, unknown_keys = excluded.unknown_keys,
-                conflicts = excluded.conflicts, conflict_score = excluded.conflict_score)
+                conflicts = excluded.conflicts, conflict_score = excluded.conflict_score,
+                is_contradictory = excluded.is_contradictory)
         SELECT id, release_id, CASE WHEN is_changed THEN '{prediction}'::text[] ELSE '{}' END FROM differing;
 END
 $$;

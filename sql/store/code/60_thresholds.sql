@@ -80,10 +80,15 @@ LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
     SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 #variable_conflict use_column
 DECLARE
-    policy CONSTANT metacan.releases := metacan_store.policy_to_vary(head, thresholds);
-    gemma_votes CONSTANT boolean := policy.assessable OR policy.rule = 'hybrid';
-    steps CONSTANT real[] := ARRAY(SELECT DISTINCT unnest(thresholds) ORDER BY 1);
+    policy metacan.releases;
+    gemma_votes boolean;
+    steps real[];
 BEGIN
+    PERFORM metacan_store.check_caller('metacan.threshold_sweep');
+    policy := metacan_store.policy_to_vary(head, thresholds);
+    gemma_votes := policy.assessable OR policy.rule = 'hybrid';
+    steps := ARRAY(SELECT DISTINCT unnest(thresholds) ORDER BY 1);
+
     RETURN QUERY
     -- The one scan: works by their stored votes, and by how many of the steps their score reaches.
     WITH histogram AS MATERIALIZED (
@@ -137,8 +142,11 @@ CREATE OR REPLACE FUNCTION metacan.threshold_flips(head text, threshold real)
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
     SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 DECLARE
-    policy CONSTANT metacan.releases := metacan_store.policy_to_vary(head, ARRAY[threshold]);
+    policy metacan.releases;
 BEGIN
+    PERFORM metacan_store.check_caller('metacan.threshold_flips');
+    policy := metacan_store.policy_to_vary(head, ARRAY[threshold]);
+
     RETURN QUERY
     SELECT v.work_id, w.title, v.year, v.field, v.score, metacan_store.vote_name(v.gemma),
            metacan_store.vote_name(v.codex), metacan_store.vote_name(v.score >= threshold),

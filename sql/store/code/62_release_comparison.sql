@@ -47,11 +47,16 @@ LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
     SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 #variable_conflict use_column
 DECLARE
-    old_id CONSTANT smallint := metacan_store.loaded_release(old);
-    new_id CONSTANT smallint := metacan_store.loaded_release(new);
-    counts CONSTANT bigint[] := (SELECT metacan_internal.count_changes(before, after)
-                                 FROM metacan_store.paired_predictions(old_id, new_id));
+    old_id smallint;
+    new_id smallint;
+    counts bigint[];
 BEGIN
+    PERFORM metacan_store.check_caller('metacan.compare_releases');
+    old_id := metacan_store.loaded_release(old);
+    new_id := metacan_store.loaded_release(new);
+    counts := (SELECT metacan_internal.count_changes(before, after)
+               FROM metacan_store.paired_predictions(old_id, new_id));
+
     RETURN QUERY
     WITH changes AS (
         SELECT c.*,
@@ -81,10 +86,15 @@ CREATE OR REPLACE FUNCTION metacan.release_changes(old text, new text, only_head
 LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp
     SET plan_cache_mode = force_custom_plan SET jit = off AS $$
 DECLARE
-    old_id CONSTANT smallint := metacan_store.loaded_release(old);
-    new_id CONSTANT smallint := metacan_store.loaded_release(new);
-    head_number CONSTANT integer := metacan_internal.head_named(only_head);
+    old_id smallint;
+    new_id smallint;
+    head_number integer;
 BEGIN
+    PERFORM metacan_store.check_caller('metacan.release_changes');
+    old_id := metacan_store.loaded_release(old);
+    new_id := metacan_store.loaded_release(new);
+    head_number := metacan_internal.head_named(only_head);
+
     RETURN QUERY
     SELECT p.work_id, c.*, w.title, w.year, w.field
     FROM metacan_store.paired_predictions(old_id, new_id) AS p

@@ -36,7 +36,7 @@ batch_new(void)
 }
 
 static void
-write_ranking(McBuffer *output, const McWork *work, const Policies *policies)
+write_ranking(Item *item, McBuffer *output, const McWork *work, const Policies *policies)
 {
 	const McPrediction *prediction = work->prediction;
 	const McPolicy *policy = mc_built_in_policy(prediction);
@@ -53,12 +53,16 @@ write_ranking(McBuffer *output, const McWork *work, const Policies *policies)
 	{
 		mc_buffer_null_field(output);
 		mc_buffer_null_field(output);
-		return;
 	}
-	mc_find_conflicts(prediction, policy, &conflicts);
-	memcpy(&bits, &conflicts.score, sizeof(bits));
-	mc_buffer_integer_field(output, conflicts.count, 2);
-	mc_buffer_integer_field(output, bits, 4);
+	else
+	{
+		mc_find_conflicts(prediction, policy, &conflicts);
+		memcpy(&bits, &conflicts.score, sizeof(bits));
+		mc_buffer_integer_field(output, conflicts.count, 2);
+		mc_buffer_integer_field(output, bits, 4);
+	}
+	item->contradicted_key = mc_contradicted_key(prediction, policy);
+	mc_buffer_integer_field(output, item->contradicted_key != NULL, 1);
 }
 
 static Span
@@ -92,7 +96,7 @@ write_prediction(Item *item, McBuffer *output, const McWork *work, const Policie
 		return;
 
 	start = output->length;
-	write_ranking(output, work, policies);
+	write_ranking(item, output, work, policies);
 	item->rows.ranking = span_from(start, output);
 
 	release = mc_prediction_name(work->prediction, MC_MODEL_VERSION);

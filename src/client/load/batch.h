@@ -2,7 +2,7 @@
 #ifndef LOADER_BATCH_H
 #define LOADER_BATCH_H
 
-#include "core/prediction/policy.h"
+#include "core/prediction/verify.h"
 #include "core/record/work.h"
 #include "client/load/input.h"
 
@@ -29,8 +29,8 @@ typedef struct Rows
 
 #define PREDICTION_COLUMNS "prediction, unknown_keys"
 #define PREDICTION_FIELDS 2
-#define RANKING_COLUMNS "work_id, year, field, conflicts, conflict_score"
-#define RANKING_FIELDS 5
+#define RANKING_COLUMNS "work_id, year, field, conflicts, conflict_score, is_contradictory"
+#define RANKING_FIELDS 6
 
 typedef struct Item
 {
@@ -39,9 +39,10 @@ typedef struct Item
 	Span text; /* in the batch's input; once decoded, of a fault or a meta only, in its output */
 	bool is_decoded;
 	McError *fault;
-	unsigned warnings;	  /* a bit for each McWarningId */
-	Span unknown_keys;	  /* in the output, each ending in a NUL */
-	Span prediction_keys; /* likewise, the unknown keys of the blob */
+	unsigned warnings;			   /* a bit for each McWarningId */
+	Span unknown_keys;			   /* in the output, each ending in a NUL */
+	Span prediction_keys;		   /* likewise, the unknown keys of the blob */
+	const McKey *contradicted_key; /* if the prediction breaks its release's rules */
 	Rows rows;
 	size_t model_version; /* in the output, ending in a NUL */
 } Item;

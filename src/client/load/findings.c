@@ -66,6 +66,9 @@ add_record(Findings *findings, const Item *item, const char *output)
 	}
 	mc_note_unknown_keys(&findings->unknown_keys, output + item->unknown_keys.start,
 						 item->unknown_keys.length);
+	if (findings->contradictions.count == 0)
+		findings->first_with_contradictions = item->source;
+	mc_note_contradiction(&findings->contradictions, item->rows.id, item->contradicted_key);
 	if (findings->prediction_keys.count == 0)
 		findings->first_with_keys = item->source;
 	mc_note_unknown_keys(&findings->prediction_keys, output + item->prediction_keys.start,
@@ -108,15 +111,17 @@ findings_add(Findings *findings, const Item *item, const char *output)
 		end_file(findings, item->source);
 }
 
+/* Warn about the whole load, under the name of the first file that gave cause. */
 static void
-warn_of_prediction_keys(Findings *findings)
+warn_from(Findings *findings, const Source *first, const char *opening, const char *list,
+		  const char *hint)
 {
 	McBuffer source = {0};
 	McBuffer message = {0};
 
-	append_source(&source, findings->first_with_keys);
-	append_format(&message, MC_PREDICTION_KEYS "%s", findings->prediction_keys.text);
-	findings_warn(findings, source.data, message.data, MC_PREDICTION_KEYS_HINT);
+	append_source(&source, first);
+	append_format(&message, "%s%s", opening, list);
+	findings_warn(findings, source.data, message.data, hint);
 	mc_buffer_free(&source);
 	mc_buffer_free(&message);
 }
@@ -125,8 +130,12 @@ warn_of_prediction_keys(Findings *findings)
 void
 findings_finish(Findings *findings)
 {
+	if (findings->contradictions.count > 0)
+		warn_from(findings, findings->first_with_contradictions, "",
+				  mc_describe_contradictions(&findings->contradictions), MC_CONTRADICTIONS_HINT);
 	if (findings->prediction_keys.count > 0)
-		warn_of_prediction_keys(findings);
+		warn_from(findings, findings->first_with_keys, MC_PREDICTION_KEYS,
+				  findings->prediction_keys.text, MC_PREDICTION_KEYS_HINT);
 	for (int id = 0; id < FILE_WARNINGS; id++)
 	{
 		ShortList *files = &findings->warned_files[id];

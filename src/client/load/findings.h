@@ -2,6 +2,7 @@
 #ifndef LOADER_FINDINGS_H
 #define LOADER_FINDINGS_H
 
+#include "core/prediction/contradictions.h"
 #include "core/record/unknown_keys.h"
 #include "client/load/batch.h"
 
@@ -27,6 +28,8 @@ typedef struct Findings
 
 	McUnknownKeys prediction_keys;
 	const Source *first_with_keys; /* the first file that had any of those */
+	McContradictions contradictions;
+	const Source *first_with_contradictions;
 	ShortList warned_files[FILE_WARNINGS];
 
 	/* Of the file that is being read. */

@@ -7,13 +7,6 @@
 #include "core/prediction/votes.h"
 
 /*
- * A score is published with seven digits, so it may be off by 5e-7 of its value.  A closeness or a
- * sum of scores gathers several such errors.
- */
-#define SCORE_ROUNDING 1e-6
-#define DERIVED_ROUNDING 1e-5
-
-/*
  * Each check corrects a copy of the prediction, and only where no rounding could excuse the
  * stored value.  The keys on which the two then differ are the findings.
  */
@@ -34,7 +27,7 @@ typedef struct Answers
 static bool
 clearly_below(double a, double b)
 {
-	return a < b * (1 - SCORE_ROUNDING);
+	return a < b * (1 - MC_SCORE_ROUNDING);
 }
 
 /*
@@ -138,9 +131,9 @@ replay_choice(const Replay *replay, int head)
 static void
 correct_score(float *score, double lowest, double highest)
 {
-	if (*score < lowest - DERIVED_ROUNDING)
+	if (*score < lowest - MC_DERIVED_ROUNDING)
 		*score = (float) lowest;
-	else if (*score > highest + DERIVED_ROUNDING)
+	else if (*score > highest + MC_DERIVED_ROUNDING)
 		*score = (float) highest;
 }
 
@@ -209,38 +202,26 @@ sums_to_one(const McPrediction *prediction, const McKey *key)
 
 	for (int i = 0; i < key->count; i++)
 		sum += mc_key_scores(prediction, key)[i];
-	return fabs(sum - 1) <= DERIVED_ROUNDING * key->count;
+	return fabs(sum - 1) <= MC_DERIVED_ROUNDING * key->count;
 }
 
-/* If the key's stored value is not the expected one, write the latter. */
 static bool
-describe_difference(const Replay *replay, const McKey *key, char *text, size_t size)
+differs(const McPrediction *stored, const McPrediction *expected, const McKey *key)
 {
-	const McPrediction *expected = replay->expected;
-	const char *label;
+	const float *scores = mc_key_scores(expected, key);
 
 	switch (key->kind)
 	{
 		case MC_KEY_CATEGORIES:
-			write_categories(mc_key_heads(expected, key), text, size);
-			return mc_key_heads(expected, key) != mc_key_heads(replay->stored, key);
 		case MC_KEY_FLAG:
-			(void) snprintf(text, size, "%s", mc_key_heads(expected, key) ? "true" : "false");
-			return mc_key_heads(expected, key) != mc_key_heads(replay->stored, key);
+			return mc_key_heads(expected, key) != mc_key_heads(stored, key);
 		case MC_KEY_LABEL:
-			label = mc_key_label(expected, key);
-			(void) snprintf(text, size, "%s", label != NULL ? label : "");
-			return label != mc_key_label(replay->stored, key);
+			return mc_key_label(expected, key) != mc_key_label(stored, key);
 		case MC_KEY_SCORE:
-			if (*mc_key_scores(expected, key) == *mc_key_scores(replay->stored, key))
-				return false;
-			(void) snprintf(text, size, "%.7g", *mc_key_scores(expected, key));
-			return true;
+			return *scores != *mc_key_scores(stored, key);
 		case MC_KEY_SCORES:
 			/* Only the category scores, which come first, are independent of each other. */
-			(void) snprintf(text, size, "scores that sum to 1");
-			return mc_key_scores(expected, key) != expected->scores[MC_CODEX] &&
-				   mc_key_scores(expected, key) != expected->scores[MC_GEMMA] &&
+			return scores != expected->scores[MC_CODEX] && scores != expected->scores[MC_GEMMA] &&
 				   !sums_to_one(expected, key);
 		case MC_KEY_NAME:
 			break;
@@ -248,29 +229,66 @@ describe_difference(const Replay *replay, const McKey *key, char *text, size_t s
 	return false;
 }
 
+static void
+write_value(const McPrediction *expected, const McKey *key, char *text, size_t size)
+{
+	const char *words = "scores that sum to 1";
+
+	if (key->kind == MC_KEY_FLAG)
+		words = mc_key_heads(expected, key) ? "true" : "false";
+	else if (key->kind == MC_KEY_LABEL)
+		words = mc_key_label(expected, key);
+
+	if (key->kind == MC_KEY_CATEGORIES)
+		write_categories(mc_key_heads(expected, key), text, size);
+	else if (key->kind == MC_KEY_SCORE)
+		(void) snprintf(text, size, "%.7g", *mc_key_scores(expected, key));
+	else
+		(void) snprintf(text, size, "%s", words != NULL ? words : "");
+}
+
+/* The prediction as its release's rules would have it, without its names. */
+static void
+replay_rules(const McPrediction *prediction, const McPolicy *policy, McPrediction *expected)
+{
+	Replay replay = {prediction, policy, expected};
+
+	*expected = *prediction;
+	if (policy == NULL)
+		return;
+	for (int head = 0; head < MC_YES_NO_HEADS; head++)
+		replay_yes_no(&replay, head);
+	for (int head = MC_YES_NO_HEADS; head < MC_HEADS; head++)
+		replay_choice(&replay, head);
+	replay_published_scores(&replay);
+}
+
 /* List the contradictions, in the order of the keys. */
 void
 mc_verify(const McPrediction *prediction, const McPolicy *policy, McFindings *findings)
 {
-	McPrediction expected = *prediction;
-	Replay replay = {prediction, policy, &expected};
+	McPrediction expected;
 
-	if (policy != NULL)
-	{
-		for (int head = 0; head < MC_YES_NO_HEADS; head++)
-			replay_yes_no(&replay, head);
-		for (int head = MC_YES_NO_HEADS; head < MC_HEADS; head++)
-			replay_choice(&replay, head);
-		replay_published_scores(&replay);
-	}
-
+	replay_rules(prediction, policy, &expected);
 	findings->count = 0;
 	for (const McKey *key = mc_keys; key < mc_keys + MC_KEYS; key++)
-	{
-		McFinding *finding = &findings->items[findings->count];
+		if (differs(prediction, &expected, key))
+		{
+			McFinding *finding = &findings->items[findings->count++];
 
-		finding->key = key;
-		if (describe_difference(&replay, key, finding->expected, sizeof(finding->expected)))
-			findings->count++;
-	}
+			finding->key = key;
+			write_value(&expected, key, finding->expected, sizeof(finding->expected));
+		}
+}
+
+const McKey *
+mc_contradicted_key(const McPrediction *prediction, const McPolicy *policy)
+{
+	McPrediction expected;
+
+	replay_rules(prediction, policy, &expected);
+	for (const McKey *key = mc_keys; key < mc_keys + MC_KEYS; key++)
+		if (differs(prediction, &expected, key))
+			return key;
+	return NULL;
 }

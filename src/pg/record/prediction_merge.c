@@ -17,6 +17,7 @@ typedef struct Edition
 {
 	const McPrediction *prediction;
 	Jsonb *unknown_keys;
+	bool is_contradictory;
 } Edition;
 
 static void
@@ -97,22 +98,25 @@ merge_unknown_keys(Edition earlier, Edition later)
 }
 
 /*
- * The stored edition, which comes first and may be NULL, with each of the others laid over it.  The
- * result is (prediction, unknown_keys, is_changed), or NULL if that is just what is stored.
+ * The stored edition, which comes first and may be NULL, with each of the others laid over it.  One
+ * that contradicts its release replaces only another that does.  The result is (prediction,
+ * unknown_keys, is_changed), or NULL if that is just what is stored.
  */
 Datum
 metacan_merge_editions(PG_FUNCTION_ARGS)
 {
 	ArrayIterator predictions = array_create_iterator(PG_GETARG_ARRAYTYPE_P(0), 0, NULL);
 	ArrayIterator keys = array_create_iterator(PG_GETARG_ARRAYTYPE_P(1), 0, NULL);
+	ArrayIterator flags = array_create_iterator(PG_GETARG_ARRAYTYPE_P(2), 0, NULL);
 	Edition stored = {0};
 	Edition merged = {0};
 	Datum values[3];
 	bool nulls[3] = {0};
 	bool has_same_keys;
 
-	for (int i = 0; array_iterate(predictions, &values[0], &nulls[0]) &&
-					array_iterate(keys, &values[1], &nulls[1]);
+	for (int i = 0;
+		 array_iterate(predictions, &values[0], &nulls[0]) &&
+		 array_iterate(keys, &values[1], &nulls[1]) && array_iterate(flags, &values[2], &nulls[2]);
 		 i++)
 	{
 		Edition later;
@@ -121,10 +125,12 @@ metacan_merge_editions(PG_FUNCTION_ARGS)
 		CHECK_FOR_INTERRUPTS();
 		if (nulls[0])
 			continue;
-		later =
-			(Edition){DatumGetPrediction(values[0]), nulls[1] ? NULL : DatumGetJsonbP(values[1])};
+		later = (Edition){DatumGetPrediction(values[0]),
+						  nulls[1] ? NULL : DatumGetJsonbP(values[1]), DatumGetBool(values[2])};
 		if (i == 0)
 			stored = later;
+		if (merged.prediction != NULL && later.is_contradictory && !merged.is_contradictory)
+			continue;
 		if (merged.prediction != NULL)
 		{
 			later.unknown_keys = merge_unknown_keys(merged, later);
@@ -136,7 +142,7 @@ metacan_merge_editions(PG_FUNCTION_ARGS)
 
 	values[0] = PointerGetDatum(merged.prediction);
 	values[1] = PointerGetDatum(merged.unknown_keys);
-	nulls[0] = false;
+	nulls[0] = nulls[2] = false;
 	nulls[1] = merged.unknown_keys == NULL;
 	has_same_keys =
 		nulls[1] || stored.unknown_keys == NULL

@@ -7,6 +7,8 @@
 #include "utils/memutils.h"
 #include "utils/typcache.h"
 
+#include "core/prediction/contradictions.h"
+#include "core/prediction/verify.h"
 #include "core/record/envelope.h"
 #include "core/record/unknown_keys.h"
 #include "core/record/warning.h"
@@ -15,6 +17,7 @@
 #include "pg/record/jsonb_node.h"
 #include "pg/record/work.h"
 #include "pg/results.h"
+#include "pg/types/policies.h"
 #include "pg/types/prediction.h"
 
 PG_FUNCTION_INFO_V1(metacan_read_works);
@@ -35,6 +38,7 @@ typedef struct Reading
 	unsigned warnings;
 	McUnknownKeys unknown_keys;
 	McUnknownKeys prediction_keys;
+	McContradictions contradictions;
 } Reading;
 
 typedef void (*Visit)(Reading *reading, JsonbValue *node);
@@ -53,12 +57,15 @@ name_the_record(void *argument)
 }
 
 static void
-report_findings(const Reading *reading)
+report_findings(Reading *reading)
 {
 	for (int id = 0; id < MC_WARNINGS; id++)
 		if ((reading->warnings & MC_WARNING_BIT(id)) != 0)
 			ereport(WARNING,
 					(errmsg("%s", mc_warnings[id].message), errhint("%s", mc_warnings[id].hint)));
+	if (reading->contradictions.count > 0)
+		ereport(WARNING, (errmsg("%s", mc_describe_contradictions(&reading->contradictions)),
+						  errhint(MC_CONTRADICTIONS_HINT)));
 	if (reading->prediction_keys.count > 0)
 		ereport(WARNING, (errmsg(MC_PREDICTION_KEYS "%s", reading->prediction_keys.text),
 						  errhint(MC_PREDICTION_KEYS_HINT)));
@@ -87,6 +94,11 @@ put_record(Reading *reading, JsonbValue *value)
 						 reader->unknown_keys.length);
 	mc_note_unknown_keys(&reading->prediction_keys, reader->prediction_keys.data,
 						 reader->prediction_keys.length);
+	if (work->prediction != NULL)
+		mc_note_contradiction(
+			&reading->contradictions, work->id,
+			mc_contradicted_key(work->prediction,
+								metacan_policy_for(reading->fcinfo, work->prediction)));
 
 	reading->fields.length = 0;
 	mc_work_copy(work, &reading->fields);

@@ -23,11 +23,13 @@ check_registrar(void)
 	return owner;
 }
 
-/* Add the policy of a release, have the store rank its works, and return its name. */
+/* Try a policy on the stored predictions, add it, have the store rank them, and return its name. */
 Datum
 metacan_register_release(PG_FUNCTION_ARGS)
 {
 	Jsonb *definition = PG_GETARG_JSONB_P(0);
+	const char *json = JsonbToCString(NULL, &definition->root, (int) VARSIZE(definition));
+	const char *replace = PG_NARGS() > 1 && PG_GETARG_BOOL(1) ? "true" : "false";
 	Oid owner = check_registrar();
 	JsonbValue *member;
 	char *release;
@@ -38,11 +40,15 @@ metacan_register_release(PG_FUNCTION_ARGS)
 		owner = check_registrar();
 	}
 	if (OidIsValid(owner))
+	{
 		metacan_run_as(owner, "SELECT metacan_store.begin_write(alone => true)", NULL);
+		metacan_run_as(owner, psprintf("SELECT metacan_store.try_release($1::jsonb, %s)", replace),
+					   json);
+	}
 
 	/* This refuses any definition that lacks the name which is read below. */
-	metacan_run_as(metacan_extension_owner(), "SELECT metacan_internal.add_policy($1::jsonb)",
-				   JsonbToCString(NULL, &definition->root, (int) VARSIZE(definition)));
+	metacan_run_as(metacan_extension_owner(),
+				   psprintf("SELECT metacan_internal.add_policy($1::jsonb, %s)", replace), json);
 	member = getKeyJsonValueFromContainer(&definition->root, "model_version",
 										  strlen("model_version"), NULL);
 	release = pnstrdup(member->val.string.val, member->val.string.len);

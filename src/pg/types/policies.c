@@ -7,13 +7,17 @@
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
+#include "core/prediction/fit.h"
 #include "pg/errors.h"
 #include "pg/results.h"
 #include "pg/types/policies.h"
+#include "pg/types/prediction.h"
 
 PG_FUNCTION_INFO_V1(metacan_known_policies);
 PG_FUNCTION_INFO_V1(metacan_check_policy);
-PG_FUNCTION_INFO_V1(metacan_is_known_policy);
+PG_FUNCTION_INFO_V1(metacan_is_new_policy);
+PG_FUNCTION_INFO_V1(metacan_try_policy_add);
+PG_FUNCTION_INFO_V1(metacan_try_policy_final);
 
 /*
  * PL/pgSQL keeps fn_extra for a whole transaction, longer than a query.  So the registry
@@ -145,10 +149,8 @@ metacan_known_policies(PG_FUNCTION_ARGS)
 }
 
 static void
-policy_argument(FunctionCallInfo fcinfo, McPolicy *policy)
+read_definition(Jsonb *definition, McPolicy *policy)
 {
-	Jsonb *definition = PG_GETARG_JSONB_P(0);
-
 	parse_policy(JsonbToCString(NULL, &definition->root, (int) VARSIZE(definition)), policy);
 }
 
@@ -158,25 +160,71 @@ metacan_check_policy(PG_FUNCTION_ARGS)
 {
 	McPolicy policy;
 
-	policy_argument(fcinfo, &policy);
+	read_definition(PG_GETARG_JSONB_P(0), &policy);
 	PG_RETURN_BOOL(true);
 }
 
-/* Whether a definition is already known; an error if its release is known otherwise. */
+/* Whether a definition would add or change a policy; an error if it may not. */
 Datum
-metacan_is_known_policy(PG_FUNCTION_ARGS)
+metacan_is_new_policy(PG_FUNCTION_ARGS)
 {
 	McPolicy policy;
+	const McPolicy *built_in;
 	const McPolicy *known;
 
-	policy_argument(fcinfo, &policy);
-	known = built_in_policy(policy.model_version);
-	if (known == NULL)
-		known = metacan_registered_policy(fcinfo, policy.model_version);
-	if (known != NULL && !mc_same_policy(known, &policy))
+	read_definition(PG_GETARG_JSONB_P(0), &policy);
+	built_in = built_in_policy(policy.model_version);
+	known = built_in != NULL ? built_in : metacan_registered_policy(fcinfo, policy.model_version);
+	if (known == NULL || mc_same_policy(known, &policy))
+		PG_RETURN_BOOL(known == NULL);
+	if (built_in != NULL)
 		ereport(ERROR, (errcode(ERRCODE_DUPLICATE_OBJECT),
-						errmsg("release \"%s\" is already known, and cannot be redefined",
+						errmsg("release \"%s\" is built in, and cannot be redefined",
 							   policy.model_version),
 						errhint("The view metacan.releases shows its rule and thresholds.")));
-	PG_RETURN_BOOL(known != NULL);
+	if (!PG_GETARG_BOOL(1))
+		ereport(
+			ERROR,
+			(errcode(ERRCODE_DUPLICATE_OBJECT),
+			 errmsg("release \"%s\" is already registered with another definition",
+					policy.model_version),
+			 errhint("The view metacan.releases shows it.  To correct it, add replace => true.")));
+	PG_RETURN_BOOL(true);
+}
+
+/* Transition of try_policy(definition, prediction).  The first row's definition is the one tried.
+ */
+Datum
+metacan_try_policy_add(PG_FUNCTION_ARGS)
+{
+	McFit *fit = PG_ARGISNULL(0) ? NULL : (McFit *) PG_GETARG_POINTER(0);
+	MemoryContext context;
+
+	if (!AggCheckCallContext(fcinfo, &context))
+		elog(ERROR, "try_policy_add called in non-aggregate context");
+	if (PG_ARGISNULL(1) || PG_ARGISNULL(2))
+		ereport(ERROR, (errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
+						errmsg("the definition and the prediction must not be NULL")));
+	if (fit == NULL)
+	{
+		fit = MemoryContextAllocZero(context, sizeof(McFit));
+		read_definition(PG_GETARG_JSONB_P(1), &fit->policy);
+	}
+	mc_fit_add(fit, PG_GETARG_PREDICTION(2));
+	PG_RETURN_POINTER(fit);
+}
+
+/* True, or an error if the predictions refute the definition. */
+Datum
+metacan_try_policy_final(PG_FUNCTION_ARGS)
+{
+	const McFit *fit = (const McFit *) PG_GETARG_POINTER(0);
+	McError error;
+
+	if (!mc_fit_check(fit, &error))
+		ereport(ERROR,
+				(errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+				 errmsg("invalid release \"%s\": %s", fit->policy.model_version, error.message),
+				 errhint("%s", error.hint)));
+	PG_RETURN_BOOL(true);
 }

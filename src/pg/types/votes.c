@@ -17,6 +17,7 @@ PG_FUNCTION_INFO_V1(metacan_top_gemma);
 PG_FUNCTION_INFO_V1(metacan_is_uncovered);
 PG_FUNCTION_INFO_V1(metacan_candidate_status);
 PG_FUNCTION_INFO_V1(metacan_verify);
+PG_FUNCTION_INFO_V1(metacan_is_contradictory);
 
 /* Both teachers' votes on every head. */
 Datum
@@ -206,4 +207,13 @@ metacan_verify(PG_FUNCTION_ARGS)
 		metacan_put_row(fcinfo, row);
 	}
 	return (Datum) 0;
+}
+
+/* Whether verify() would give any row. */
+Datum
+metacan_is_contradictory(PG_FUNCTION_ARGS)
+{
+	const McPrediction *prediction = PG_GETARG_PREDICTION(0);
+
+	PG_RETURN_BOOL(mc_contradicted_key(prediction, metacan_policy_for(fcinfo, prediction)) != NULL);
 }
