@@ -65,7 +65,10 @@ def with_jdbc(reader, queries, scratch):
 @pytest.fixture(scope="module")
 def reader(module_db):
     load(module_db, "--works", "600", "--gaps")
-    # With authors, a cohort and a verdict, every view of a reader has rows.
+    # With a failed load, authors, a cohort and a verdict, every view of a reader has rows.
+    failed = subprocess.run(["metacan-load", "-d", module_db.info.dbname, "-"], input=b'{"id": 1}',
+                            capture_output=True, check=False)
+    assert failed.returncode == 1
     module_db.execute("""
         SELECT metacan.ingest('{"id": "W1", "authors": ["Zoë Made-Up"]}');
         SELECT metacan.save_cohort('early', array_agg(work_id), groups => array_agg(year::text))
