@@ -132,7 +132,7 @@ SELECT ingest(jsonb_agg(record || '{"abstract": "new", "authors": ["A. Name"], "
 SELECT * FROM verify_cohort('real');
 SELECT ingest(jsonb_agg(record || patch))
 FROM (SELECT record, row_number() OVER (ORDER BY id) AS place FROM real_works) AS w,
-     LATERAL (SELECT jsonb_set(record -> 'prediction', '{teacher_disagreement_score}', '0.5')) AS p (changed),
+     LATERAL (SELECT jsonb_set(record -> 'prediction', '{about_ca_topic_score_gemma}', '0.5')) AS p (changed),
      LATERAL (VALUES (1, '{"cited_by": 12345, "year": 1999, "venue": "\", [x"}'::jsonb), (2, jsonb_build_object('prediction', changed)),
                      (3, jsonb_build_object('prediction', changed, 'title', 'Another'))) AS v (target, patch)
 WHERE place = target;
