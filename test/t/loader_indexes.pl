@@ -112,6 +112,25 @@ for my $signal (qw(INT KILL))
 	is(indexes('pg_get_indexdef(indexrelid)'), $definitions, 'as they were');
 }
 
+sub comment_on_indexes
+{
+	my ($comment) = @_;
+
+	return sql(qq{SELECT format('COMMENT ON INDEX metacan_store.%I IS %L', name, $comment) FROM metacan_store.indexes \\gexec});
+}
+
+empty_store($node);
+comment_on_indexes(q{'mine'});
+my $keeping = IPC::Run::start([ 'metacan-load', '-d', $node->connstr('postgres'), '-' ], '<pipe', $input, '&>', \my $said);
+$node->poll_query_until('postgres',
+	q{SELECT count(*) = 1 FROM pg_locks WHERE relation = 'metacan_store.loads'::regclass AND mode = 'RowExclusiveLock'})
+  or BAIL_OUT('the load never began');
+is(($node->psql('postgres', q{SET lock_timeout = '1s'; SELECT count(*) FROM metacan.work_predictions}))[1],
+	0, 'a first load that has to keep every index blocks no reader');
+close $input or BAIL_OUT("$!");
+$keeping->finish;
+comment_on_indexes('NULL');
+
 my %repairs = (
 	'the next load' => sub { load($node, save_file('small', '{"id": "W1", "year": 1}')) },
 	'ingest()' => sub { sql(q{SELECT metacan.ingest('{"id": "W1", "year": 1}')}) },

@@ -47,21 +47,22 @@ BEGIN
     FOR target IN SELECT DISTINCT on_table FROM metacan_store.indexes LOOP
         EXECUTE format('SELECT NOT EXISTS (SELECT FROM %s OFFSET $1)', target) INTO is_small USING few_rows;
         CONTINUE WHEN NOT is_small;
+
+        -- An index stays if someone has set anything on it that building it again would lose.  The table is
+        -- locked only for one that goes: where none does, the load goes on in this transaction.
         BEGIN
-            EXECUTE format('LOCK TABLE %s NOWAIT', target);
+            FOR own_index IN
+                SELECT oid FROM pg_index JOIN pg_class ON oid = indexrelid
+                WHERE indrelid = target AND pg_get_indexdef(oid) IN (SELECT definition FROM metacan_store.indexes)
+                  AND reltablespace = 0 AND NOT indisclustered AND obj_description(oid, 'pg_class') IS NULL
+                  AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = indexrelid AND attstattarget >= 0)
+            LOOP
+                EXECUTE format('LOCK TABLE %s NOWAIT', target);
+                EXECUTE format('DROP INDEX %s', own_index);
+            END LOOP;
         EXCEPTION WHEN lock_not_available THEN
             CONTINUE;
         END;
-
-        -- An index stays if someone has set anything on it that building it again would lose.
-        FOR own_index IN
-            SELECT oid FROM pg_index JOIN pg_class ON oid = indexrelid
-            WHERE indrelid = target AND pg_get_indexdef(oid) IN (SELECT definition FROM metacan_store.indexes)
-              AND reltablespace = 0 AND NOT indisclustered AND obj_description(oid, 'pg_class') IS NULL
-              AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = indexrelid AND attstattarget >= 0)
-        LOOP
-            EXECUTE format('DROP INDEX %s', own_index);
-        END LOOP;
     END LOOP;
     RETURN (SELECT count(*) FROM metacan_store.missing_indexes);
 END
