@@ -89,6 +89,20 @@ for my $case ([ '', '' ], [ 'prediction.', q{, 'T' AS title, 'x' AS mine} ])
 is(sql(q{SELECT count(*) FROM metacan.works WHERE metacan.work_json(work_id) ->> 'mine' = 'x'}), $count, 'a column of the work stays with the work');
 
 my ($first) = $plain =~ /^(.*"prediction":\{.*)$/m;
+
+SKIP:
+{
+	skip 'needs /proc', 1 if !-r '/proc/self/status';
+
+	my $many = join '', map { qq("k$_":1,) } 1 .. 3000;
+	my $peak = q{SELECT substring(pg_read_file('/proc/self/status') FROM 'VmHWM:\s*(\d+)')};
+	my $repeats = join ',', map { $first =~ s/("prediction":\{)/$1$_/r } $many, ('"k1":2,') x 500;
+	my ($peak_before, undef, $peak_after) = split /\n/, sql(qq{SET client_min_messages = error;
+		BEGIN; $peak; SELECT metacan.ingest(\$j\$[$repeats]\$j\$); $peak; ROLLBACK});
+
+	cmp_ok($peak_after - $peak_before, '<', 80 * 1024, 'the memory of a merge does not grow with the repeats of a work');
+}
+
 my @halves = map { $first =~ s/("prediction":\{)/$1"$_":"@{[ 'x' x 40_000 ]}",/r } qw(one two);
 ingest($halves[0]);
 like((load($node, '-', \$halves[1]))[2], qr/over the limit of 64 kB/, 'keys cannot pile up past what would load again');

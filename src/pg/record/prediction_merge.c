@@ -4,6 +4,7 @@
 #include "miscadmin.h"
 #include "utils/array.h"
 #include "utils/datum.h"
+#include "utils/memutils.h"
 
 #include "pg/record/precision.h"
 #include "pg/record/prediction_merge.h"
@@ -93,8 +94,23 @@ merge_unknown_keys(Edition earlier, Edition later)
 	if (!mc_check_blob_size(strlen(json) + strlen(metacan_prediction_to_json(later.prediction)),
 							&error))
 		metacan_raise("prediction", &error);
-	pfree(json);
 	return merged;
+}
+
+/* A merge takes many times the size of the keys, so only a copy of its result is left. */
+static Jsonb *
+copy_merged_keys(Edition earlier, Edition later)
+{
+	MemoryContext scratch =
+		AllocSetContextCreate(CurrentMemoryContext, "metacan keys", ALLOCSET_DEFAULT_SIZES);
+	MemoryContext caller = MemoryContextSwitchTo(scratch);
+	Jsonb *keys = merge_unknown_keys(earlier, later);
+
+	MemoryContextSwitchTo(caller);
+	if (keys != NULL)
+		keys = DatumGetJsonbPCopy(PointerGetDatum(keys));
+	MemoryContextDelete(scratch);
+	return keys;
 }
 
 /*
@@ -110,6 +126,7 @@ metacan_merge_editions(PG_FUNCTION_ARGS)
 	ArrayIterator flags = array_create_iterator(PG_GETARG_ARRAYTYPE_P(2), 0, NULL);
 	Edition stored = {0};
 	Edition merged = {0};
+	Jsonb *copied_keys = NULL;
 	Datum values[3];
 	bool nulls[3] = {0};
 	bool has_same_keys;
@@ -133,7 +150,10 @@ metacan_merge_editions(PG_FUNCTION_ARGS)
 			continue;
 		if (merged.prediction != NULL)
 		{
-			later.unknown_keys = merge_unknown_keys(merged, later);
+			later.unknown_keys = copy_merged_keys(merged, later);
+			if (copied_keys != NULL)
+				pfree(copied_keys);
+			copied_keys = later.unknown_keys;
 			later.prediction = (const McPrediction *) DatumGetPointer(
 				metacan_prediction_datum(laid_over(later.prediction, merged.prediction, &space)));
 		}
