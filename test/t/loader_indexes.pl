@@ -50,12 +50,12 @@ my $definitions = indexes('pg_get_indexdef(indexrelid)');
 my $mine = sql(q{SELECT 'metacan_store.mine'::regclass::oid});
 
 is(sql(q{SELECT count(*) FROM metacan_store.indexes WHERE definition = pg_get_indexdef(('metacan_store.' || name)::regclass)}),
-	9, 'the list of indexes has the definitions that the migrations gave');
+	10, 'the list of indexes has the definitions that the migrations gave');
 
 my $before = sql(q{SELECT max(indexrelid) FROM pg_index});
 is((load($node, '-', \$works))[0], 0, 'a first load');
 is(sql("SELECT count(*) FROM pg_index WHERE indexrelid > $before AND indexrelid::regclass::text ~ 'works_|predictions_'"),
-	9, 'builds anew');
+	10, 'builds anew');
 is(sql(q{SELECT count(*) FROM pg_stats WHERE tablename = 'works_title_words'}), 1, 'and analyses');
 is(indexes('pg_get_indexdef(indexrelid)'), $definitions, 'the indexes that the store had');
 is(sql(q{SELECT 'metacan_store.mine'::regclass::oid}), $mine, "and leaves a user's own alone");
@@ -143,7 +143,7 @@ for my $repair (sort keys %repairs)
 	$loader->kill_kill;
 	close $input or BAIL_OUT("$!");
 	$node->start;
-	is(sql('SELECT count(*) FROM metacan_store.missing_indexes'), 9, 'a crash of the server leaves them missing');
+	is(sql('SELECT count(*) FROM metacan_store.missing_indexes'), 10, 'a crash of the server leaves them missing');
 	$repairs{$repair}->();
 	is(indexes('pg_get_indexdef(indexrelid)'), $definitions, "and $repair brings them back");
 }
@@ -160,7 +160,7 @@ is(indexes('indexrelid'), $identities, 'and never drops an index');
 empty_store($node);
 my $outsider = $node->background_psql('postgres');
 $outsider->query_safe(
-	q{SELECT pg_advisory_lock('metacan_store.indexes'::regclass::oid::integer, n) FROM generate_series(1, 9) AS n});
+	q{SELECT pg_advisory_lock('metacan_store.indexes'::regclass::oid::integer, n) FROM generate_series(1, 10) AS n});
 is((load($node, '-', \$works))[0], 0, 'a first load, while an outsider has claimed every index');
 is(indexes('pg_get_indexdef(indexrelid)'), $definitions, 'builds them all');
 $outsider->quit;
