@@ -49,6 +49,13 @@ SELECT advice(query) FROM unnest(ARRAY[
     'TS=(burnout NEAR/3 nurses)', 'TI burnout N3 nurses', 'intitle:burnout site:gc.ca -students',
     'burnout AROUND(3) nurses', 'burnout 2010..2020', '"open access"~3', 'titre:libre ET accès']) AS query;
 
+-- An exclusion stays one, whatever sign its word begins with, and however it is spaced after an AND.
+SELECT query, found(query) AS found, found(query) = meant::integer[] AS is_meant FROM (VALUES
+    ('p?ediatric -?estrogen', '{8}'), ('burnout -#nurses', '{2}'), ('burnout -.nurses', '{2}'),
+    ('(burnout|libre)&!nurses', '{2,5}'), ('burnout & ! nurses', '{2}'), ('burnout AND - nurses', '{2}'),
+    ('burnout - nurses', '{1}'), ('burnout and - nurses', '{1}')) AS v (query, meant);
+SELECT advice(query) FROM unnest(ARRAY['serum -.80', 'burnout AND -']) AS query;
+
 -- Limits count as people do: operators and parentheses are not words, and "x-1" is one.
 SELECT words, refusal('SELECT matches(''x 1'', %L)', string_agg(format('(x-%s)', n), ' OR '))
 FROM unnest(ARRAY[1001, 2000, 2001]) AS words, generate_series(1, words) AS n GROUP BY words ORDER BY words;

@@ -6,6 +6,9 @@
 /* How far off a closing apostrophe or bracket is sought, so that no search takes quadratic time. */
 #define LONGEST_ENCLOSURE 1000
 
+/* Signs that a word may begin with, as in "?estrogen", "#MeToo", ".NET" and ".05". */
+#define WORD_OPENERS "?*%#$@."
+
 static const McQueryFault too_deep = {
 	.message = "search has parentheses more than " MC_SPELT(MC_MAX_QUERY_DEPTH) " deep",
 	.is_limit = true};
@@ -269,7 +272,10 @@ bare_phrase_end(const McQuery *query, const char *at)
 	return at;
 }
 
-/* A minus excludes only between a space and its operand: not in "(R)-ketamine" or "a - b". */
+/*
+ * A minus excludes only between a space and its operand: not in "(R)-ketamine" or "a - b".  After
+ * "AND" or "&" it can be nothing else, however it is spaced.
+ */
 static bool
 is_exclusion(const McQuery *query, const char *start, const char *next)
 {
@@ -277,6 +283,10 @@ is_exclusion(const McQuery *query, const char *start, const char *next)
 	uint32_t after;
 	McTag tag;
 
+	if (query->count > 0 && query->tokens[query->count - 1].kind == MC_TOKEN_AND &&
+		!mc_is_small(*query->tokens[query->count - 1].start))
+		return true;
+	next = mc_skip(next, query->end, WORD_OPENERS);
 	if (next == query->end || !(is_space(before) || before == '(' || before == '|'))
 		return false;
 	if (*next == '<' && mc_read_tag(next, query->end, &tag))
@@ -289,7 +299,8 @@ is_exclusion(const McQuery *query, const char *start, const char *next)
 static void
 add_exclusion(McQuery *query, McToken sign)
 {
-	if (*sign.start != '!' && mc_is_digit(*sign.end))
+	if (*sign.start != '!' &&
+		mc_is_digit(mc_byte_at(query, mc_skip(sign.end, query->end, ".$"), 0)))
 	{
 		const char *end = bare_phrase_end(query, sign.end);
 		const char *opening = query->doubt == &minus_before_number ? sign.end : sign.start;
@@ -349,10 +360,11 @@ read_token(McQuery *query, const char *at)
 	}
 	else if (first == ')')
 		close_group(query, at, token.end);
-	else if (first == '|')
+	else if (first == '|' ||
+			 (first == '&' && mc_byte_at(query, mc_skip(at, query->end, "&"), 0) == '!'))
 	{
-		token.kind = MC_TOKEN_OR;
-		token.end = mc_skip(at, query->end, "|");
+		token.kind = first == '|' ? MC_TOKEN_OR : MC_TOKEN_AND;
+		token.end = mc_skip(at, query->end, first == '|' ? "|" : "&");
 		add_token(query, token);
 	}
 	else if (is_quote(first))
