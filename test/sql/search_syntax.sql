@@ -56,6 +56,12 @@ SELECT query, found(query) AS found, found(query) = meant::integer[] AS is_meant
     ('burnout - nurses', '{1}'), ('burnout and - nurses', '{1}')) AS v (query, meant);
 SELECT advice(query) FROM unnest(ARRAY['serum -.80', 'burnout AND -']) AS query;
 
+-- A search that is copied from a typeset paper has other stars, parentheses, quotes and spaces.
+SELECT query, found(query) AS found, found(query) = meant::integer[] AS is_meant FROM (VALUES
+    ('nurs∗', '{1,3}'), ('"among nurs＊"', '{1}'), ('（women OR students） burnout', '{2}'),
+    ('‹ nurses among ›', '{}')) AS v (query, meant);
+SELECT advice(query) FROM unnest(ARRAY[U&'TITLE-ABS-KEY\00A0(burnout)', E'TITLE-ABS-KEY\n(burnout)']) AS query;
+
 -- Limits count as people do: operators and parentheses are not words, and "x-1" is one.
 SELECT words, refusal('SELECT matches(''x 1'', %L)', string_agg(format('(x-%s)', n), ' OR '))
 FROM unnest(ARRAY[1001, 2000, 2001]) AS words, generate_series(1, words) AS n GROUP BY words ORDER BY words;

@@ -5,6 +5,7 @@
 #include "core/search/characters.h"
 #include "core/search/tokens.h"
 
+#define SPACES " \n" /* query.c has made every other one plain */
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
@@ -137,14 +138,14 @@ mc_refuse_field_tag(McQuery *query, const char **at)
 void
 mc_refuse_history(McQuery *query)
 {
-	const char *first = mc_skip(query->start, query->end, " \t\r\n#S");
+	const char *first = mc_skip(query->start, query->end, SPACES "#S");
 
 	if (mc_byte_at(query, first, 0) != '1' || mc_letter_at(query, first + 1))
 		return;
 	for (const char *at = first; at < query->end; at++)
 		if (*at == '\n')
 		{
-			const char *number = mc_skip(at, query->end, " \t\r\n#S");
+			const char *number = mc_skip(at, query->end, SPACES "#S");
 
 			if (mc_byte_at(query, number, 0) == '2' && !mc_letter_at(query, number + 1))
 				mc_refuse(query, &history, first, number + 1);
@@ -177,7 +178,7 @@ refuse_proximity(McQuery *query, const McToken *token)
 					   (mc_is_listed(has_slash ? "n p w" : "n w", start, length) &&
 						(has_slash || mc_is_in_capitals(token))));
 	if (!is_operator || !follows_operand(query) ||
-		mc_byte_at(query, mc_skip(end, query->end, " "), 0) == '\0')
+		mc_byte_at(query, mc_skip(end, query->end, SPACES), 0) == '\0')
 		return false;
 
 	if (mc_is_digit(mc_byte_at(query, end, 1)))
@@ -191,7 +192,7 @@ refuse_field_before(McQuery *query, const McToken *token)
 {
 	const char *start = token->start;
 	const char *end = mc_skip(start, token->end, LETTERS "-");
-	const char *next = mc_skip(end, query->end, " ");
+	const char *next = mc_skip(end, query->end, SPACES);
 	bool is_filter = mc_is_listed(filter_names, start, end - start);
 	bool is_code = mc_is_listed(field_codes, start, end - start);
 	bool is_hyphenated = memchr(start, '-', end - start) != NULL;

@@ -291,11 +291,40 @@ suggest(McQuery fresh)
 	return NULL;
 }
 
+/* The plain form of a sign that a search has when it is copied from a typeset paper. */
+static uint32_t
+plain_sign(uint32_t code)
+{
+	if (code == u'∗' || code == u'⁎' || code == u'＊')
+		return '*';
+	if (code == u'（' || code == u'）')
+		return code == u'（' ? '(' : ')';
+	return code != '\n' && mc_character_kind(code) == MC_CHARACTER_SPACE ? ' ' : code;
+}
+
+/* A copy of a search in which the other steps need know only one spelling of those signs. */
+static Text
+with_plain_signs(const char *at, const char *end, McAllocator allocate)
+{
+	Text text = {.allocate = allocate};
+	char bytes[MC_MAX_UTF8];
+
+	put(&text, "");
+
+	/* One character past the limit is enough to have the search refused. */
+	for (int count = 0; at < end && count <= MC_MAX_QUERY_CHARACTERS; count++)
+		append(&text, bytes, mc_write_character(plain_sign(mc_read_character(&at, end)), bytes));
+	return text;
+}
+
 McTranslation
 mc_translate_query(const char *text, size_t length, McDecomposer decompose, McAllocator allocate)
 {
-	McQuery fresh = {
-		.start = text, .end = text + length, .decompose = decompose, .allocate = allocate};
+	Text plain = with_plain_signs(text, text + length, allocate);
+	McQuery fresh = {.start = plain.data,
+					 .end = plain.data + plain.length,
+					 .decompose = decompose,
+					 .allocate = allocate};
 	McQuery query = fresh;
 	const McQueryFault *fault;
 

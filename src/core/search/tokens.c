@@ -33,8 +33,8 @@ static const McQueryFault minus_before_number = {
 static bool
 is_quote(uint32_t code)
 {
-	return code == '"' || code == u'“' || code == u'”' || code == u'„' || code == u'«' ||
-		   code == u'»' || code == u'＂';
+	return code == '"' || code == u'“' || code == u'”' || code == u'„' || code == u'‟' ||
+		   code == u'«' || code == u'»' || code == u'‹' || code == u'›' || code == u'＂';
 }
 
 /* They also turn a hyphen after a space into a dash. */
