@@ -62,6 +62,9 @@ SELECT query, found(query) AS found, found(query) = meant::integer[] AS is_meant
     ('‹ nurses among ›', '{}')) AS v (query, meant);
 SELECT advice(query) FROM unnest(ARRAY[U&'TITLE-ABS-KEY\00A0(burnout)', E'TITLE-ABS-KEY\n(burnout)']) AS query;
 
+-- The "but" of "but not" is no word of the works that are wanted.
+SELECT advice(query) FROM unnest(ARRAY['burnout BUT NOT nurses', 'burnout but not nurses']) AS query;
+
 -- Limits count as people do: operators and parentheses are not words, and "x-1" is one.
 SELECT words, refusal('SELECT matches(''x 1'', %L)', string_agg(format('(x-%s)', n), ' OR '))
 FROM unnest(ARRAY[1001, 2000, 2001]) AS words, generate_series(1, words) AS n GROUP BY words ORDER BY words;

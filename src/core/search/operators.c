@@ -29,6 +29,13 @@ is_spelt_out(const McToken *token)
 	return mc_fold_ascii(*token->start) != 0;
 }
 
+/* Whether a token is the first word of "but not", which some engines have for "AND NOT". */
+static bool
+is_but(const McToken *token)
+{
+	return token != NULL && mc_is_listed("but", token->start, token->end - token->start);
+}
+
 /* "NOT" is in doubt in small letters, and where a title could have it, as among other capitals. */
 static const McQueryFault *
 doubt_about_not(const McToken *token, const McToken *before)
@@ -41,7 +48,7 @@ doubt_about_not(const McToken *token, const McToken *before)
 		mc_is_listed("am are can could did do does is may must should was were will", before->start,
 					 before->end - before->start))
 		return &likely_word;
-	if (!mc_is_in_capitals(token))
+	if (!mc_is_in_capitals(token) || is_but(before))
 		return &likely_exclusion;
 	if (after->kind == MC_TOKEN_PHRASE && mc_is_in_capitals(after) &&
 		(before == NULL || (before->kind != MC_TOKEN_AND && mc_is_in_capitals(before))))
@@ -55,7 +62,7 @@ write_exclusion(McQuery *query, const McToken *token, const McToken *before)
 {
 	const McToken *after = token + 1;
 
-	if (before != NULL && before->kind == MC_TOKEN_AND)
+	if (before != NULL && (before->kind == MC_TOKEN_AND || is_but(before)))
 		mc_edit(query, before->start, token->end, "AND NOT");
 	else if (before != NULL && mc_ends_operand(before))
 		mc_edit(query, token->start, token->end, "AND NOT");

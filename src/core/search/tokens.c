@@ -325,7 +325,7 @@ kind_of_word(const McQuery *query, const McToken *token)
 		return MC_TOKEN_OR;
 	if (mc_is_listed("and et & &&", token->start, length))
 		return MC_TOKEN_AND;
-	if (mc_is_listed("not sauf andnot and-not and_not", token->start, length) ||
+	if (mc_is_listed("not sauf andnot and-not and_not butnot", token->start, length) ||
 		(mc_is_in_capitals(token) && mc_is_listed("non", token->start, length)))
 		return MC_TOKEN_NOT;
 	return MC_TOKEN_PHRASE;
