@@ -65,6 +65,10 @@ SELECT advice(query) FROM unnest(ARRAY[U&'TITLE-ABS-KEY\00A0(burnout)', E'TITLE-
 -- The "but" of "but not" is no word of the works that are wanted.
 SELECT advice(query) FROM unnest(ARRAY['burnout BUT NOT nurses', 'burnout but not nurses']) AS query;
 
+-- A filter that a hint drops takes its exclusion along.
+SELECT advice(query) FROM unnest(ARRAY[
+    'burnout NOT letter[pt] nurses', 'burnout -site:gc.ca nurses', 'burnout NOT letter.pt. nurses']) AS query;
+
 -- Limits count as people do: operators and parentheses are not words, and "x-1" is one.
 SELECT words, refusal('SELECT matches(''x 1'', %L)', string_agg(format('(x-%s)', n), ' OR '))
 FROM unnest(ARRAY[1001, 2000, 2001]) AS words, generate_series(1, words) AS n GROUP BY words ORDER BY words;

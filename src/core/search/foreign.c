@@ -91,6 +91,22 @@ after_group(const McQuery *query, const char *at)
 	return closing != NULL ? closing + 1 : at;
 }
 
+/*
+ * Where a filter begins whose value begins here.  Its exclusion is a part of it, and would
+ * otherwise pass to the next word once the filter is dropped.
+ */
+static const char *
+filter_start(const McQuery *query, const char *value)
+{
+	int count = query->count;
+
+	while (count > 0 && query->tokens[count - 1].start >= value)
+		count--;
+	return count > 0 && query->tokens[count - 1].kind == MC_TOKEN_NOT
+			   ? query->tokens[count - 1].start
+			   : value;
+}
+
 /* Refuse a token, and suggest dropping a stretch, or else quoting the token. */
 static bool
 refuse_without(McQuery *query, const McQueryFault *fault, const McToken *token, const char *start,
@@ -129,7 +145,8 @@ mc_refuse_field_tag(McQuery *query, const char **at)
 	drops_term = mc_is_listed(filter_fields, name, mc_skip(name, end, LETTERS) - name) &&
 				 query->count > 0 && query->tokens[query->count - 1].kind == MC_TOKEN_PHRASE;
 	mc_refuse(query, &field_tag, *at, end);
-	mc_edit(query, drops_term ? query->tokens[query->count - 1].start : *at, end, "");
+	mc_edit(query, drops_term ? filter_start(query, query->tokens[query->count - 1].start) : *at,
+			end, "");
 	*at = end;
 	return true;
 }
@@ -206,14 +223,15 @@ refuse_field_before(McQuery *query, const McToken *token)
 	if (sign == '=' ||
 		(sign == ':' && (is_code || mc_byte_at(query, end, 1) > ' ' ||
 						 mc_is_listed("allintitle intitle title titre", start, end - start))))
-		return refuse_without(query, &field_tag, token, start,
+		return refuse_without(query, &field_tag, token,
+							  drops_value ? filter_start(query, start) : start,
 							  drops_value ? after_group(query, token->end) : end + 1);
 	if (is_filter)
 	{
 		const char *value = mc_skip(next, query->end, "<>= ");
 
-		return value > next &&
-			   refuse_without(query, &field_tag, token, start, mc_skip(value, query->end, DIGITS));
+		return value > next && refuse_without(query, &field_tag, token, filter_start(query, start),
+											  mc_skip(value, query->end, DIGITS));
 	}
 	if (is_code && mc_byte_at(query, token->end, 0) == '(')
 		return refuse_without(query, &field, token, start, token->end);
@@ -252,7 +270,9 @@ refuse_suffix(McQuery *query, const McToken *token)
 			fault = &modifier;
 		if (fault != NULL)
 			return refuse_without(query, fault, token,
-								  mc_is_listed(filter_fields, at + 1, length) ? token->start : at,
+								  mc_is_listed(filter_fields, at + 1, length)
+									  ? filter_start(query, token->start)
+									  : at,
 								  end);
 	}
 	return false;
