@@ -69,6 +69,12 @@ SELECT advice(query) FROM unnest(ARRAY['burnout BUT NOT nurses', 'burnout but no
 SELECT advice(query) FROM unnest(ARRAY[
     'burnout NOT letter[pt] nurses', 'burnout -site:gc.ca nurses', 'burnout NOT letter.pt. nurses']) AS query;
 
+-- Cochrane's headings, and the fields for places and funders, whose codes are words elsewhere.
+SELECT advice(query) FROM unnest(ARRAY[
+    '[mh Nurses]', 'burnout AND [mh "Nurses"]', 'MeSH descriptor: [Nurses] explode all trees', 'CU=libre',
+    'AFFILCOUNTRY ( libre )', 'libre.in.', '(libre or serum).cp,in.', 'libre [ad]']) AS query;
+SELECT query, found(query) FROM unnest(ARRAY['[Burnout] in students', 'women [in nursing]', 'CI=80']) AS query;
+
 -- Limits count as people do: operators and parentheses are not words, and "x-1" is one.
 SELECT words, refusal('SELECT matches(''x 1'', %L)', string_agg(format('(x-%s)', n), ' OR '))
 FROM unnest(ARRAY[1001, 2000, 2001]) AS words, generate_series(1, words) AS n GROUP BY words ORDER BY words;

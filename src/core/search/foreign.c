@@ -1,9 +1,11 @@
 /*
- * Syntax that people paste from PubMed, Ovid, Embase, Scopus, Web of Science, EBSCO, ProQuest and
- * Google, and that has no equivalent here.  Read as words, it would silently find too little.
+ * Syntax that people paste from PubMed, Ovid, Embase, Cochrane, Scopus, Web of Science, EBSCO,
+ * ProQuest and Google, and that has no equivalent here.  Read as words, it would silently find too
+ * little.
  */
 #include "core/search/characters.h"
 #include "core/search/tokens.h"
+#include "core/util/error.h"
 
 #define SPACES " \n" /* query.c has made every other one plain */
 #define DIGITS "0123456789"
@@ -19,10 +21,14 @@ static const char field_codes[] =
 	"ab af ak au de dp fs hw jn kf kw la lg majr mh mj mm mp nm noft ot "
 	"pt py sb sh so su ta ti tiab ts tw tx yr";
 static const char field_names[] =
-	"abs abstract affil affiliation all allintext allintitle auteur auth authkey author date doctype "
-	"exclude filter intext intitle journal key keyword keywords language limit-to mainsubject mesh "
+	"abs abstract affil affilcity affilcountry affiliation affilorg all allintext allintitle auteur "
+	"auth authkey author author-name date doctype exclude filter fund-all fund-sponsor indexterms "
+	"intext intitle journal key keyword keywords language limit-to mainsubject mesh "
 	"pdat publication source srctitle subheading subject sujet supplementary text title title-abs "
 	"title-abs-key title-abs-key-auth titre topic";
+
+/* These are also common words, so they name a field only as in "[ad]", ".in." and "CU=Canada". */
+static const char marked_codes[] = "ad ci cp cu dt fo fu gr in og oo pl rn wc";
 
 /* The value of one of these is no word of a text, so a suggestion drops it too. */
 static const char filter_names[] = "after before ext filetype inurl lang pubyear site year";
@@ -65,6 +71,19 @@ is_field(const char *start, const char *end)
 }
 
 static bool
+is_marked_code(const char *start, const char *end)
+{
+	return mc_is_listed(marked_codes, start, end - start);
+}
+
+/* In the Cochrane Library's "[mh Nurses]", the brackets hold the term too. */
+static bool
+is_cochrane_heading(const char *bracket, const char *name_end)
+{
+	return *name_end == ' ' && mc_is_listed("mh", bracket + 1, name_end - bracket - 1);
+}
+
+static bool
 is_number(const char *start, const char *end)
 {
 	return start < end && mc_skip(start, end, DIGITS) == end;
@@ -74,6 +93,12 @@ static bool
 follows_operand(const McQuery *query)
 {
 	return query->count > 0 && mc_ends_operand(&query->tokens[query->count - 1]);
+}
+
+static bool
+has_at(const McQuery *query, const char *at, const char *text)
+{
+	return (size_t) (query->end - at) >= strlen(text) && memcmp(at, text, strlen(text)) == 0;
 }
 
 static const char *
@@ -125,10 +150,13 @@ mc_field_tag_end(const McQuery *query, const char *at)
 	const char *closing = find_nearby(query, at, ']');
 	const char *name_end;
 
-	if (closing == NULL || at == query->start || mc_letter_at(query, closing + 1))
+	if (closing == NULL || mc_letter_at(query, closing + 1))
 		return NULL;
 	name_end = mc_skip(at + 1, closing, LETTERS);
-	if (is_field(at + 1, name_end) || (name_end - at > 2 && at[-1] > ' ' && at[-1] != '('))
+	if (at == query->start)
+		return is_cochrane_heading(at, name_end) ? closing + 1 : NULL;
+	if (is_field(at + 1, name_end) || (name_end == closing && is_marked_code(at + 1, name_end)) ||
+		(name_end - at > 2 && at[-1] > ' ' && at[-1] != '('))
 		return closing + 1;
 	return NULL;
 }
@@ -142,6 +170,14 @@ mc_refuse_field_tag(McQuery *query, const char **at)
 
 	if (end == NULL)
 		return false;
+	if (is_cochrane_heading(*at, mc_skip(name, end, LETTERS)))
+	{
+		mc_refuse(query, &heading, *at, end);
+		mc_edit(query, *at, mc_skip(name, end, LETTERS) + 1, "(");
+		mc_edit(query, end - 1, end, ")");
+		*at = end;
+		return true;
+	}
 	drops_term = mc_is_listed(filter_fields, name, mc_skip(name, end, LETTERS) - name) &&
 				 query->count > 0 && query->tokens[query->count - 1].kind == MC_TOKEN_PHRASE;
 	mc_refuse(query, &field_tag, *at, end);
@@ -216,6 +252,8 @@ refuse_field_before(McQuery *query, const McToken *token)
 	bool drops_value = is_filter || mc_is_listed(filter_fields, start, end - start);
 	char sign = mc_byte_at(query, end, 0);
 
+	if (sign == '=' && is_marked_code(start, end) && !mc_is_digit(mc_byte_at(query, end, 1)))
+		return refuse_without(query, &field, token, start, end + 1);
 	if (!is_filter && !is_field(start, end))
 		return false;
 
@@ -265,6 +303,9 @@ refuse_suffix(McQuery *query, const McToken *token)
 		else if (*at != '/' && mc_is_listed(field_codes, at + 1, length) &&
 				 (name_end == end || *name_end == ',' || (*name_end == '.' && name_end + 1 == end)))
 			fault = *at == '.' && name_end == end && at > token->start ? &field : &field_tag;
+		else if (*at == '.' && is_marked_code(at + 1, name_end) && name_end < end &&
+				 strchr(".,", *name_end) != NULL && end[-1] == '.')
+			fault = &field;
 		else if ((*at == '~' || (*at == '^' && !mc_is_digit(mc_byte_at(query, at, -1)))) &&
 				 is_attached && mc_skip(at + 1, end, DIGITS ".") == end)
 			fault = &modifier;
@@ -276,6 +317,25 @@ refuse_suffix(McQuery *query, const McToken *token)
 								  end);
 	}
 	return false;
+}
+
+/* The Cochrane Library's "MeSH descriptor: [Nurses] explode all trees". */
+static bool
+refuse_descriptor(McQuery *query, const McToken *token)
+{
+	static const char opening[] = "MeSH descriptor: [";
+	static const char *const scopes[] = {" explode all trees", " this term only"};
+	const char *bracket = find_nearby(query, token->end, ']');
+
+	if (bracket == NULL || !has_at(query, token->start, opening))
+		return false;
+	mc_refuse(query, &heading, token->start, bracket + 1);
+	mc_edit(query, token->start, token->start + strlen(opening), "(");
+	mc_edit(query, bracket, bracket + 1, ")");
+	for (int i = 0; i < MC_LENGTHOF(scopes); i++)
+		if (has_at(query, bracket + 1, scopes[i]))
+			mc_edit(query, bracket + 1, bracket + 1 + strlen(scopes[i]), "");
+	return true;
 }
 
 /* Ovid's "exp Nurses/". */
@@ -333,5 +393,6 @@ mc_refuse_foreign_word(McQuery *query, const McToken *token)
 {
 	return refuse_proximity(query, token) || refuse_field_before(query, token) ||
 		   refuse_suffix(query, token) || refuse_explosion(query, token) ||
-		   refuse_numbers(query, token) || refuse_ampersand(query, token);
+		   refuse_descriptor(query, token) || refuse_numbers(query, token) ||
+		   refuse_ampersand(query, token);
 }
