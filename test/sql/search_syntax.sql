@@ -75,6 +75,9 @@ SELECT advice(query) FROM unnest(ARRAY[
     'AFFILCOUNTRY ( libre )', 'libre.in.', '(libre or serum).cp,in.', 'libre [ad]']) AS query;
 SELECT query, found(query) FROM unnest(ARRAY['[Burnout] in students', 'women [in nursing]', 'CI=80']) AS query;
 
+-- A list without spaces is not taken for a phrase, but a name or a number is.
+SELECT advice(query) FROM unnest(ARRAY['nurs*,burnout', 'burnout+nurses', 'N,N-dimethyl 100,000 CD4+CD25+']) AS query;
+
 -- Limits count as people do: operators and parentheses are not words, and "x-1" is one.
 SELECT words, refusal('SELECT matches(''x 1'', %L)', string_agg(format('(x-%s)', n), ' OR '))
 FROM unnest(ARRAY[1001, 2000, 2001]) AS words, generate_series(1, words) AS n GROUP BY words ORDER BY words;

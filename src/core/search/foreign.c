@@ -60,7 +60,7 @@ static const McQueryFault history = {
 	.message = "search is a list of numbered searches",
 	.advice = "Write them as one, such as: (burnout OR stress) AND (nurs* OR midwi*)"};
 static const McQueryFault joined_words = {
-	.message = "search has an & that could mean two things",
+	.message = "search has a sign that could mean two things",
 	.purposes = {"To find both words", "To find them side by side"}};
 
 static bool
@@ -370,19 +370,28 @@ refuse_numbers(McQuery *query, const McToken *token)
 		   is_number(dots + 2, end) && refuse_without(query, &range, token, start, end);
 }
 
-/* "R&D" is a name, but "sleep&diet" may be tsquery's way to ask for both. */
+/*
+ * "R&D", "N,N-dimethyl" and "1,000" are names, but "sleep&diet" and "sleep,diet" may be ways to ask
+ * for both words.
+ */
 static bool
-refuse_ampersand(McQuery *query, const McToken *token)
+refuse_joined_words(McQuery *query, const McToken *token)
 {
-	const char *sign = memchr(token->start, '&', token->end - token->start);
-	const char *next = sign != NULL ? mc_skip(sign, token->end, "&") : NULL;
+	static const char joiners[] = "&,;+";
+	const char *sign = token->start;
+	const char *next;
 
-	if (sign == NULL || sign - token->start < 3 || token->end - next < 3)
+	while (sign < token->end && strchr(joiners, *sign) == NULL)
+		sign++;
+	next = mc_skip(sign, token->end, joiners);
+	if (sign - token->start < 3 || token->end - next < 3 ||
+		(*sign != '&' &&
+		 (mc_is_digit(sign[-1]) || mc_is_digit(*next) || !mc_letter_at(query, next))))
 		return false;
 	mc_refuse(query, &joined_words, token->start, token->end);
 	if (!mc_quote_if_literal(query, token))
 		for (; sign < token->end; sign++)
-			if (*sign == '&')
+			if (strchr(joiners, *sign) != NULL)
 				mc_edit(query, sign, sign + 1, " ");
 	return true;
 }
@@ -394,5 +403,5 @@ mc_refuse_foreign_word(McQuery *query, const McToken *token)
 	return refuse_proximity(query, token) || refuse_field_before(query, token) ||
 		   refuse_suffix(query, token) || refuse_explosion(query, token) ||
 		   refuse_descriptor(query, token) || refuse_numbers(query, token) ||
-		   refuse_ampersand(query, token);
+		   refuse_joined_words(query, token);
 }
