@@ -78,6 +78,9 @@ SELECT query, found(query) FROM unnest(ARRAY['[Burnout] in students', 'women [in
 -- A list without spaces is not taken for a phrase, but a name or a number is.
 SELECT advice(query) FROM unnest(ARRAY['nurs*,burnout', 'burnout+nurses', 'N,N-dimethyl 100,000 CD4+CD25+']) AS query;
 
+-- A wildcard could never stand for a Cyrillic letter.
+SELECT advice('укра?на');
+
 -- Limits count as people do: operators and parentheses are not words, and "x-1" is one.
 SELECT words, refusal('SELECT matches(''x 1'', %L)', string_agg(format('(x-%s)', n), ' OR '))
 FROM unnest(ARRAY[1001, 2000, 2001]) AS words, generate_series(1, words) AS n GROUP BY words ORDER BY words;

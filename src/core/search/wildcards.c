@@ -59,6 +59,15 @@ refuse_inside(McQuery *query, const McToken *token, const char *sign)
 	refuse_with(query, &unsupported, token, sign, end, "*");
 }
 
+/* A wildcard stands for one of a to z or a digit, so it is of no use within another script. */
+static bool
+is_in_other_script(const McToken *token, const char *sign)
+{
+	const char *after = sign + 1;
+
+	return (sign[-1] & 0x80) != 0 && mc_read_character(&after, token->end) >= u'Ͱ';
+}
+
 /* Read a sign that has a letter or a digit on each side.  False if it is refused. */
 static bool
 read_inside(McQuery *query, McToken *token, const char *sign)
@@ -68,7 +77,7 @@ read_inside(McQuery *query, McToken *token, const char *sign)
 	if (is_price || (*sign == '%' && mc_is_digit(mc_byte_at(query, sign, -1))))
 		return true;
 	if (*sign == '*' || *sign == '%' || token->wildcard != NULL ||
-		(*sign == '$' && mc_is_digit(sign[1])))
+		is_in_other_script(token, sign) || (*sign == '$' && mc_is_digit(sign[1])))
 	{
 		refuse_inside(query, token, sign);
 		return false;
