@@ -42,6 +42,10 @@ SELECT refusal('SELECT save_cohort(%L, %L, groups => %L)', 'of ' || size, ids[:s
 FROM (SELECT array_agg(work_id) FROM works) AS w (ids), unnest('{50, 51}'::int[]) AS size;
 SELECT count(*) FROM cohorts WHERE cohort IN ('x', 'of 51');
 
+-- A number may have separators of thousands, or a decimal comma.
+SELECT group_name, position FROM metacan_store.ordered_groups(
+    ARRAY['100-999', '1,000-9,999', '10 000+', U&'20\00A0000,5', '0,5-1', '2005,2006', '12 2020', '1,250.75']);
+
 -- An analyst saves groups, and a reader sees them.
 CREATE ROLE regress_groups_analyst;
 CALL grant_access('regress_groups_analyst', 'analyst');

@@ -2,12 +2,16 @@
 
 -- Puts names in order.  If all begin with a number, that is their position, and a trend can be fitted.
 -- Otherwise they go by their bytes, so that the first group is the same on every server.
+-- A number may be written as in English or in French: 1,000.5 or 1 000,5.
 CREATE OR REPLACE FUNCTION metacan_store.ordered_groups(names text[])
 RETURNS TABLE (group_number smallint, group_name text, "position" numeric, is_numbered boolean)
 LANGUAGE sql IMMUTABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp ROWS 5 AS $$
     SELECT row_number() OVER in_order, name, coalesce(number, row_number() OVER in_order), number IS NOT NULL
-    FROM (SELECT name, CASE WHEN every(leading_number IS NOT NULL) OVER () THEN leading_number::numeric END
-          FROM unnest(names) AS name, substring(name FROM '^-?[0-9]+(?:[.][0-9]+)?') AS leading_number
+    FROM (SELECT name, CASE WHEN every(part IS NOT NULL) OVER ()
+                            THEN (regexp_replace(part[1], '[^-0-9]', '', 'g') || coalesce('.' || part[2], ''))::numeric END
+          FROM unnest(names) AS name,
+               regexp_match(name, '^(-?(?:[1-9][0-9]{0,2}(?:[, \u00A0\u202F][0-9]{3})+(?![0-9])|[0-9]+))'
+                                  '(?:(?:[.]|,(?=[0-9]{1,2}(?![0-9])))([0-9]+))?') AS part
          ) AS g (name, number)
     WINDOW in_order AS (ORDER BY number, name COLLATE "C");
 $$;
