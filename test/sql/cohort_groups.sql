@@ -46,6 +46,13 @@ SELECT count(*) FROM cohorts WHERE cohort IN ('x', 'of 51');
 SELECT group_name, position FROM metacan_store.ordered_groups(
     ARRAY['100-999', '1,000-9,999', '10 000+', U&'20\00A0000,5', '0,5-1', '2005,2006', '12 2020', '1,250.75']);
 
+-- A list may come from a column with any collation.  Its DOIs are still found by the index.
+SELECT refusal($$SELECT save_cohort('x', ARRAY['10.1002/cpe.3409', 'W1'] COLLATE "POSIX")$$);
+SET LOCAL enable_seqscan = off;
+SELECT plan_of('SELECT work_id FROM (VALUES (''a'' COLLATE "C"), (''b'')) AS v (item), '
+               'metacan_store.works_named(item)') ~ 'works_doi' AS uses_index;
+RESET enable_seqscan;
+
 -- An analyst saves groups, and a reader sees them.
 CREATE ROLE regress_groups_analyst;
 CALL grant_access('regress_groups_analyst', 'analyst');

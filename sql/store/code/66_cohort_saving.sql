@@ -3,10 +3,11 @@
 -- come later, and verify_cohort() shows what it changed.
 
 -- The stored works that an id or a DOI names.  OpenAlex has some works twice, so a DOI may name several.
+-- The collations are those of the indexes, since a user's list may bring another.
 CREATE OR REPLACE FUNCTION metacan_store.works_named(given text) RETURNS TABLE (work_id text) LANGUAGE sql STABLE AS $$
     SELECT work_id FROM metacan_store.works WHERE work_id = metacan_internal.normal_work_id(given) COLLATE "C"
     UNION ALL
-    SELECT work_id FROM metacan_store.works WHERE doi = metacan_internal.normal_doi(given);
+    SELECT work_id FROM metacan_store.works WHERE doi = metacan_internal.normal_doi(given) COLLATE "default";
 $$;
 
 CREATE OR REPLACE FUNCTION metacan.find_works(ids text[]) RETURNS TABLE (given text, work_id text)
@@ -53,7 +54,7 @@ LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp SET jit = off AS $
 DECLARE
     missing CONSTANT text[] := ARRAY(
         SELECT '"' || left(given, 100) || '"' FROM unnest(items, ids) WITH ORDINALITY AS w (given, wanted, place)
-        WHERE NOT EXISTS (SELECT FROM metacan_store.cohort_members WHERE cohort_id = id AND work_id = wanted)
+        WHERE NOT EXISTS (SELECT FROM metacan_store.cohort_members WHERE cohort_id = id AND work_id = wanted COLLATE "C")
         GROUP BY given ORDER BY min(place));
 BEGIN
     RAISE EXCEPTION 'work % is not in the store', missing[1]
