@@ -53,6 +53,11 @@ SELECT plan_of('SELECT work_id FROM (VALUES (''a'' COLLATE "C"), (''b'')) AS v (
                'metacan_store.works_named(item)') ~ 'works_doi' AS uses_index;
 RESET enable_seqscan;
 
+-- The paragraph quotes a statement so that it still selects the same works.
+SELECT save_cohort('noted', array_agg(id)) FROM real_works -- all but one
+WHERE id <> 'W2056717482';
+SELECT substring(describe_cohort('noted') FROM 'FROM real_works.*W2056717482') AS quoted;
+
 -- An analyst saves groups, and a reader sees them.
 CREATE ROLE regress_groups_analyst;
 CALL grant_access('regress_groups_analyst', 'analyst');

@@ -96,8 +96,11 @@ BEGIN
     SELECT count(*) AS works, count(*) FILTER (WHERE metacan_internal.is_uncovered(prediction)) AS uncovered,
            array_to_string((array_agg(DISTINCT prediction_status COLLATE "C"))[:10], '; ') AS statuses
     INTO labels FROM metacan_store.cohort_predictions WHERE cohort_id = saved.cohort_id;
+
+    -- Lines are joined, unless a comment would then swallow the rest of the statement.
     IF length(c.definition) <= longest_quotation THEN
-        quotation := regexp_replace(rtrim(c.definition, ';'), ' *[\n\r][\n\r\t ]*', ' ', 'g');
+        quotation := regexp_replace(rtrim(c.definition, ';'), ' *[\n\r][\n\r\t ]*',
+                                    CASE WHEN strpos(c.definition, '--') > 0 THEN E'\n' ELSE ' ' END, 'g');
     END IF;
 
     RETURN jsonb_build_object(
