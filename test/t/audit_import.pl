@@ -124,7 +124,11 @@ is(imported(saved_file($cy, 70, $shared[0] => [ 'yes', 'Ada is right.' ], $bens[
 	'audit "meta", adjudicator "cy": 2 recorded; 0 left', 'a ruling imports, though another adjudicator has a later note');
 is(outcome($shared[0]) . q{ } . outcome($bens[1]), 'adjudicated|yes adjudicated|no', 'and settles its work');
 is(scalar @{ form_contents($node, qw(meta --adjudicate --coder cy))->{works} }, 2, 'who ruled can still correct it');
-refused([ saved_file($cy, 70, $bens[5] => 'no') ], 'has no verdict to adjudicate', 'a ruling on a work that nobody coded');
+like(imported(saved_file($cy, 70, $bens[5] => 'no')), qr/warning:[ ]the[ ]ruling[ ]on[ ]$bens[5]\sdoes[ ]not[ ]count.*1[ ]recorded/sx,
+	'a ruling on a work that nobody coded is kept, with a warning');
+is(outcome($bens[5]), 'pending|', 'but an adjudicator is never a work\'s only judge');
+imported(saved_file($ben, 60, $bens[5] => 'unresolved'));
+is(outcome($bens[5]), 'adjudicated|no', 'so it counts once the coder\'s file has come');
 
 like(imported(saved_file($ben, 80, $adas[3] => 'no')), qr/warning:[ ]coder[ ]"ben"[ ]was[ ]never[ ]assigned[ ]$adas[3].*1[ ]recorded/sx,
 	'a verdict from a form that is older than the assignment is taken, with a warning');

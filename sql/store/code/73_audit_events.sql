@@ -9,7 +9,8 @@
 --   3. Usually one is open, and stands.  Several were given in ignorance of each other, as on two devices.  Only
 --      then do the clocks decide, and after them the ids.
 --
--- Notes follow rules 2 and 3 among themselves.  The form applies the same rules in the browser.
+-- Notes follow rules 2 and 3 among themselves.  The form applies the same rules in the browser.  An adjudicator may
+-- see the labels, and so must not be a work's only judge: no ruling stands until some coder has given it a verdict.
 --
 -- These views gather each work's ids with window functions.  Subqueries would read better, but their cost would
 -- depend on the statistics of a table that can grow a hundredfold in one import.
@@ -26,7 +27,9 @@ SELECT e.*,
        row_number() OVER (PARTITION BY e.audit_id, e.work_id, e.judge
                           ORDER BY e.is_open DESC, e.is_live DESC, e.verdict IS NULL DESC, e.given_at DESC,
                                    e.event_id DESC, e.coder COLLATE "C") = 1
-           AND (e.is_live OR e.verdict IS NULL) AS stands
+           AND (e.verdict IS NULL
+                OR e.is_live AND bool_or(NOT e.is_adjudication AND e.verdict IS NOT NULL)
+                                     OVER (PARTITION BY e.audit_id, e.work_id)) AS stands
 FROM (SELECT e.*,
              e.is_live AND (jsonb_agg(e.replaces) FILTER (WHERE e.is_live AND e.replaces <> '{}') OVER judged
                             @> to_jsonb(ARRAY[[e.event_id]])) IS NOT TRUE AS is_open

@@ -88,15 +88,6 @@ BEGIN
 END
 $$;
 
--- An adjudicator may see the labels, and so must not be a work's only judge.
-CREATE OR REPLACE FUNCTION metacan_store.refuse_ruling(work text) RETURNS void
-LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
-BEGIN
-    RAISE EXCEPTION 'work "%" has no verdict to adjudicate', work
-        USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'A coder must record one first.';
-END
-$$;
-
 -- Adds a verdict or an adjudication that is given in SQL, and returns it as stored.  It replaces every one of
 -- that coder's, or of the adjudicators', that the database has.
 CREATE OR REPLACE FUNCTION metacan_store.add_audit_entry(name text, work text, given text, adjudication boolean,
@@ -126,8 +117,11 @@ BEGIN
                        AND is_adjudication = adjudication AND (adjudication OR coder = coder_name));
 
     IF adjudication THEN
-        PERFORM metacan_store.refuse_ruling(work) FROM metacan_store.audit_outcomes
-        WHERE audit_id = id AND work_id = work AND ratings IS NULL;
+        IF EXISTS (SELECT FROM metacan_store.audit_outcomes
+                   WHERE audit_id = id AND work_id = work AND ratings IS NULL) THEN
+            RAISE EXCEPTION 'work "%" has no verdict to adjudicate', work
+                USING ERRCODE = 'object_not_in_prerequisite_state', HINT = 'A coder must record one first.';
+        END IF;
     -- A coder may still correct a verdict that is older than the assignment.
     ELSIF audited.is_assigned AND earlier = '{}'
           AND NOT EXISTS (SELECT FROM metacan_store.audit_assignments

@@ -74,7 +74,7 @@ CALL metacan_store.publish('metacan.audit_history', 'every verdict, adjudication
     'entry', 'rises in the order of recording, which has no bearing on what stands',
     'verdict', 'yes, no, a label or unresolved; NULL for a withdrawal or a note',
     'is_adjudication', 'whether it is an adjudicator''s, and so overrides the coders',
-    'is_superseded', 'whether it no longer stands, because it was replaced or withdrawn',
+    'is_superseded', 'whether it does not stand: it was replaced or withdrawn, or rules on a work that nobody coded',
     'recorded_by', 'the role that recorded or imported it',
     'recorded_at', 'when it was recorded',
     'coder', 'who judged: that role, or the coder whose file it imported',

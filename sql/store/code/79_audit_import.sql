@@ -60,13 +60,11 @@ BEGIN
                LATERAL (SELECT bool_or(e.coder = coder_name AND e.is_adjudication = adjudication
                                        AND e.event_id = f.event_id COLLATE "C"
                                        AND (e.verdict, nullif(e.note, ''))
-                                           IS DISTINCT FROM (f.verdict, nullif(f.note, ''))) AS is_edited,
-                               adjudication AND f.verdict IS NOT NULL
-                                   AND NOT bool_or(NOT e.is_adjudication AND e.verdict IS NOT NULL) AS is_uncoded
+                                           IS DISTINCT FROM (f.verdict, nullif(f.note, ''))) AS is_edited
                         FROM metacan_store.audit_entries AS e
                         WHERE e.audit_id = id AND e.work_id = f.work_id COLLATE "C") AS stored
           OFFSET 0) AS checked
-    WHERE is_foreign OR is_long OR is_edited OR is_uncoded
+    WHERE is_foreign OR is_long OR is_edited
     LIMIT 1;
 
     IF fault.is_foreign THEN
@@ -79,8 +77,6 @@ BEGIN
         RAISE EXCEPTION 'an answer on work "%" differs from another copy of that same answer', fault.work_id
             USING ERRCODE = 'invalid_parameter_value',
                   HINT = 'A file was edited by hand. Correct a verdict in the form, and save it again.';
-    ELSIF fault.is_uncoded THEN
-        PERFORM metacan_store.refuse_ruling(fault.work_id);
     END IF;
 END
 $$;
@@ -93,15 +89,17 @@ RETURNS void LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp
 DECLARE
     contested text[];
     kept text[];
+    waiting text[];
     unassigned text[];
 BEGIN
     SELECT array_agg(n.work_id ORDER BY n.work_id) FILTER (WHERE s.is_contested),
            array_agg(n.work_id ORDER BY n.work_id) FILTER (WHERE s.is_kept),
+           array_agg(n.work_id ORDER BY n.work_id) FILTER (WHERE s.is_waiting),
            array_agg(n.work_id ORDER BY n.work_id) FILTER (
                WHERE audited.is_assigned AND NOT n.is_adjudication AND n.has_verdict
                  AND (SELECT true FROM metacan_store.audit_assignments AS a
                       WHERE (a.audit_id, a.work_id, a.coder) = (audited.audit_id, n.work_id, n.coder)) IS NULL)
-    INTO contested, kept, unassigned
+    INTO contested, kept, waiting, unassigned
     FROM (SELECT work_id, coder, is_adjudication, array_agg(entry) AS entries, count(verdict) > 0 AS has_verdict,
                  bool_or(event_id ^@ 'v1-') AS has_format_1
           FROM unnest(added) GROUP BY 1, 2, 3) AS n,
@@ -110,11 +108,12 @@ BEGIN
                              AND bool_or(e.entry = ANY (n.entries) AND e.is_open
                                          AND NOT (e.stands AND e.event_id ^@ 'v1-')),
                          n.has_format_1 AND max(e.given_at) FILTER (WHERE e.event_id LIKE 'v1-%-none')
-                                            > max(e.given_at) FILTER (WHERE e.stands AND e.is_live)
+                                            > max(e.given_at) FILTER (WHERE e.stands AND e.is_live),
+                         n.has_verdict AND bool_or(e.is_live) AND NOT bool_or(e.stands)
                   FROM metacan_store.audit_standings AS e
                   WHERE e.audit_id = audited.audit_id AND e.work_id = n.work_id
                     AND e.is_adjudication = n.is_adjudication AND (n.is_adjudication OR e.coder = n.coder))
-             AS s (is_contested, is_kept);
+             AS s (is_contested, is_kept, is_waiting);
 
     IF contested IS NOT NULL THEN
         RAISE WARNING '%: another verdict on % was given without knowledge of this one, and differs',
@@ -127,6 +126,11 @@ BEGIN
                       file_name, metacan_store.first_few(kept)
             USING HINT = 'A form of version 1.1 does not say whether that verdict was undone, or given on another '
                          'device. The coder can change it in a new form.';
+    END IF;
+    IF waiting IS NOT NULL THEN
+        RAISE WARNING '%: the ruling on % does not count yet, since no coder has a verdict there',
+                      file_name, metacan_store.first_few(waiting)
+            USING HINT = 'Import the coders'' files.';
     END IF;
     IF unassigned IS NOT NULL THEN
         RAISE WARNING '%: coder "%" was never assigned %', file_name, added[1].coder,
@@ -177,7 +181,7 @@ END
 $$;
 
 -- Takes an array of saved files, {"name", "text"}, and sheets, {"name", "rows"}, and returns a line for each.
--- Coders' files go before adjudicators', who can only rule on a work that has a verdict.  Older files go before
+-- Coders' files go before adjudicators', whose rulings would else be said to wait for them.  Older files go before
 -- newer, for the sake of with_undos().
 CREATE OR REPLACE FUNCTION metacan_store.import_verdicts(files jsonb) RETURNS SETOF text
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
@@ -212,8 +216,7 @@ BEGIN
         LOOP
             RETURN NEXT metacan_store.import_file(file_name, saved);
         END LOOP;
-    EXCEPTION WHEN data_exception OR object_not_in_prerequisite_state OR undefined_object
-                OR program_limit_exceeded THEN
+    EXCEPTION WHEN data_exception OR undefined_object OR program_limit_exceeded THEN
         GET STACKED DIAGNOSTICS hint = PG_EXCEPTION_HINT;
         RAISE EXCEPTION '%: %', file_name, SQLERRM
             USING ERRCODE = SQLSTATE, HINT = concat_ws(' ', nullif(hint, ''), 'Nothing was imported.');

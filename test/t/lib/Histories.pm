@@ -231,9 +231,7 @@ sub check_history
 	is(quietly($history, import_sql(@{ $history->{files} }) . $outcome), $expected,
 		"history $seed: every answer is kept, and the right ones stand");
 
-	# An adjudicator's form is made from verdicts that the database has, so their files cannot come first.
-	my @rulings = grep { /"judge"/x } @{ $history->{files} };
-	my @files = shuffle grep { !/"judge"/x } @{ $history->{files} };
+	my @files = shuffle @{ $history->{files} };
 	my @dealt;
 	push @{ $dealt[ $_ % $bundles ] }, $files[$_] for $bundles ? 0 .. $#files : ();
 	my @ways = map { random_arrangement(@files) } 1 .. 3;
@@ -241,10 +239,10 @@ sub check_history
 
 	my $afresh = 'BEGIN; DELETE FROM metacan_store.audit_entries WHERE decided_at IS NOT NULL;';
 	my @outcomes = split /\n/x, quietly($history, join "\n", map {
-		($afresh, (map { import_sql(@{$_}) } @{$_}, @{ random_arrangement(@rulings) }) x 2, $outcome, 'ROLLBACK;') } @ways);
+		($afresh, (map { import_sql(@{$_}) } @{$_}) x 2, $outcome, 'ROLLBACK;') } @ways);
 	is_deeply([ scalar @outcomes, uniq @outcomes ], [ scalar @ways, $expected ],
 		sprintf 'history %d: %d answers in %d files end the same in %d ways', $seed, scalar @answers,
-		@files + @rulings, scalar @ways);
+		scalar @files, scalar @ways);
 	sql($node, "SELECT metacan.drop_audit('$history->{audit}', force => true)");
 	return;
 }
