@@ -95,4 +95,31 @@ unlike(verdicts_on($next), qr/ada/x, 'an undo counts though its file is named be
 like(imported(old_file([ $first, 'no', 5 ])), qr/\A0[ ].*1[ ]recorded/sx, 'an older file is not refused');
 like(verdicts_on($first), qr/ada:[ ]yes/x, 'and the later verdict stands');
 
+my @unused = grep { !/$first|$next/x } map { $_->{work_id} } @{ $ada->{works} };
+my ($one, $two) = @unused;
+my $standing = <<~"SQL";
+	SELECT string_agg(verdict, ' ' ORDER BY work_id = '$two') FROM metacan.audit_history
+	WHERE audit = 'waves' AND coder = 'ada' AND work_id IN ('$one', '$two') AND NOT is_superseded
+	SQL
+
+# Returns Ada's verdicts on those two works, when these files are all that is known of her.
+sub after_importing
+{
+	my @paths = @_;
+
+	sql($store, q{DELETE FROM metacan_store.audit_entries WHERE coder = 'ada'});
+	imported($_) for @paths;
+	return sql($store, $standing);
+}
+
+my $coded = old_file([ $one, 'yes', 20 ], [ $two, 'no', 21 ]);
+my $undone = old_file([ $one, 'yes', 20 ], [ $two, undef, 40 ]);
+is(after_importing($coded, $undone, $coded), 'yes', 'an undo withdraws a verdict that was imported before it');
+is(after_importing($undone, $coded, $undone), 'yes', 'and one that was imported after it, when its file comes again');
+is(imported($undone), '0 audit "waves", coder "ada": 0 recorded, 2 unchanged', 'once');
+
+my $laptop = old_file([ $one, 'yes', 30 ], [ $two, 'yes', 31 ]);
+is(after_importing($coded, $laptop, $undone), 'yes yes', 'it leaves the verdict that another device gave meanwhile');
+is(after_importing(old_file([ $two, 'yes', 31 ]), $undone, $undone), 'yes yes', 'also when it is imported twice');
+
 done_testing();

@@ -125,29 +125,46 @@ $$;
 --
 -- There an answer with no verdict may undo one that was imported, or come from a device that never knew of it.  The
 -- file has all that its device knew, so it is an undo if the file also has what the coder did just before that
--- verdict.  In any doubt the verdict stands, and the import warns.
+-- verdict, and the database had that no later than the verdict.  Otherwise the verdict stands, and the import warns.
+--
+-- Only the file itself shows this, so an undo that came before its verdict takes effect when its file comes again.
+-- Its stored event cannot change, so the withdrawal is then an event of its own.
 CREATE OR REPLACE FUNCTION metacan_store.with_undos(audited metacan_store.audits, coder_name text,
                                                     adjudication boolean, events jsonb)
 RETURNS jsonb LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
     WITH answers AS MATERIALIZED (
         SELECT * FROM metacan_store.file_events(audited.head, events)
+    ), own AS MATERIALIZED (
+        SELECT * FROM metacan_store.audit_entries AS e
+        WHERE e.audit_id = audited.audit_id AND e.coder = coder_name AND e.is_adjudication = adjudication
     ), stored AS MATERIALIZED (
         SELECT e.*, (e.work_id, e.event_id) IN (SELECT a.work_id, a.event_id FROM answers AS a) AS is_in_file,
-               e.work_id IN (SELECT a.work_id FROM answers AS a) AS is_work_in_file
-        FROM metacan_store.audit_entries AS e
-        WHERE e.audit_id = audited.audit_id AND e.coder = coder_name AND e.is_adjudication = adjudication
-          AND e.event_id ^@ 'v1-' AND e.decided_at IS NOT NULL)
-    SELECT coalesce(jsonb_agg(to_jsonb(a) || jsonb_build_object('id', a.event_id, 'withdraws', CASE
-        WHEN a.verdict IS NULL THEN (
+               -- A file has only the last answer on each work, so it may lack this one though its device gave it.
+               (((SELECT jsonb_object_agg(a.work_id, a.decided_at) FROM answers AS a) ->> e.work_id)::timestamptz
+                > e.decided_at) IS TRUE AS is_overwritten
+        FROM own AS e
+        WHERE e.event_id ^@ 'v1-' AND e.decided_at IS NOT NULL
+    ), undos AS MATERIALIZED (
+        SELECT a.*, CASE WHEN a.verdict IS NULL THEN (
             SELECT undone.ids
-            FROM (SELECT array_agg(v.event_id), max(v.decided_at),
+            FROM (SELECT array_agg(v.event_id ORDER BY v.event_id) FILTER (WHERE NOT EXISTS (
+                             SELECT FROM own AS o WHERE o.work_id = v.work_id AND v.event_id = ANY (o.withdraws))),
+                         max(v.decided_at), max(v.entry),
                          (array_agg(nullif(v.note, '') ORDER BY v.decided_at DESC))[1]
                   FROM stored AS v
                   WHERE v.work_id = a.work_id COLLATE "C" AND v.verdict IS NOT NULL AND v.decided_at < a.decided_at)
-                 AS undone (ids, decided_at, note)
-            WHERE undone.note IS NOT DISTINCT FROM a.note
+                 AS undone (ids, decided_at, entry, note)
+            WHERE undone.ids IS NOT NULL AND undone.note IS NOT DISTINCT FROM a.note
               AND (SELECT s.is_in_file FROM stored AS s
-                   WHERE s.decided_at <= undone.decided_at AND (s.is_in_file OR NOT s.is_work_in_file)
-                   ORDER BY s.decided_at DESC, s.is_in_file LIMIT 1)) END)), '[]')
-    FROM answers AS a;
+                   WHERE s.decided_at <= undone.decided_at AND s.entry <= undone.entry AND NOT s.is_overwritten
+                   ORDER BY s.decided_at DESC, s.is_in_file LIMIT 1)) END AS undone
+        FROM answers AS a)
+    SELECT coalesce(jsonb_agg(e.event), '[]')
+    FROM (SELECT to_jsonb(u) || jsonb_build_object('id', u.event_id, 'withdraws', u.undone) FROM undos AS u
+          UNION ALL
+          SELECT jsonb_build_object('id', 'undo-' || u.undone[1], 'work_id', u.work_id, 'decided_at', u.decided_at,
+                                    'withdraws', u.undone)
+          FROM undos AS u
+          WHERE u.undone IS NOT NULL
+            AND (u.work_id, u.event_id) IN (SELECT o.work_id, o.event_id FROM own AS o)) AS e (event);
 $$;

@@ -125,7 +125,8 @@ BEGIN
         RAISE WARNING '%: the verdict on % stands, though a later answer there has none',
                       file_name, metacan_store.first_few(kept)
             USING HINT = 'A form of version 1.1 does not say whether that verdict was undone, or given on another '
-                         'device. The coder can change it in a new form.';
+                         'device. If the later answer''s file was imported first, import it again. Otherwise the '
+                         'coder can change the verdict in a new form.';
     END IF;
     IF waiting IS NOT NULL THEN
         RAISE WARNING '%: the ruling on % does not count yet, since no coder has a verdict there',
