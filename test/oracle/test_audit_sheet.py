@@ -1,5 +1,6 @@
 """openpyxl reads and fills what "metacan-audit sheet" writes, and LibreOffice saves it as CSV."""
 
+import csv
 import json
 import subprocess
 import zipfile
@@ -68,8 +69,8 @@ def test_a_sheet_has_the_queue_and_nothing_else(store, tmp_path):
     assert [(work["OpenAlex"].value,) for work in works] == queue.fetchall()
     assert book.worksheets[0]["A1"].value.startswith(question)
     assert definition in guide_of(book)
-    assert choices_of(book) == ("D3:D26", ["Yes", "No", "Cannot judge"])
-    assert works[0]["Verdict"].coordinate == "D3"
+    assert choices_of(book) == ("E3:E26", ["Yes", "No", "Cannot judge"])
+    assert works[0]["Verdict"].coordinate == "E3"
     with zipfile.ZipFile(tmp_path / "ada.xlsx") as parts:
         everything = b"".join(parts.read(name) for name in parts.namelist()).lower()
     for secret in (b"730915244861", b"consensus", b"candidate", b"neither", b"codex", b"gemma"):
@@ -111,6 +112,20 @@ def test_chosen_labels_are_a_plain_question_without_groups(store, tmp_path):
     assert choices_of(book)[1] == ["Yes", "No", "Cannot judge"]
     everything = str([list(tab.values) for tab in book])
     assert "Okapi" not in everything and "Zebra" not in everything
+
+
+def test_a_sort_of_only_the_columns_in_view_is_refused(store, tmp_path):
+    book = write_sheet(store, tmp_path / "ada.xlsx", "meta", "--coder", "sorter")
+    works_of(book)[0]["Verdict"].value = "Yes"
+    _, header, *rows = book.worksheets[0].values
+    start, end = header.index("Title"), header.index("Note") + 1
+    with (tmp_path / "sorted.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([header, *(row[:start] + other[start:end] + row[end:]
+                                              for row, other in zip(rows, reversed(rows)))])
+
+    with pytest.raises(subprocess.CalledProcessError) as refusal:
+        audit(store, "import", tmp_path / "sorted.csv")
+    assert "sorted or moved without the others" in refusal.value.stderr
 
 
 # LibreOffice's options are the separator, the quote and the character set.

@@ -31,10 +31,15 @@ typedef struct Column
 	bool has_markup;
 } Column;
 
-/* The key comes last, so a row that was cut short cannot pass for a whole one. */
+/*
+ * The key comes last, so a row that was cut short cannot pass for a whole one.  The work's id lies
+ * between its title and its verdict, so a sort of only those columns parts it from the key, and the
+ * import sees that.
+ */
 static const Column columns[] = {
 	{NULL, {"No.", "No"}, 7, CELL_PLAIN},
 	{"title", {"Title", "Titre"}, 36, CELL_WRAPPED, .has_markup = true},
+	{"work_id", {HEADING_WORK, HEADING_WORK}, 14, CELL_TEXT},
 	{"abstract", {"Abstract", "Résumé"}, 90, CELL_WRAPPED, .has_markup = true},
 	{"coders", {"What the coders said", "Avis des codeurs"}, 30, CELL_WRAPPED},
 	{"verdict", {HEADING_VERDICT, HEADING_VERDICT}, 22, CELL_WRAPPED},
@@ -42,7 +47,6 @@ static const Column columns[] = {
 	{"year", {"Year", "Année"}, 9, CELL_PLAIN},
 	{"venue", {"Venue", "Source"}, 26, CELL_WRAPPED, .has_markup = true},
 	{"doi", {"DOI", "DOI"}, 30, CELL_TEXT},
-	{"work_id", {HEADING_WORK, HEADING_WORK}, 14, CELL_TEXT},
 	{"key", {HEADING_KEY, HEADING_KEY}, 10, CELL_TEXT},
 };
 
