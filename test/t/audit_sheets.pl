@@ -106,6 +106,18 @@ run_audit($node, 'import', events_file($form, event($blank[0][3], 0, verdict => 
 import_rows(filled($again[0], 'Oui', $note =~ s/\n/\r\n/rx), filled($again[1], 'Non'), @again[ 2 .. 5 ]);
 is(standing(), "no|$note|no|unresolved|yes", 'only its changed cells are answers, so a correction from a form stands');
 
+# A coder sends the sheet three times, with one more row filled each time, and changes their mind on the first row.
+my @copies = (
+	[ filled($blank[0], 'yes', 'Sure.'), @blank[ 1 .. 5 ] ],
+	[ filled($blank[0], 'no', 'Unsure.'), $rows[1], @blank[ 2 .. 5 ] ],
+	[ filled($blank[0], 'yes', 'Sure.'), @rows[ 1, 2 ], @blank[ 3 .. 5 ] ]);
+for my $order (qw(01 10 012 021 102 120 201 210))
+{
+	forget();
+	import_rows(@{ $copies[$_] }) for split(//x, $order), 0;
+	is(standing(), $order =~ /2/x ? 'yes|Sure.|no|unresolved' : 'no|Unsure.|no', "the fullest of the copies $order stands");
+}
+
 forget();
 like(imported(encode('cp1252', csv(q{;}, \@header, @rows[ 1 .. 3 ]))), qr/\A0[ ].*3[ ]recorded/x,
 	'the encoding of the titles does not matter');

@@ -124,8 +124,8 @@ LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
                E'[-_'' \t\r\n]|’|\xC2\xA0|\xE2\x80\xAF|\xCC\x80|\xCC\x81|\xCC\x82', '', 'g');
 $$;
 
--- The same rows with their verdicts as they are stored.  A cell may have a verdict's name in either language, and
--- the key that gives it in a form, where that is a letter.
+-- The same rows with their verdicts as they are stored.  A cell may have a verdict's name in either language, or
+-- the first letter of a yes or a no.
 CREATE OR REPLACE FUNCTION metacan_store.read_verdict_cells(head text, rows jsonb) RETURNS jsonb
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
@@ -162,47 +162,79 @@ BEGIN
 END
 $$;
 
+-- A coder fills a sheet as they go, so the emptier of two copies is the older.  For each sheet in these rows, by
+-- the time of its writing, this says whether they are "older" or "newer" than the copies that were imported, or null.
+CREATE OR REPLACE FUNCTION metacan_store.sheet_ages(id integer, coder_name text, adjudication boolean, rows jsonb)
+RETURNS jsonb LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp
+    SET enable_seqscan = off SET jit = off AS $$
+    SELECT jsonb_object_agg(s.written, CASE WHEN s.lacks AND NOT s.adds THEN 'older'
+                                            WHEN s.adds AND NOT s.lacks THEN 'newer' END)
+    FROM (SELECT w.written, bool_or(stored.was_filled AND NOT w.is_filled) AS lacks,
+                 bool_or(w.is_filled AND NOT stored.was_filled) AS adds
+          FROM (SELECT r.written, r.work_id, count(r.verdict) > 0 AS is_filled
+                FROM jsonb_to_recordset(rows) AS r (written bigint, work_id text, verdict text, first_verdict text)
+                WHERE r.first_verdict = '' GROUP BY 1, 2) AS w,
+               LATERAL (SELECT bool_or(e.coder = coder_name AND e.is_adjudication = adjudication
+                                       AND e.verdict IS NOT NULL
+                                       AND e.event_id ^@ format('sheet-%s-', w.written)) IS TRUE
+                        FROM metacan_store.audit_entries AS e
+                        WHERE e.audit_id = id AND e.work_id = w.work_id COLLATE "C") AS stored (was_filled)
+          GROUP BY 1) AS s;
+$$;
+
 -- The events of a sheet's rows.  Each is dated when the sheet was written, and replaces what the database had then.
 -- Its id is made of that time and of what it says, so another copy of the same sheet gives the same event.
 --
--- Nothing in two copies of one sheet says which is the later.  Where they differ, the answer that is new to the
--- database is taken as the correction.  That is the one case in which the order of imports counts, so it warns.
+-- Where copies of one sheet differ, the newer one's answer replaces the others.  If it goes back to an earlier answer,
+-- its id gains a number.  An older one's is dated a moment earlier, so that it is kept but does not stand.  Where
+-- nothing says which copy is the newer, the order of imports is all that is known, so the import warns.
 CREATE OR REPLACE FUNCTION metacan_store.sheet_events(file_name text, audited metacan_store.audits, coder_name text,
                                                       adjudication boolean, rows jsonb)
 RETURNS jsonb LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp
     SET enable_seqscan = off SET jit = off AS $$
 DECLARE
+    cells CONSTANT jsonb := metacan_store.read_verdict_cells(audited.head, rows);
+    ages CONSTANT jsonb := metacan_store.sheet_ages(audited.audit_id, coder_name, adjudication, cells);
     events jsonb;
     corrected text[];
     outdated text[];
 BEGIN
-    SELECT coalesce(jsonb_agg(jsonb_build_object('id', c.id, 'work_id', r.work_id, 'decided_at', s.written_at,
-                                                 'verdict', c.verdict, 'note', coalesce(stored.note, c.note),
-                                                 'replaces', stored.earlier)) FILTER (WHERE c.is_changed), '[]'),
-           array_agg(r.work_id ORDER BY r.row)
-               FILTER (WHERE c.verdict IS NOT NULL AND c.is_changed AND stored.has_copy AND NOT stored.is_known),
+    SELECT coalesce(jsonb_agg(jsonb_build_object(
+               'id', s.prefix || c.word || CASE WHEN goes_back THEN '-' || stored.copies ELSE '' END,
+               'work_id', r.work_id, 'verdict', c.verdict, 'note', coalesce(stored.note, c.note),
+               'decided_at', s.written_at - CASE WHEN s.is_older THEN interval '1 millisecond' ELSE '0' END,
+               'replaces', stored.earlier)) FILTER (WHERE c.is_changed OR goes_back), '[]'),
            array_agg(r.work_id ORDER BY r.row) FILTER (
-               WHERE c.verdict IS NOT NULL AND (stored.is_known OR NOT c.is_changed)
+               WHERE c.verdict IS NOT NULL AND stored.copies > 0 AND (goes_back OR is_news AND NOT s.is_older)),
+           array_agg(r.work_id ORDER BY r.row) FILTER (
+               WHERE c.verdict IS NOT NULL AND NOT goes_back AND (NOT is_news OR s.is_older AND stored.copies > 0)
                  AND c.verdict IS DISTINCT FROM
                      (metacan_store.standing_answer(audited.audit_id, r.work_id, coder_name, adjudication)).verdict)
     INTO events, corrected, outdated
-    FROM jsonb_to_recordset(metacan_store.read_verdict_cells(audited.head, rows))
-             AS r ("row" integer, written bigint, work_id text, verdict text, note text, first_verdict text,
-                   first_note text),
+    FROM jsonb_to_recordset(cells) AS r ("row" integer, written bigint, work_id text, verdict text, note text,
+                                         first_verdict text, first_note text),
          LATERAL (SELECT format('sheet-%s-', r.written), timestamptz 'epoch' + r.written * interval '1 microsecond',
-                         metacan_store.note_digest(r.note)) AS s (prefix, written_at, digest),
-         LATERAL (SELECT s.prefix || r.verdict, r.verdict, NULL, r.verdict <> r.first_verdict WHERE r.verdict IS NOT NULL
+                         metacan_store.note_digest(r.note), (ages ->> r.written::text = 'older') IS TRUE)
+             AS s (prefix, written_at, digest, is_older),
+         LATERAL (SELECT r.verdict, r.verdict, NULL, r.verdict <> r.first_verdict WHERE r.verdict IS NOT NULL
                   UNION ALL
-                  SELECT s.prefix || 'note-' || s.digest, NULL, r.note, NOT r.first_note ^@ s.digest
-                  WHERE s.digest IS NOT NULL) AS c (id, verdict, note, is_changed),
-         LATERAL (SELECT array_agg(e.event_id) FILTER (WHERE e.recorded_at <= s.written_at OR e.event_id ^@ s.prefix),
-                         bool_or(e.event_id ^@ s.prefix), bool_or(e.event_id = c.id COLLATE "C"),
-                         min(e.note) FILTER (WHERE e.event_id = c.id COLLATE "C")
+                  SELECT 'note-' || s.digest, NULL, r.note, NOT r.first_note ^@ s.digest
+                  WHERE s.digest IS NOT NULL) AS c (word, verdict, note, is_changed),
+         LATERAL (SELECT array_agg(e.event_id) FILTER (WHERE e.recorded_at <= s.written_at
+                                                          OR e.event_id ^@ s.prefix AND NOT s.is_older),
+                         count(*) FILTER (WHERE e.event_id ^@ s.prefix),
+                         (array_agg(coalesce(e.verdict, 'note-' || metacan_store.note_digest(e.note))
+                                    ORDER BY e.decided_at DESC, e.entry DESC) FILTER (WHERE e.event_id ^@ s.prefix))[1],
+                         bool_or(e.event_id = s.prefix || c.word COLLATE "C") IS TRUE,
+                         min(e.note) FILTER (WHERE e.event_id = s.prefix || c.word COLLATE "C")
                   FROM metacan_store.audit_entries AS e
                   WHERE e.audit_id = audited.audit_id AND e.work_id = r.work_id COLLATE "C" AND e.coder = coder_name
                     AND e.is_adjudication = adjudication
                     AND CASE WHEN c.verdict IS NULL THEN e.note ELSE e.verdict END IS NOT NULL)
-             AS stored (earlier, has_copy, is_known, note);
+             AS stored (earlier, copies, last_word, is_known, note),
+         LATERAL (SELECT c.is_changed AND NOT stored.is_known) AS n (is_news),
+         LATERAL (SELECT (ages ->> r.written::text = 'newer' AND NOT is_news AND stored.last_word <> c.word) IS TRUE)
+             AS b (goes_back);
 
     IF corrected IS NOT NULL THEN
         RAISE WARNING '%: this corrects what another copy of the same sheet said on %',
