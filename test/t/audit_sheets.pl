@@ -135,6 +135,7 @@ for my $case (
 	[ 'in row 2, the cell under "Import" is missing', encode_utf8(csv(q{,}, \@header, [ @{ $rows[0] }[ 0 .. 3 ] ])) ],
 	[ 'the column "Verdict" twice', encode_utf8(csv(q{,}, [ @header, 'verdict' ], @rows)) ],
 	[ 'ends inside a quoted cell', encode_utf8($plain . '"Cut') ],
+	[ 'more than 200000 rows', "Verdict,Note,Import\n" . "no\n" x 200_001 ],
 	[ 'has no row with a work', encode_utf8(csv(q{,}, \@header)) ],
 	[ 'save its first tab as CSV', "PK\3\4\0\0" ],
 	[ 'an audit, which is not in this database', encode_utf8($plain =~ s/[0-9a-f]{8}-/00000000-/grx) ])

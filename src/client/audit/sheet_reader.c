@@ -12,6 +12,9 @@
 #define SEPARATORS ",;\t|"
 #define ABSENT (-1)
 
+/* Twice the largest wave.  A row takes about a kilobyte of memory, however short it is. */
+#define MOST_ROWS 200000
+
 typedef enum Field
 {
 	FIELD_WORK,
@@ -141,6 +144,9 @@ add_row(Reader *reader)
 		json_object_put(row);
 		return;
 	}
+	if (json_object_array_length(reader->rows) == MOST_ROWS)
+		fatal("A column may have been filled down past the last work.",
+			  "%s: the sheet has more than %d rows", reader->path, MOST_ROWS);
 	json_object_object_add(row, "row", must_have(json_object_new_int64(reader->row)));
 	if (json_object_array_add(reader->rows, row) != 0)
 		fatal(NULL, "out of memory");
