@@ -1,4 +1,4 @@
-"""The manual's recipe fetches an audit's abstracts from a mock server that keeps OpenAlex's rules."""
+"""The manual's recipe fetches an audit's abstracts from a mock of OpenAlex, by its rules."""
 
 import json
 import subprocess
@@ -78,7 +78,8 @@ def fetch(db, server, folder, retries="5"):
 
 
 def test_the_sample_gains_its_abstracts_despite_a_429(db, server, sampled, tmp_path):
-    metadata = "SELECT to_jsonb(w) - '{abstract, authors}'::text[] FROM metacan.works AS w ORDER BY 1"
+    metadata = """SELECT to_jsonb(w) - '{abstract, authors}'::text[] FROM metacan.works AS w
+                  ORDER BY work_id"""
     before = db.execute(metadata).fetchall()
     server.is_limited = lambda request: request == 2
 
@@ -95,7 +96,7 @@ def test_the_sample_gains_its_abstracts_despite_a_429(db, server, sampled, tmp_p
     assert all(f"About {work_id} and" in form for work_id in sampled)
 
 
-def test_a_spent_allowance_stops_it_and_a_second_run_asks_for_the_rest(db, server, sampled, tmp_path):
+def test_after_a_spent_allowance_a_second_run_asks_for_the_rest(db, server, sampled, tmp_path):
     server.is_limited = lambda request: request > 1
     assert "429" in fetch(db, server, tmp_path, retries="0").stderr
     assert (server.requests, len(server.asked)) == (2, MOST_PER_REQUEST)

@@ -161,6 +161,7 @@ def test_the_workbook_says_what_the_view_holds(store, folder):
     glossary = dict(book["Columns"].values)
     assert tuple(glossary) == next(book["Rows"].values) and all(glossary.values())
 
-    (about,), (english,), _ = openpyxl.load_workbook(folder / "audit_results.xlsx")["Methods"].values
+    book = openpyxl.load_workbook(folder / "audit_results.xlsx")
+    (about,), (english,), _ = book["Methods"].values
     assert "holds synthetic records" in about and "CC BY 4.0" in about
     assert english == store.execute("SELECT metacan.describe_audit('first')").fetchone()[0]

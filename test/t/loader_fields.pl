@@ -43,7 +43,7 @@ sub records
 }
 
 my @dois = (
-	'10.5555/ICE.1<a>', " 10.5555/ice.1<a>\t", 'doi:10.5555/ice.1<a>', 'DOI 10.5555/ice.1<a>',
+	'10.5555/ICE.1<a>', " 10.5555/ice.1<a>\t\r\n", 'doi:10.5555/ice.1<a>', 'DOI 10.5555/ice.1<a>',
 	'DOI: https://doi.org/10.5555/ice.1<a>', 'HTTP://DX.DOI.ORG/10.5555/ice.1%3Ca%3e', 'doi.org/10.5555%2Fice.1<a>',
 	'https://www.doi.org/https://doi.org/10.5555/ice.1<a>', 'urn:doi:10.5555/ice.1<a>', 'info:doi/10.5555/ice.1<a>',
 	'https://doi-org.proxy.example/10.5555/ice.1<a>', '<https://doi.org/10.5555/ice.1%3Ca%3E>',

@@ -75,13 +75,15 @@ mc_set_null(McNode *node)
 bool
 mc_wrap_in_array(McArena *arena, McNode *node, McError *error)
 {
-	McNode *only = mc_node_new(arena, node->kind, error);
+	McNode *element = mc_node_new(arena, node->kind, error);
 
-	if (only == NULL)
+	if (element == NULL)
 		return false;
-	mc_node_become(only, node);
+	*element = *node;
+	element->key = NULL;
+	element->key_length = 0;
 	mc_node_become(node, &(McNode){.kind = MC_ARRAY});
-	mc_node_append(node, only);
+	mc_node_append(node, element);
 	return true;
 }
 

@@ -36,12 +36,17 @@ skip_at_end(Text *text, const char *suffix)
 	return true;
 }
 
+/* A DOI from a list may still have the end of its line. */
 static void
 trim(Text *text)
 {
-	size_t length = mc_cell_trim(&text->at, text->end - text->at);
+	do
+	{
+		size_t length = mc_cell_trim(&text->at, text->end - text->at);
 
-	text->end = text->at + length;
+		text->end = text->at + length;
+	} while (skip(text, "\r") || skip(text, "\n") || skip_at_end(text, "\r") ||
+			 skip_at_end(text, "\n"));
 }
 
 /* Skip the resolver's address.  A library's proxy makes "doi-org.proxy.example.ca" of its name. */
