@@ -161,7 +161,6 @@ DECLARE
         (SELECT encode(sha256(convert_to(string_agg(script, '' ORDER BY name COLLATE "C"), 'UTF8')), 'hex')
          FROM metacan_internal.store_scripts());
     messages CONSTANT text := current_setting('client_min_messages');
-    earlier_routines oid[];
     earlier_rows tid[];
     earlier_rules jsonb;
     earlier_privileges text[];
@@ -192,8 +191,7 @@ BEGIN
         END IF;
     END IF;
 
-    SELECT array_agg(oid), array_agg(ctid) INTO earlier_routines, earlier_rows
-    FROM pg_proc WHERE pronamespace::regnamespace::text ^@ 'metacan';
+    earlier_rows := ARRAY(SELECT ctid FROM pg_proc WHERE pronamespace::regnamespace::text ^@ 'metacan');
 
     -- A migration of an existing store reports its progress.  Other notices, such as "already exists,
     -- skipping", are only noise.
@@ -229,10 +227,9 @@ BEGIN
               UNION SELECT format('%s.%s', pronamespace::regnamespace, proname) FROM pg_proc
                     WHERE oid = ANY (own_routines)));
 
-    -- Anyone may execute a routine that is new, or that was restored without its privileges.
-    FOR routine IN
-        SELECT oid FROM pg_proc WHERE oid = ANY (own_routines) AND (oid <> ALL (earlier_routines) OR proacl IS NULL)
-    LOOP
+    -- Anyone may execute a routine that is new, or that was restored without its privileges, whatever has
+    -- been granted on it since.
+    FOREACH routine IN ARRAY own_routines LOOP
         EXECUTE format('REVOKE ALL ON ROUTINE %s FROM PUBLIC', routine);
     END LOOP;
     PERFORM metacan_store.extend_levels(earlier_rules, earlier_privileges);

@@ -60,6 +60,9 @@ is(open_to($restored, 'stranger', @views), '', 'and on every view and table');
 is(open_to($restored, 'etl', calls_of('prosecdef')), '', 'as does a role whose level was left behind');
 is(try_as($restored, 'keeper', q{CALL metacan.grant_access('etl', 'loader')}), '', 'the owner grants it again');
 is(try_as($restored, 'etl', q{SELECT metacan.ingest('{"id": "W7", "year": 2001}')}), 1, 'and then it works');
+is( sql($restored, qq{$set_up; SELECT count(*) FROM pg_proc
+		WHERE proowner = 'keeper'::regrole AND has_function_privilege('stranger', oid, 'EXECUTE')}),
+	0, 'setup() closes every routine, also one that has been granted since');
 
 # The code of a materialised view runs in the session of whoever refreshes it, and must not borrow its role.
 my $trap = q{
