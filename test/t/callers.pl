@@ -82,6 +82,14 @@ is(open_to($granted, 'stranger', calls_of('prosecdef')), '', 'a grant on a whole
 like(try_as($granted, 'analyst', q{SELECT metacan.delete_works('{W2}')}), $denied, 'nor makes a reader a loader');
 is(try_as($granted, 'analyst', q{SELECT metacan.work_json('W2') ->> 'id'}), 'W2', 'and the reader still reads');
 
+my $register = q{SELECT metacan.register_release('{"model_version": "v9", "rule": "hybrid", "codex": {"sts": 0.5}}')};
+is(try_as($granted, 'keeper', $register), 'v9', 'and the owner still registers a release');
+like(
+	try_as($granted, undef, "\\set ON_ERROR_STOP off\nSELECT metacan.register_release('{}');\n"
+		  . q{SET ROLE stranger; SELECT metacan.delete_works('{W2}')}),
+	qr/^ERROR:[ ]+42501/mx,
+	"a registration that fails leaves the session none of the owner's rights");
+
 # Where the privileges are as setup() left them, a holder's own code has the holder's level.
 my $wrapped = new_database($node, 'wrapped', 'postgres');
 sql(

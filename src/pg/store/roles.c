@@ -106,6 +106,8 @@ count_temporary_objects(void)
 	return count;
 }
 
+Oid metacan_acting_role = InvalidOid;
+
 /*
  * Run a statement as another role.  The parameter, unless NULL, is its $1.
  *
@@ -120,6 +122,7 @@ metacan_run_as(Oid role, const char *statement, const char *parameter)
 	Oid type = TEXTOID;
 	Datum value = parameter != NULL ? CStringGetTextDatum(parameter) : (Datum) 0;
 	int temporary_objects = count_temporary_objects();
+	Oid earlier_role = metacan_acting_role;
 	Oid caller;
 	int context;
 	int settings;
@@ -131,10 +134,19 @@ metacan_run_as(Oid role, const char *statement, const char *parameter)
 	set_for_now("search_path", "pg_catalog, pg_temp");
 	set_for_now("standard_conforming_strings", "on");
 
-	SPI_connect();
-	if (SPI_execute_with_args(statement, parameter != NULL, &type, &value, NULL, false, 0) < 0)
-		elog(ERROR, "could not run \"%s\"", statement);
-	SPI_finish();
+	PG_TRY();
+	{
+		metacan_acting_role = role;
+		SPI_connect();
+		if (SPI_execute_with_args(statement, parameter != NULL, &type, &value, NULL, false, 0) < 0)
+			elog(ERROR, "could not run \"%s\"", statement);
+		SPI_finish();
+	}
+	PG_FINALLY();
+	{
+		metacan_acting_role = earlier_role;
+	}
+	PG_END_TRY();
 
 	/* PostgreSQL forbids temporary tables here, but a temporary type can hide a built-in too. */
 	if (count_temporary_objects() > temporary_objects)

@@ -2,6 +2,9 @@
 #ifndef METACAN_ROLES_H
 #define METACAN_ROLES_H
 
+/* The role as which metacan_run_as() is running a statement, or InvalidOid. */
+extern Oid metacan_acting_role;
+
 extern Oid metacan_extension_owner(void);
 extern Oid metacan_store_owner(void);
 extern bool metacan_owns_database(void);
