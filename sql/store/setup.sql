@@ -140,13 +140,14 @@ END
 $$;
 
 -- Each privilege on the store's objects, as "role privilege name".  An object that is made anew keeps its
--- name, and the overloads of a routine share one.
+-- name.  A routine is listed under the name that its overloads share, and again with its arguments.
 CREATE OR REPLACE FUNCTION metacan_internal.store_privileges() RETURNS text[]
 LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
     SELECT ARRAY(
         SELECT format('%s %s %s', grantee, privilege_type, concat_ws('.', nspname, name))
-        FROM (SELECT relnamespace, relname, coalesce(relacl, acldefault('r', relowner)) FROM pg_class
-              UNION ALL SELECT pronamespace, proname, coalesce(proacl, acldefault('f', proowner)) FROM pg_proc
+        FROM (SELECT relnamespace, relname::text, coalesce(relacl, acldefault('r', relowner)) FROM pg_class
+              UNION ALL SELECT pronamespace, spelling, coalesce(proacl, acldefault('f', proowner))
+                        FROM pg_proc, unnest(ARRAY[proname::text, format('%s(%s)', proname, oidvectortypes(proargtypes))]) AS spelling
               UNION ALL SELECT oid, NULL, nspacl FROM pg_namespace
              ) AS objects (schema, name, acl)
         JOIN pg_namespace ON oid = schema, aclexplode(acl)

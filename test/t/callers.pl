@@ -117,6 +117,9 @@ sql($node, "$revoke; $set_up");
 is(sql($node, $privileges), 'f|f|t|t', 'setup() does not give back what the owner revoked');
 is(sql($node, q{SELECT has_table_privilege('etl', 'metacan_store.loads', p) FROM unnest('{INSERT, UPDATE}'::text[]) AS p}),
 	"t\nf", 'even one privilege of several');
+is( sql($node, qq{REVOKE EXECUTE ON FUNCTION metacan.save_cohort(text, text[], text[]) FROM etl; $set_up;
+		SELECT count(*) FROM pg_proc WHERE proname = 'save_cohort' AND NOT has_function_privilege('etl', oid, 'EXECUTE')}),
+	1, 'or one overload of several');
 
 my $schema_alone = new_database($node, 'schema_alone');
 restore_errors($schema_alone, output_of($node, qw(pg_dump --schema-only)));

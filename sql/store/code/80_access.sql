@@ -31,7 +31,10 @@ BEGIN
         FROM metacan_store.access_rules JOIN metacan_store.level_holders USING (level),
              string_to_table(privilege, ', ') AS single, split_part(name, '(', 1) AS object,
              CAST(quote_ident(current_user)::regrole AS oid) AS owner
-        WHERE format('%s %s %s', holder, single, object) IN (TABLE held)
+        -- An overload that was there before answers for itself, and a new one follows its namesakes.
+        WHERE format('%s %s %s', holder, single,
+                     CASE WHEN format('%s %s %s', owner, single, name) IN (TABLE held) THEN name ELSE object END)
+              IN (TABLE held)
            OR CASE WHEN earlier_rules IS NOT NULL THEN (level, single, object) NOT IN (TABLE earlier)
                    ELSE object ^@ 'metacan_store' OR format('%s %s %s', owner, single, object) NOT IN (TABLE held) END
     LOOP
