@@ -72,6 +72,12 @@ my $trap = q{
 sql($restored, "GRANT CREATE ON SCHEMA public TO stranger; SET ROLE stranger; $trap");
 like(try_as($restored, undef, 'REFRESH MATERIALIZED VIEW bait'), $denied, "a superuser's REFRESH lends no level");
 
+# A check in a private routine that it calls would not do, since that one's privileges may be in order.
+is( sql($node, q{SELECT proname FROM pg_proc
+	WHERE proowner = 'keeper'::regrole AND prosecdef AND prorettype <> 'trigger'::regtype
+	  AND strpos(prosrc, format('check_caller(''%s.%s'')', pronamespace::regnamespace, proname)) = 0}),
+	'', 'each routine that runs as the owner checks its caller under its own name');
+
 my $granted = new_database($node, 'granted', 'postgres');
 sql(
 	$granted, q{
