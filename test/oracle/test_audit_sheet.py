@@ -14,6 +14,10 @@ TITLES = {
     "W50": ("=1+1", "=1+1"),
     "W100": ("10<sup>3</sup> <i>E. coli</i> &amp;amp; p<0.05", "10^3 E. coli & p<0.05"),
     "W150": ('"Quoted"; a,b\nc', '"Quoted"; a,b\nc'),
+    "W200": ("<mml:math><mml:msup><mml:mrow><mml:mn>1</mml:mn><mml:mspace/><mml:mn>0</mml:mn>"
+             "</mml:mrow><mml:mn>3</mml:mn></mml:msup></mml:math> and"
+             " <mfrac><mn>1</mn><msqrt><mn>2</mn></msqrt></mfrac>", "10^3 and (1)/(√(2))"),
+    "W250": ("<msup>" * 300 + "x" + "</msup>" * 301, "x" + "^" * 99),
 }
 ABSTRACT = "<jats:title>Aim</jats:title><jats:p>Étudier.</jats:p>"
 NOTE = '=déjà; "vu",\n1/2'
