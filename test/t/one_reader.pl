@@ -52,7 +52,7 @@ for my $number (1 .. $BLOBS)
 	push @blobs, $blob;
 }
 push @blobs, {}, { map { $_ => undef } @keys }, { a => 1 }, { classifier_version => 'v0' }, [ 1, 2 ], 7,
-  { %{ $real[0] }, padding => 'x' x 65_536 };
+  { %{ $real[0] }, padding => 'x' x 65_536 }, map { +{ %{ $real[0] }, prediction => $_ } } 0.7, undef, { a => 1 };
 
 sub cell { my ($text) = @_; return '"' . $text =~ s/"/""/gr . '"' }
 my @texts = map { $json->encode($_) } @blobs;

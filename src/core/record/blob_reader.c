@@ -326,6 +326,12 @@ mc_find_blob(McArena *arena, McNode *value, McBlob *blob, McError *error)
 	McNode *inner = mc_node_member(value, "prediction");
 	const McNode *trace;
 
+	/* A blob may gain a key of that name, which then holds no blob. */
+	if (inner != NULL && mc_node_member(inner, mc_keys[0].name) == NULL &&
+		!mc_looks_nested(inner) &&
+		!says_nothing(mc_node_member(value, mc_keys[MC_FIRST_SCORES_KEY].name)))
+		inner = NULL;
+
 	/* An export's blobs have an id too, so that alone does not make a record. */
 	if (inner == NULL && (mc_node_member(value, "id") == NULL || has_key_of_a_blob(value)))
 	{
