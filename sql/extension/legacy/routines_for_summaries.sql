@@ -4,9 +4,8 @@
 CREATE OR REPLACE FUNCTION metacan_internal.category_flags(metacan.prediction) RETURNS integer
     AS 'MODULE_PATHNAME', 'metacan_category_flags' LANGUAGE C STABLE STRICT PARALLEL SAFE;
 
--- The unit of the fractional counts, which every number up to 22 divides.
 CREATE OR REPLACE FUNCTION metacan_internal.shares_in_a_work() RETURNS bigint
-    LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN 2327925600;
+    AS 'MODULE_PATHNAME', 'metacan_shares_in_a_work' LANGUAGE C IMMUTABLE PARALLEL SAFE;
 
 CREATE OR REPLACE FUNCTION metacan_internal.vote_pairs()
     RETURNS TABLE (place integer, head text, codex text, gemma text, outcome text)

@@ -16,6 +16,7 @@ PG_FUNCTION_INFO_V1(metacan_category_flags);
 PG_FUNCTION_INFO_V1(metacan_count_categories);
 PG_FUNCTION_INFO_V1(metacan_count_votes);
 PG_FUNCTION_INFO_V1(metacan_vote_pairs);
+PG_FUNCTION_INFO_V1(metacan_shares_in_a_work);
 
 /* Works, uncovered works, each category's candidates and each one's consensus. */
 #define WHOLE_COUNTS (2 + 2 * MC_CATEGORIES)
@@ -155,4 +156,11 @@ metacan_vote_pairs(PG_FUNCTION_ARGS)
 		}
 	}
 	return (Datum) 0;
+}
+
+/* The unit of the fractional counts, which every number up to 22 divides. */
+Datum
+metacan_shares_in_a_work(PG_FUNCTION_ARGS)
+{
+	PG_RETURN_INT64(INT64CONST(2327925600));
 }
