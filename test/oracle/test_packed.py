@@ -124,7 +124,8 @@ def test_labelset_is_a_bit_for_each_label(module_db):
 
 @pytest.mark.parametrize("type_name, text, error", [
     ("prediction", json.dumps(BLOBS[0]), (None, None, None)),
-    ("prediction", '{"a": 1}', ("22P02", 'invalid prediction: key "model_version" is missing', None)),
+    ("prediction", '{"a": 1}',
+     ("22P02", 'invalid prediction: key "model_version" is missing', None)),
     ("prediction", '{"a": "' + "x" * 65536 + '"}',
      ("54000", "invalid prediction: the blob is over the limit of 64 kB", None)),
     ("labelset", "stz", ("22P02", 'unknown label "stz"', 'Perhaps you meant "sts".')),
