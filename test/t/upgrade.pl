@@ -66,6 +66,7 @@ sub check_symbols
 	return;
 }
 
+my $note_last_refresh = 'CREATE TABLE frozen.last_refresh AS TABLE metacan_store.summaries';
 my $citation_of_1_1 = 'Sofi-Mahmudi, A. MétaCan, cohort q/0123456789ab (8 works). Retrieved 2026-12-31. https://example.org/q/0123456789ab';
 
 # The dump of each released version records its routines, and a digest of each view, in schema frozen.
@@ -76,11 +77,10 @@ sub check_upgraded
 
 	is(join(' ', map { $_->[0] } grep { $_->[2] =~ /^0[ ]/x } @views), '', "$name: no view is empty");
 
-	# The facts came with 1.1, and have rows of their own in refresh_status.
-	if (!grep { $_->[0] eq 'metacan.work_facts' } @views)
-	{
-		$_->[0] .= q{ WHERE summary !~ '_facts$'} for grep { $_->[0] eq 'metacan.refresh_status' } @views;
-	}
+	# An upgrade refreshes, and may add summaries.  All else in refresh_status stays.
+	$_->[0] = '(SELECT summary, b.refreshed_at, b.seconds, s.rows, is_stale, schedule, last_run_at, last_error '
+	  . 'FROM metacan.refresh_status AS s JOIN frozen.last_refresh AS b USING (summary)) AS status'
+	  for grep { $_->[0] eq 'metacan.refresh_status' } @views;
 
 	# A citation has since gained words, which the test of cohorts checks.  The digest needs those of 1.1.
 	$_->[1] =~ s/citation/CASE WHEN citation <> '' THEN \$\$$citation_of_1_1\$\$ END/x for @views;
@@ -124,6 +124,7 @@ for my $release (
 
 	gunzip("test/data/$release->{dump}", \my $dump) or BAIL_OUT("test/data/$release->{dump} is missing");
 	my $restored = restore($node, 'restored', $dump);
+	sql($restored, $note_last_refresh);
 	run_documented($restored, $upgrade);
 	check_upgraded($restored, $peer_catalog, "$version, from its dump");
 
@@ -137,6 +138,7 @@ for my $release (
 		my $in_place = restore($released, 'in_place', $dump);
 		my $empty = new_database($released, 'empty');
 		sql($empty, "CREATE EXTENSION metacan; $set_up");
+		sql($in_place, $note_last_refresh);
 		install_build($released, 'current');
 		check_symbols($in_place, $version);
 		run_documented($in_place, $upgrade);

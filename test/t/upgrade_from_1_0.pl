@@ -188,8 +188,10 @@ unlike($progress, qr/^(WARNING|ERROR)|skipping/mx, 'and of nothing else');
 note $progress;
 
 my $fresh = stock(new_database($node, 'fresh'));
-my $authors = join ';', map { digest_query(@{$_}) } [ 'metacan.works', 'work_id, authors' ],
-  [ 'metacan.work_predictions', 'work_id, authors' ], ['metacan.work_authors'];
+
+# A load now sets W23's list aside as not understood, while what 1.0 stored goes on being read.
+my $authors = join ';', map { digest_query("$_->[0] WHERE work_id <> 'W23'", $_->[1]) }
+  [ 'metacan.works', 'work_id, authors' ], [ 'metacan.work_predictions', 'work_id, authors' ], ['metacan.work_authors'];
 
 # The peer is a store that this build made from the same records, with the same grants and objects.
 sub check_upgraded
@@ -208,10 +210,10 @@ sub check_upgraded
 
 	is( try_as(
 			$database, 'analyst', q{
-			SELECT work_id, coalesce(authors, 'NULL') FROM metacan.works WHERE work_id ~ '^W1[1-4]$' ORDER BY 1;
+			SELECT work_id, coalesce(authors, 'NULL') FROM metacan.works WHERE work_id ~ '^W(1[1-4]|23)$' ORDER BY 1;
 			SELECT author, is_ca, ordinal FROM metacan.work_authors WHERE work_id = 'W11' ORDER BY ordinal;
 			SELECT count(authors) FROM metacan.work_predictions}),
-		"W11|Zoé Côté; Li Wei\nW12|Solo\nW13|NULL\nW14|NULL\nZoé Côté|t|1\nLi Wei|f|2\n20",
+		"W11|Zoé Côté; Li Wei\nW12|Solo\nW13|NULL\nW14|NULL\nW23|Ann Lee\nZoé Côté|t|1\nLi Wei|f|2\n20",
 		"$how: a reader sees the authors");
 	is(try_as($database, $_, $authors), sql($peer, $authors), "$how: $_ sees those of a fresh load")
 	  for qw(analyst etl insider);
