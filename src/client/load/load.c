@@ -126,7 +126,11 @@ load_connect(Load *load, const Options *options)
 	begin_transaction(server);
 	check_installed(server);
 	check_store_version(server);
-	if (!options->dry_run)
+
+	/* A store that awaits setup() has no place for the trace, and is refused when we take it. */
+	if (!options->dry_run &&
+		server_number(server, "SELECT count(to_regclass('metacan_store.unfinished_loads'))",
+					  NO_PARAMETERS) > 0)
 		trace_begin(server, load->paths.data);
 	server_run(server, "COMMIT", NO_PARAMETERS);
 }
