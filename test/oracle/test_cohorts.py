@@ -1,4 +1,4 @@
-"""A cohort's fingerprint, computed as docs/search-and-cohorts.md defines it, and its plans."""
+"""A cohort's fingerprint, computed as docs/research.md defines it, and its plans."""
 
 import hashlib
 import json

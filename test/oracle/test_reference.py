@@ -27,12 +27,14 @@ def test_reference_examples_print_what_is_shown(db):
     check_examples(db, PAGE, at_least=10)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/search-and-cohorts.md"])
-def test_examples_on_the_real_records_print_what_is_shown(db, page):
+@pytest.mark.parametrize("page, at_least", [("README.md", 2), ("docs/data.md", 2),
+                                            ("docs/methods.md", 1), ("docs/research.md", 8)])
+def test_examples_on_the_real_records_print_what_is_shown(db, page, at_least):
     db.execute("CALL metacan.setup()")
     subprocess.run(["metacan-load", "-d", db.info.dbname, "test/data/works"], cwd=PROJECT,
                    check=True)
-    check_examples(db, (PROJECT / page).read_text(), at_least=2)
+    # The what-if examples need more works, and test_research_page.py runs them.
+    check_examples(db, (PROJECT / page).read_text().partition("\n## What-if")[0], at_least)
 
 
 def test_views_have_the_columns_listed(db):

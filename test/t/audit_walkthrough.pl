@@ -14,6 +14,7 @@ use Test::More;
 my $node = start_node('walkthrough', store => 1);
 my @examples = slurp_file('docs/audit.md') =~ /^```(sql|sh)\n(.*?)^```\n```\n(.*?)^```$/msgx;
 my %answered;
+my $warnings = 0;
 
 # A number from 0 to 1 that depends only on the words.
 sub chance
@@ -60,10 +61,11 @@ while (my ($language, $commands, $shown) = splice @examples, 0, 3)
 	  ? output_of($node, qw(psql -X -q -v ON_ERROR_STOP=1 -P footer=off), \$commands)
 	  : run_documented($node, [ $language, "exec 2>&1\n$commands" ]);
 
-	# The page shows the warning about abstracts only once.
-	$printed =~ s/^metacan-audit:[ ]warning:[ ]no[ ]abstract.*\n.*hint:.*\n//mgx if $shown !~ /warning:/x;
+	# The page tells of the warning about abstracts, and does not show it.
+	$warnings += $printed =~ s/^metacan-audit:[ ]warning:[ ]no[ ]abstract.*\n.*hint:.*\n//mgx;
 	is($printed =~ s/[ ]+$//mgrx =~ s/\n+\z/\n/rx, $shown, $commands =~ s/\n.*//srx);
 }
+is($warnings, 4, 'each of the three forms and the sheet warns of missing abstracts');
 chdir $project or BAIL_OUT("could not enter $project: $!");
 
 done_testing();

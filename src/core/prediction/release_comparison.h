@@ -1,4 +1,4 @@
-/* How a work's labels differ between two releases; docs/what-if.md has the definitions. */
+/* How a work's labels differ between two releases; docs/research.md has the definitions. */
 #ifndef MC_RELEASE_COMPARISON_H
 #define MC_RELEASE_COMPARISON_H
 

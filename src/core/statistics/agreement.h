@@ -1,5 +1,5 @@
 /*
- * Agreement between raters on nominal labels; docs/statistics.md has the formulas.
+ * Agreement between raters on nominal labels; docs/methods.md has the formulas.
  *
  * Everything is computed from whole-number counts, so the same cells in the same order give the
  * same bits however they were gathered.  A figure that is undefined is NAN, and the note says why.

@@ -1,5 +1,5 @@
 /*
- * The strata of an audit, and how its budget is divided among them.  docs/audit-methods.md gives
+ * The strata of an audit, and how its budget is divided among them.  docs/methods.md gives
  * the reasons.
  */
 #ifndef MC_AUDIT_DESIGN_H

@@ -1,4 +1,4 @@
-/* Which estimator and interval each measure of an audit has.  docs/audit-methods.md says why. */
+/* Which estimator and interval each measure of an audit has.  docs/methods.md says why. */
 #include <math.h>
 
 #include "core/statistics/audit_tally.h"

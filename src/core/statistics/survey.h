@@ -1,6 +1,6 @@
 /*
  * Estimates and 95% intervals from a stratified sample drawn without replacement.
- * docs/audit-methods.md has the formulas.
+ * docs/methods.md has the formulas.
  */
 #ifndef MC_SURVEY_H
 #define MC_SURVEY_H
