@@ -42,6 +42,15 @@ like(($node->psql('postgres', "$in_parallel; $show_plans; SELECT metacan_store.b
 like(sql($node, "$in_parallel; EXPLAIN ANALYZE $branches"), qr/Workers[ ]Launched:[ ][1-9].*Pushed/sx, 'workers can scan');
 is(sql($node, "$in_parallel; $branches"), "$after\n$after", 'and give the same answer');
 
+# Workers also share the stripes of one scan, even if it is run again.
+sql($node, 'SELECT metacan_store.build_facts(500)');
+my $by_year = 'SELECT year, count(*), sum(cited_by) FROM metacan.%s WHERE lang <> $$fr$$ GROUP BY 1 ORDER BY 1';
+my $again = "SET enable_material = off; SELECT * FROM (VALUES (1), (2)) AS v (n) LEFT JOIN ($by_year) AS y ON true";
+like(sql($node, "$in_parallel; EXPLAIN ANALYZE " . sprintf $by_year, 'work_facts'),
+	qr/Workers[ ]Launched:[ ][1-9].*Partial[ ].*Parallel[ ]Foreign[ ]Scan/sx, 'workers count cells of their own');
+is(sql($node, "$in_parallel; " . sprintf $_, 'work_facts'), sql($node, sprintf $_, 'work_predictions'), 'and they add up')
+  for $by_year, $again;
+
 # Nearly every work is a cell of its own here.
 my $groups = 'SELECT count(*), sum(works) FROM (SELECT count(*) AS works FROM metacan.%s GROUP BY venue, topic) AS g';
 my $plan = sql($node, sprintf "SET work_mem = '256kB'; EXPLAIN ANALYZE $groups", 'work_facts');

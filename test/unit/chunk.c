@@ -20,6 +20,15 @@ reads_back(const McChunk *chunk, const uint32_t *codes)
 	bool same = mc_read_codes(chunk, first, NULL, count - first, UINT64_C(1) << 32, read, &error) &&
 				memcmp(read, codes + first, (count - first) * sizeof(uint32_t)) == 0;
 
+	if (chunk->bits > 0 && chunk->bits <= 8)
+	{
+		uint8_t bytes[MOST_CODES];
+
+		first -= first % 8;
+		mc_read_bytes(chunk, first, count - first, bytes);
+		for (int i = first; i < count; i++)
+			same &= chunk->base + bytes[i - first] == codes[i];
+	}
 	for (int i = 0; i < count; i++)
 		places[i] = (uint32_t) (erand48(seed) * count);
 	same &= mc_read_codes(chunk, 0, places, count, UINT64_C(1) << 32, read, &error);

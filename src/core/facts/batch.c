@@ -10,36 +10,74 @@ mc_extend_keys(uint32_t *restrict keys, const uint32_t *restrict codes, uint32_t
 		keys[i] = keys[i] * limit + codes[i];
 }
 
-/* Copy the verdict on each key, which is below "limit".  Returns nonzero if any is MC_UNTESTED. */
-MC_VECTORISED int
-mc_look_up_verdicts(const uint8_t *restrict known, uint32_t limit, const uint32_t *restrict keys,
+/* The same for digits that are bytes above a base.  Returns the highest byte. */
+MC_VECTORISED uint8_t
+mc_extend_keys_by_bytes(uint32_t *restrict keys, const uint8_t *restrict bytes, uint32_t base,
+						uint32_t limit, int count)
+{
+	uint8_t highest = 0;
+
+	for (int i = 0; i < count; i++)
+	{
+		keys[i] = keys[i] * limit + base + bytes[i];
+		highest = bytes[i] > highest ? bytes[i] : highest;
+	}
+	return highest;
+}
+
+/* Copy the verdict on each key. */
+void
+mc_look_up_verdicts(const uint8_t *restrict known, const uint32_t *restrict keys, int count,
+					uint8_t *restrict verdicts)
+{
+#pragma GCC unroll 8
+	for (int i = 0; i < count; i++)
+		verdicts[i] = known[keys[i]];
+}
+
+/*
+ * The same for keys that are bytes.  One that is not below "limit" is MC_UNTESTED.  Unlike a load,
+ * a comparison can be vectorised, so this makes a pass for each run of keys with one verdict.
+ */
+MC_VECTORISED void
+mc_compare_verdicts(const uint8_t *restrict known, uint32_t limit, const uint8_t *restrict keys,
 					int count, uint8_t *restrict verdicts)
+{
+	for (int i = 0; i < count; i++)
+		verdicts[i] = keys[i] >= (uint8_t) limit ? MC_UNTESTED : 0;
+	for (uint32_t first = 0, end = 0; first < limit; first = end)
+	{
+		uint8_t verdict = known[first];
+
+		while (end < limit && known[end] == verdict)
+			end++;
+		if (verdict != 0)
+			for (int i = 0; i < count; i++)
+				verdicts[i] |= (uint8_t) (keys[i] - first) < (uint8_t) (end - first) ? verdict : 0;
+	}
+}
+
+/* Fail the rows that are not wanted, unless that is NULL.  Returns whether any is MC_UNTESTED. */
+MC_VECTORISED bool
+mc_any_untested(uint8_t *restrict verdicts, const uint8_t *restrict wanted, int count)
 {
 	uint8_t seen = 0;
 
-	/* A small table fits in the bits of two words, and unlike a load, a shift can be vectorised. */
-	if (limit <= 32)
-	{
-		uint32_t passes = 0;
-		uint32_t untested = 0;
-
-		for (uint32_t key = 0; key < limit; key++)
-		{
-			passes |= (uint32_t) (known[key] == 1) << key;
-			untested |= (uint32_t) (known[key] == MC_UNTESTED) << key;
-		}
+	if (wanted != NULL)
 		for (int i = 0; i < count; i++)
-			verdicts[i] = (passes >> keys[i] & 1) | (untested >> keys[i] & 1) * MC_UNTESTED;
-	}
-	else
-	{
-#pragma GCC unroll 8
-		for (int i = 0; i < count; i++)
-			verdicts[i] = known[keys[i]];
-	}
+			verdicts[i] &= -wanted[i];
 	for (int i = 0; i < count; i++)
 		seen |= verdicts[i];
 	return seen & MC_UNTESTED;
+}
+
+/* Pass the codes from "low" on, up to but not including "end", which may wrap round to 0. */
+MC_VECTORISED void
+mc_compare_codes(const uint32_t *restrict codes, int count, uint32_t low, uint32_t end,
+				 uint8_t *restrict verdicts)
+{
+	for (int i = 0; i < count; i++)
+		verdicts[i] = codes[i] - low < end - low;
 }
 
 /* Mask the rows whose verdict is 0 too, and return how many are left. */
@@ -166,15 +204,6 @@ mc_bound_scores(McScores *restrict scores, const uint32_t *restrict cells,
 		if (-codes[i] > cell->lowest_negated)
 			cell->lowest_negated = -codes[i];
 	}
-}
-
-/* Pass the scores whose codes are below a threshold, or else those that are not.  NULL fails. */
-MC_VECTORISED void
-mc_compare_scores(const uint32_t *restrict codes, int count, uint32_t threshold, bool passes_below,
-				  uint8_t *restrict verdicts)
-{
-	for (int i = 0; i < count; i++)
-		verdicts[i] = (codes[i] != 0) & ((codes[i] < threshold) == passes_below);
 }
 
 void

@@ -10,7 +10,7 @@
 #define MC_BATCH_ROWS 2048
 
 /* Adding to a cell waits for the last addition to it, so a busy cell is split into this many. */
-#define MC_LANES 4
+#define MC_LANES 8
 
 /* A verdict is 0 for a row that fails a filter, 1 for one that passes, or this. */
 #define MC_UNTESTED 2
@@ -45,10 +45,15 @@ typedef struct McScores
 } McScores;
 
 extern void mc_extend_keys(uint32_t *keys, const uint32_t *codes, uint32_t limit, int count);
-extern int mc_look_up_verdicts(const uint8_t *known, uint32_t limit, const uint32_t *keys,
-							   int count, uint8_t *verdicts);
-extern void mc_compare_scores(const uint32_t *codes, int count, uint32_t threshold,
-							  bool passes_below, uint8_t *verdicts);
+extern uint8_t mc_extend_keys_by_bytes(uint32_t *keys, const uint8_t *bytes, uint32_t base,
+									   uint32_t limit, int count);
+extern void mc_look_up_verdicts(const uint8_t *known, const uint32_t *keys, int count,
+								uint8_t *verdicts);
+extern void mc_compare_verdicts(const uint8_t *known, uint32_t limit, const uint8_t *keys,
+								int count, uint8_t *verdicts);
+extern bool mc_any_untested(uint8_t *verdicts, const uint8_t *wanted, int count);
+extern void mc_compare_codes(const uint32_t *codes, int count, uint32_t low, uint32_t end,
+							 uint8_t *verdicts);
 extern int mc_mask_rows(uint8_t *mask, const uint8_t *verdicts, int count);
 extern void mc_divert_masked(uint32_t *cells, const uint8_t *mask, uint32_t spare, int count);
 extern int mc_keep_passed(const uint8_t *verdicts, uint32_t first, const uint32_t *rows, int count,

@@ -173,7 +173,7 @@ value_at(const uint8_t *values, size_t place, int bits)
 		case 16:
 			return load16(values + 2 * place);
 		case 24:
-			return load16(values + 3 * place) | (uint32_t) values[3 * place + 2] << 16;
+			return load32(values + 3 * place - 1) >> 8; /* The header precedes the first. */
 		case 32:
 			return load32(values + 4 * place);
 		default:
@@ -256,6 +256,38 @@ mc_read_codes(const McChunk *chunk, uint32_t first, const uint32_t *places, int 
 	return exceeded == 0 || MC_FAIL(error, MC_INVALID, "it has a code above %u", highest);
 }
 
+/* "bits" is a constant at each call, so that the compiler makes loops for each width. */
+static ALWAYS_INLINE void
+unpack_bytes(const uint8_t *restrict values, size_t count, uint8_t *restrict stored, int bits)
+{
+	const size_t per_byte = 8 / bits;
+
+	for (size_t byte = 0; byte < count / per_byte; byte++)
+		for (size_t i = 0; i < per_byte; i++)
+			stored[byte * per_byte + i] = value_at(values + byte, i, bits);
+	for (size_t i = count - count % per_byte; i < count; i++)
+		stored[i] = value_at(values, i, bits);
+}
+
+/*
+ * Read values of 1 to 8 bits as bytes, without the base, from a place that is a multiple of 8.
+ * A vector holds four times as many of these as of codes.
+ */
+MC_VECTORISED void
+mc_read_bytes(const McChunk *chunk, uint32_t first, int count, uint8_t *stored)
+{
+	const uint8_t *values = chunk->values + (size_t) first * chunk->bits / 8;
+
+	if (chunk->bits == 1)
+		unpack_bytes(values, count, stored, 1);
+	else if (chunk->bits == 2)
+		unpack_bytes(values, count, stored, 2);
+	else if (chunk->bits == 4)
+		unpack_bytes(values, count, stored, 4);
+	else
+		memcpy(stored, values, count);
+}
+
 /* Read one id, which NULs pad to the width of its chunk. */
 bool
 mc_read_id(const uint8_t *value, int bits, McSpan *id, McError *error)
@@ -327,4 +359,48 @@ mc_find_owners(const McChunk *counts, uint32_t rows, uint16_t *owners, McError *
 		}
 	}
 	return row == rows || MC_FAIL(error, MC_INVALID, "it counts %zu rows, not %u", row, rows);
+}
+
+/*
+ * The reverse, for some works in order: list their rows, and the work of each.  The lists have room
+ * for all the stripe's rows.
+ */
+MC_VECTORISED bool
+mc_find_rows(const McChunk *counts, uint32_t rows, const uint32_t *works, int chosen,
+			 uint32_t *found, uint32_t *owners, int *found_count, McError *error)
+{
+	const uint32_t *last = works + chosen;
+	uint32_t batch[1024] = {0};
+	uint32_t row = 0;
+	int listed = 0;
+
+	for (uint32_t first = 0; first < counts->count; first += MC_LENGTHOF(batch))
+	{
+		uint32_t left = counts->count - first;
+		int count = left < MC_LENGTHOF(batch) ? (int) left : MC_LENGTHOF(batch);
+		uint64_t end = row;
+		uint32_t next = 0;
+
+		if (!mc_read_codes(counts, first, NULL, count, MC_MAX_STRIPE_ROWS + 1, batch, error))
+			return false;
+		for (int i = 0; i < count; i++)
+			end += batch[i];
+		if (end > rows)
+			return MC_FAIL(error, MC_INVALID, "it counts more than %u rows", rows);
+
+		for (; works < last && *works < first + count; works++)
+		{
+			for (size_t i = next; i < *works - first; i++)
+				row += batch[i];
+			next = *works - first;
+			for (uint32_t i = 0; i < batch[next]; i++, listed++)
+			{
+				found[listed] = row + i;
+				owners[listed] = *works;
+			}
+		}
+		row = (uint32_t) end;
+	}
+	*found_count = listed;
+	return row == rows || MC_FAIL(error, MC_INVALID, "it counts %u rows, not %u", row, rows);
 }

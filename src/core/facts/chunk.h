@@ -55,8 +55,11 @@ extern bool mc_check_codes(const McChunk *chunk, uint32_t count, McError *error)
 extern bool mc_check_ids(const McChunk *chunk, uint32_t count, McError *error);
 extern bool mc_read_codes(const McChunk *chunk, uint32_t first, const uint32_t *places, int count,
 						  uint64_t limit, uint32_t *codes, McError *error);
+extern void mc_read_bytes(const McChunk *chunk, uint32_t first, int count, uint8_t *stored);
 extern bool mc_read_id(const uint8_t *value, int bits, McSpan *id, McError *error);
 extern bool mc_read_page(const McChunk *chunk, int count, McSpan *values, McError *error);
 extern bool mc_find_owners(const McChunk *counts, uint32_t rows, uint16_t *owners, McError *error);
+extern bool mc_find_rows(const McChunk *counts, uint32_t rows, const uint32_t *works, int chosen,
+						 uint32_t *found, uint32_t *owners, int *found_count, McError *error);
 
 #endif

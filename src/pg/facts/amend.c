@@ -90,7 +90,7 @@ bury(Amendment *amendment, int place, FactStripe *stripe, FactGrain grain)
 	uint32 dead_count = 0;
 	uint32 died_count = 0;
 
-	amendment->reader->grain = grain;
+	cursor->grain = grain;
 	fact_cursor_seek(cursor, place);
 	while (fact_cursor_next_in_stripe(cursor))
 	{
@@ -203,7 +203,7 @@ metacan_amend_facts(PG_FUNCTION_ARGS)
 	metacan_begin_rows(fcinfo);
 	amendment->fcinfo = fcinfo;
 	amendment->reader = fact_reader_open(table, GetActiveSnapshot());
-	amendment->cursor = fact_cursor_create(amendment->reader);
+	amendment->cursor = fact_cursor_create(amendment->reader, GRAIN_WORK);
 	amendment->ids = fact_dictionary_create(NULL);
 	while (array_iterate(ids, &id, &isnull))
 		if (!isnull)

@@ -14,11 +14,12 @@
 
 /* A cursor before the first row. */
 FactCursor *
-fact_cursor_create(FactReader *reader)
+fact_cursor_create(FactReader *reader, FactGrain grain)
 {
 	FactCursor *cursor = palloc0(sizeof(FactCursor));
 
 	cursor->reader = reader;
+	cursor->grain = grain;
 	cursor->place = -1;
 	return cursor;
 }
@@ -69,7 +70,7 @@ static void
 read_listed(FactCursor *cursor, int expected)
 {
 	MemoryContext caller = MemoryContextSwitchTo(cursor->reader->context);
-	FactGrain grain = cursor->reader->grain;
+	FactGrain grain = cursor->grain;
 	const char *name = shows_removed(cursor) ? fact_died_name(grain) : fact_dead_name(grain);
 	struct varlena *data = fact_fetch(cursor->reader, name, stripe_number(cursor), true);
 	int count;
@@ -83,59 +84,78 @@ read_listed(FactCursor *cursor, int expected)
 	if (!fits)
 		fact_damaged(name, stripe_number(cursor),
 					 &(McError){.message = "it does not list the stripe's dead rows in order"});
+	cursor->stripe.listed_count = count;
 	pfree(data);
 	pfree(unconstify(char *, name));
 	MemoryContextSwitchTo(caller);
 }
 
-/* Mask the dead rows of a new batch or, in a table of changes, keep only the removed ones. */
-static void
-apply_list(FactCursor *cursor)
+static void list_chosen_rows(FactCursor *cursor);
+
+/* Make a batch of the next listed rows. */
+static bool
+next_listed_batch(FactCursor *cursor)
 {
-	const FactStripe *stripe = stripe_of(cursor);
-	int listed = (int) (shows_removed(cursor) ? stripe->died : stripe->dead)[cursor->reader->grain];
-	int first = cursor->stripe.next_listed;
-	int end = first;
+	FactProgress *stripe = &cursor->stripe;
 
-	if (listed > 0 && cursor->first == 0)
-		read_listed(cursor, listed);
-	while (end < listed && cursor->listed[end] < cursor->end)
-		end++;
-	cursor->stripe.next_listed = end;
+	if (cursor->end == 0 && cursor->choose_works != NULL)
+		list_chosen_rows(cursor);
+	else if (cursor->end == 0)
+		read_listed(cursor, (int) stripe_of(cursor)->died[cursor->grain]);
+	cursor->end = stripe_rows(cursor, cursor->grain);
+	cursor->count = cursor->left = Min(MC_BATCH_ROWS, stripe->listed_count - stripe->next_listed);
+	cursor->is_narrowed = true;
+	cursor->is_masked = false;
+	cursor->has_works = cursor->choose_works != NULL;
+	memcpy(cursor->rows, cursor->listed + stripe->next_listed, cursor->count * sizeof(uint32));
+	if (cursor->has_works)
+		memcpy(cursor->works, cursor->listed_works + stripe->next_listed,
+			   cursor->count * sizeof(uint32));
+	stripe->next_listed += cursor->count;
+	return cursor->count > 0;
+}
 
-	if (shows_removed(cursor))
+/* Make a batch of the next rows, with the dead ones masked. */
+static bool
+next_whole_batch(FactCursor *cursor)
+{
+	FactProgress *stripe = &cursor->stripe;
+	int dead = (int) stripe_of(cursor)->dead[cursor->grain];
+
+	if (cursor->end == 0 && dead > 0)
+		read_listed(cursor, dead);
+	cursor->first = cursor->end;
+	cursor->count = (int) Min(MC_BATCH_ROWS, stripe_rows(cursor, cursor->grain) - cursor->first);
+	cursor->left = cursor->count;
+	cursor->end += cursor->count;
+	cursor->is_narrowed = cursor->has_works = false;
+	cursor->is_masked =
+		stripe->next_listed < dead && cursor->listed[stripe->next_listed] < cursor->end;
+	if (cursor->is_masked)
 	{
-		cursor->count = cursor->left = end - first;
-		cursor->is_narrowed = true;
-		memcpy(cursor->rows, cursor->listed + first, cursor->count * sizeof(uint32));
-	}
-	else if (end > first)
-	{
-		cursor->left -= end - first;
-		cursor->is_masked = true;
+		const uint32 *listed = cursor->listed;
+		int next = stripe->next_listed;
+
 		memset(cursor->mask, 1, cursor->count);
-		for (const uint32 *dead = cursor->listed + first; dead < cursor->listed + end; dead++)
-			cursor->mask[*dead - cursor->first] = 0;
+		for (; next < dead && listed[next] < cursor->end; next++)
+			cursor->mask[listed[next] - cursor->first] = 0;
+		cursor->left -= next - stripe->next_listed;
+		stripe->next_listed = next;
 	}
+	return cursor->count > 0;
 }
 
 /* Go to the stripe's next batch, if there is one.  No row of it need be left. */
 bool
 fact_cursor_next_in_stripe(FactCursor *cursor)
 {
-	FactGrain grain = cursor->reader->grain;
-
 	CHECK_FOR_INTERRUPTS();
-	if (cursor->end == stripe_rows(cursor, grain) ||
-		fact_shown_rows(cursor->reader, stripe_of(cursor), grain) == 0)
+	if (fact_shown_rows(cursor->reader, stripe_of(cursor), cursor->grain) == 0)
 		return false;
-	cursor->first = cursor->end;
-	cursor->count = (int) Min(MC_BATCH_ROWS, stripe_rows(cursor, grain) - cursor->first);
-	cursor->left = cursor->count;
-	cursor->end += cursor->count;
-	cursor->is_narrowed = cursor->is_masked = cursor->has_works = false;
-	apply_list(cursor);
-	return true;
+	if (cursor->end == 0)
+		cursor->rows_reached += fact_shown_rows(cursor->reader, stripe_of(cursor), cursor->grain);
+	return shows_removed(cursor) || cursor->choose_works != NULL ? next_listed_batch(cursor)
+																 : next_whole_batch(cursor);
 }
 
 /* Go to the next batch, if there is one. */
@@ -165,10 +185,13 @@ fact_cursor_narrow(FactCursor *cursor)
 {
 	if (!cursor->is_masked)
 		return;
+	if (cursor->choose_works != NULL)
+		mc_keep_passed(cursor->mask, 0, cursor->works, cursor->count, cursor->works);
 	cursor->count = mc_keep_passed(cursor->mask, cursor->first, listed_rows(cursor), cursor->count,
 								   cursor->rows);
 	cursor->is_narrowed = true;
-	cursor->is_masked = cursor->has_works = false;
+	cursor->is_masked = false;
+	cursor->has_works = cursor->choose_works != NULL;
 }
 
 /* Leave out the rows of the batch whose verdict is 0. */
@@ -186,7 +209,7 @@ fact_cursor_keep(FactCursor *cursor, const uint8 *verdicts)
 static const char *
 chunk_name(const FactCursor *cursor, int column)
 {
-	return fact_chunk_name(column, cursor->reader->grain);
+	return fact_chunk_name(column, cursor->grain);
 }
 
 static void __attribute__((noreturn))
@@ -216,7 +239,7 @@ chunk_of(FactCursor *cursor, int column)
 		chunk->base = FACT_BOOLEAN_CODE(shows_removed(cursor));
 	else if (chunk->values == NULL)
 	{
-		FactGrain grain = cursor->reader->grain;
+		FactGrain grain = cursor->grain;
 		uint32 count = stripe_rows(cursor, fact_is_listed(column, grain) ? grain : GRAIN_WORK);
 		McChunk read = fact_read_header(fetch(cursor, column), chunk_name(cursor, column),
 										stripe_number(cursor));
@@ -244,8 +267,8 @@ owners_of_names(FactCursor *cursor)
 {
 	if (!cursor->stripe.has_owners)
 	{
-		int column = FACT_COUNT_COLUMN(cursor->reader->grain);
-		uint32 rows = stripe_rows(cursor, cursor->reader->grain);
+		int column = FACT_COUNT_COLUMN(cursor->grain);
+		uint32 rows = stripe_rows(cursor, cursor->grain);
 		McError error;
 
 		free_if_any(cursor->owners);
@@ -258,16 +281,40 @@ owners_of_names(FactCursor *cursor)
 	return cursor->owners;
 }
 
+/* List the rows of the works that the chooser wants. */
+static void
+list_chosen_rows(FactCursor *cursor)
+{
+	MemoryContext context = cursor->reader->context;
+	int column = FACT_COUNT_COLUMN(cursor->grain);
+	uint32 rows = stripe_rows(cursor, cursor->grain);
+	uint32 *works = MemoryContextAlloc(context, stripe_rows(cursor, GRAIN_WORK) * sizeof(uint32));
+	int chosen = cursor->choose_works(cursor->chooser_state, cursor->place, works);
+	McError error;
+
+	if (cursor->listed == NULL || rows > cursor->listed_room)
+	{
+		free_if_any(cursor->listed);
+		cursor->listed_room = rows;
+		cursor->listed = MemoryContextAlloc(context, 2 * sizeof(uint32) * rows);
+		cursor->listed_works = cursor->listed + rows;
+	}
+	if (chosen > 0 && !mc_find_rows(chunk_of(cursor, column), rows, works, chosen, cursor->listed,
+									cursor->listed_works, &cursor->stripe.listed_count, &error))
+		damaged(cursor, column, &error);
+	pfree(works);
+}
+
 /* The work of each row of the batch, or NULL if they are the works from "first" on. */
 const uint32 *
 fact_cursor_works(FactCursor *cursor)
 {
-	if (cursor->reader->grain == GRAIN_WORK)
+	if (cursor->grain == GRAIN_WORK)
 		return listed_rows(cursor);
 	if (cursor->has_works)
 		return cursor->works;
 
-	if (cursor->reader->grain == GRAIN_CATEGORY)
+	if (cursor->grain == GRAIN_CATEGORY)
 		read_codes(cursor, FACT_CATEGORY_WORK, listed_rows(cursor), stripe_rows(cursor, GRAIN_WORK),
 				   cursor->works);
 	else
@@ -282,9 +329,30 @@ void
 fact_cursor_codes(FactCursor *cursor, int column, uint32 *codes)
 {
 	read_codes(cursor, column,
-			   fact_is_listed(column, cursor->reader->grain) ? listed_rows(cursor)
-															 : fact_cursor_works(cursor),
+			   fact_is_listed(column, cursor->grain) ? listed_rows(cursor)
+													 : fact_cursor_works(cursor),
 			   cursor->reader->limits[column], codes);
+}
+
+/*
+ * Read a column's codes as bytes, less a base that is below its limit, if the batch allows that.
+ * They are not checked against the limit.
+ */
+bool
+fact_cursor_bytes(FactCursor *cursor, int column, uint8 *bytes, uint32 *base)
+{
+	const McChunk *chunk;
+
+	if (cursor->is_narrowed ||
+		(cursor->grain != GRAIN_WORK && !fact_is_listed(column, cursor->grain)))
+		return false;
+	chunk = chunk_of(cursor, column);
+	if (chunk->bits == 0 || chunk->bits > 8 || chunk->base >= cursor->reader->limits[column] ||
+		chunk->base > PG_INT32_MAX)
+		return false;
+	mc_read_bytes(chunk, cursor->first, cursor->count, bytes);
+	*base = chunk->base;
+	return true;
 }
 
 /* Make one number of each row's codes, as its digits.  All combinations must fit in 32 bits. */
@@ -294,17 +362,28 @@ fact_cursor_keys(FactCursor *cursor, const List *columns, uint32 *keys)
 	uint32 codes[MC_BATCH_ROWS];
 	ListCell *cell;
 
-	if (columns == NIL)
+	memset(keys, 0, cursor->count * sizeof(uint32));
+	foreach (cell, columns)
 	{
-		memset(keys, 0, cursor->count * sizeof(uint32));
-		return;
-	}
-	fact_cursor_codes(cursor, linitial_int(columns), keys);
-	for_each_from(cell, columns, 1)
-	{
-		fact_cursor_codes(cursor, lfirst_int(cell), codes);
-		mc_extend_keys(keys, codes, (uint32) cursor->reader->limits[lfirst_int(cell)],
-					   cursor->count);
+		int column = lfirst_int(cell);
+		uint32 limit = (uint32) cursor->reader->limits[column];
+		uint32 base;
+
+		if (fact_cursor_bytes(cursor, column, (uint8 *) codes, &base))
+		{
+			/* Reading the codes in full reports the damage. */
+			if ((uint64) base +
+					mc_extend_keys_by_bytes(keys, (uint8 *) codes, base, limit, cursor->count) >=
+				cursor->reader->limits[column])
+				fact_cursor_codes(cursor, column, codes);
+		}
+		else if (foreach_current_index(cell) == 0)
+			fact_cursor_codes(cursor, column, keys);
+		else
+		{
+			fact_cursor_codes(cursor, column, codes);
+			mc_extend_keys(keys, codes, limit, cursor->count);
+		}
 	}
 }
 

@@ -50,7 +50,7 @@ sample(List *conditions, Relation table, Snapshot snapshot)
 	MemoryContext caller = MemoryContextSwitchTo(scratch);
 	FactReader *reader = fact_reader_open(table, snapshot);
 	ExprContext *context = CreateStandaloneExprContext();
-	FactCursor *cursor = fact_cursor_create(reader);
+	FactCursor *cursor = fact_cursor_create(reader, reader->grain);
 	FactFilter *filter = fact_filter_create(conditions, table, cursor, context, NULL);
 	int stripes = Min(SAMPLED_STRIPES, reader->layout.count);
 	double tested = 0;

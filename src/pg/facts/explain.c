@@ -64,8 +64,8 @@ fact_scan_explain(ForeignScanState *node, ExplainState *explain)
 		explain_filter(plan, explain);
 		if (has_counts)
 			ExplainPropertyFloat("Rows Removed by Pushed Filter", NULL,
-								 (double) (scan->rows_read - scan->rows_passed) / loops, 0,
-								 explain);
+								 (double) (scan->cursor->rows_reached - scan->rows_passed) / loops,
+								 0, explain);
 	}
 	if (chosen.collapses)
 	{

@@ -22,12 +22,16 @@
 
 #include "pg/facts/filter.h"
 
+/* With more keys than this, comparing them all takes longer than looking each up. */
+#define MAX_COMPARED_KEYS 32
+
 /* A larger table of verdicts would take longer to clear, and to look in, than it saves. */
 #define MAX_COMBINATIONS (1 << 20)
 
 typedef enum Method
 {
 	BY_CODES,	  /* looks the verdict up */
+	BY_NULL,	  /* needs no dictionary, for the commonest condition on a name */
 	BY_THRESHOLD, /* compares the code of conflict_score with the one at which the verdict turns */
 	BY_ARMS,	  /* splits an AND or an OR that reads too many combinations */
 	BY_ROW		  /* runs the executor on every row */
@@ -79,6 +83,25 @@ fact_filter_accepts(Expr *condition, Index relid, Relation table)
 	return true;
 }
 
+/* The columns that a condition reads. */
+FactProjection
+fact_condition_inputs(Expr *condition, Relation table, FactGrain grain)
+{
+	FactProjection inputs = {0};
+	ListCell *cell;
+
+	foreach (cell, pull_var_clause((Node *) condition, PVC_RECURSE_PLACEHOLDERS))
+	{
+		AttrNumber attribute = lfirst_node(Var, cell)->varattno;
+
+		if (!list_member_int(inputs.attributes, attribute))
+			fact_projection_add(&inputs,
+								fact_column_of_attribute(RelationGetDescr(table), attribute, grain),
+								attribute);
+	}
+	return inputs;
+}
+
 /* Whether a condition is <, <=, >= or > between conflict_score and a value that has no column. */
 static bool
 compares_score(const Condition *condition)
@@ -109,19 +132,12 @@ new_condition(FactFilter *filter, Expr *expression)
 
 	check_stack_depth();
 	condition->expression = expression;
-	foreach (cell, pull_var_clause((Node *) expression, PVC_RECURSE_PLACEHOLDERS))
-	{
-		AttrNumber attribute = lfirst_node(Var, cell)->varattno;
-
-		if (!list_member_int(condition->inputs.attributes, attribute))
-			fact_projection_add(
-				&condition->inputs,
-				fact_column_of_attribute(RelationGetDescr(filter->table), attribute, reader->grain),
-				attribute);
-	}
-
+	condition->inputs = fact_condition_inputs(expression, filter->table, reader->grain);
 	condition->combinations = fact_combinations(reader, condition->inputs.columns);
-	if (condition->combinations <= Min(MAX_COMBINATIONS, filter->memory_left))
+	if (IsA(expression, NullTest) && IsA(((NullTest *) expression)->arg, Var) &&
+		condition->combinations > MAX_COMPARED_KEYS && condition->combinations != PG_UINT64_MAX)
+		condition->method = BY_NULL;
+	else if (condition->combinations <= Min(MAX_COMBINATIONS, filter->memory_left))
 	{
 		condition->method = BY_CODES;
 		condition->known = palloc(condition->combinations);
@@ -173,19 +189,9 @@ fact_filter_forget(FactFilter *filter)
 	foreach (cell, filter->leaves)
 	{
 		Condition *condition = lfirst(cell);
-		const NullTest *test = (const NullTest *) condition->expression;
 
 		condition->threshold = 0;
-		if (condition->method != BY_CODES)
-			continue;
-
-		/* This commonest of conditions on a name needs no dictionary. */
-		if (IsA(test, NullTest) && IsA(test->arg, Var))
-		{
-			memset(condition->known, test->nulltesttype == IS_NOT_NULL, condition->combinations);
-			condition->known[0] = test->nulltesttype == IS_NULL;
-		}
-		else
+		if (condition->method == BY_CODES)
 			memset(condition->known, MC_UNTESTED, condition->combinations);
 	}
 }
@@ -204,18 +210,29 @@ judge_by_codes(FactFilter *filter, Condition *condition, const uint8 *wanted, ui
 	int count = filter->cursor->count;
 	uint32 keys[MC_BATCH_ROWS];
 	uint8 *untested = verdicts;
+	uint32 base;
 
+	if (list_length(condition->inputs.columns) == 1 &&
+		condition->combinations <= MAX_COMPARED_KEYS &&
+		fact_cursor_bytes(filter->cursor, linitial_int(condition->inputs.columns), (uint8 *) keys,
+						  &base))
+	{
+		mc_compare_verdicts(condition->known + base, condition->combinations - base, (uint8 *) keys,
+							count, verdicts);
+		if (!mc_any_untested(verdicts, wanted, count))
+			return;
+	}
 	fact_cursor_keys(filter->cursor, condition->inputs.columns, keys);
-	if (!mc_look_up_verdicts(condition->known, (uint32) condition->combinations, keys, count,
-							 verdicts))
+	mc_look_up_verdicts(condition->known, keys, count, verdicts);
+	if (!mc_any_untested(verdicts, wanted, count))
 		return;
 	while ((untested = memchr(untested, MC_UNTESTED, verdicts + count - untested)) != NULL)
 	{
 		uint32 key = keys[untested - verdicts];
 
-		if (condition->known[key] == MC_UNTESTED && (wanted == NULL || wanted[untested - verdicts]))
+		if (condition->known[key] == MC_UNTESTED)
 			condition->known[key] = test_key(filter, condition, key);
-		*untested = condition->known[key] == true;
+		*untested = condition->known[key];
 	}
 }
 
@@ -242,8 +259,19 @@ judge_by_threshold(FactFilter *filter, Condition *condition, uint8 *verdicts)
 		condition->threshold = high;
 	}
 	fact_cursor_codes(filter->cursor, FACT_CONFLICT_SCORE, codes);
-	mc_compare_scores(codes, filter->cursor->count, condition->threshold, condition->passes_below,
-					  verdicts);
+	mc_compare_codes(codes, filter->cursor->count,
+					 condition->passes_below ? 1 : condition->threshold,
+					 condition->passes_below ? condition->threshold : 0, verdicts);
+}
+
+static void
+judge_by_null(FactFilter *filter, Condition *condition, uint8 *verdicts)
+{
+	bool passes_null = ((NullTest *) condition->expression)->nulltesttype == IS_NULL;
+	uint32 codes[MC_BATCH_ROWS];
+
+	fact_cursor_keys(filter->cursor, condition->inputs.columns, codes);
+	mc_compare_codes(codes, filter->cursor->count, !passes_null, passes_null, verdicts);
 }
 
 static void
@@ -298,6 +326,9 @@ judge(FactFilter *filter, Condition *condition, const uint8 *wanted, uint8 *verd
 	{
 		case BY_CODES:
 			judge_by_codes(filter, condition, wanted, verdicts);
+			break;
+		case BY_NULL:
+			judge_by_null(filter, condition, verdicts);
 			break;
 		case BY_THRESHOLD:
 			judge_by_threshold(filter, condition, verdicts);

@@ -9,6 +9,7 @@
 typedef struct FactFilter FactFilter;
 
 extern bool fact_filter_accepts(Expr *condition, Index relid, Relation table);
+extern FactProjection fact_condition_inputs(Expr *condition, Relation table, FactGrain grain);
 extern FactFilter *fact_filter_create(List *conditions, Relation table, FactCursor *cursor,
 									  ExprContext *context, PlanState *parent);
 extern void fact_filter_forget(FactFilter *filter);

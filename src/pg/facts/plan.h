@@ -19,6 +19,7 @@ typedef struct FactPlan
 	List *pushed; /* the RestrictInfos that the scan tests, which become its fdw_recheck_quals */
 	const FactReader *sizes; /* closed, but it still has the layout */
 	List *keys;				 /* the stored columns among the attributes */
+	Cost testing;			 /* of the pushed conditions */
 } FactPlan;
 
 /* A finished plan can hold only nodes. */

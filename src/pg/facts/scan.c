@@ -8,6 +8,63 @@
 
 #define MEASURE(scan, column) ((scan)->measures[(column) -FACT_STORED_COLUMNS])
 
+/* A FactWorkChooser. */
+static int
+choose_works(void *state, int place, uint32 *works)
+{
+	FactScan *scan = state;
+	FactCursor *cursor = scan->work_cursor;
+	int count = 0;
+
+	fact_cursor_seek(cursor, place);
+	while (fact_cursor_next_in_stripe(cursor))
+	{
+		fact_filter_apply(scan->work_filter);
+		fact_cursor_narrow(cursor);
+		for (int i = 0; i < cursor->count; i++)
+			works[count++] = cursor->is_narrowed ? cursor->rows[i] : cursor->first + i;
+	}
+	return count;
+}
+
+static bool
+are_of_work(const List *columns)
+{
+	ListCell *cell;
+
+	foreach (cell, columns)
+		if (fact_column(lfirst_int(cell))->grain != GRAIN_WORK)
+			return false;
+	return true;
+}
+
+/*
+ * In a list of names, the first conditions may be about the work alone.  Those are tested on the
+ * works, so that no time goes into finding the work of a row that fails.
+ */
+static void
+create_filters(ForeignScanState *node, FactScan *scan, List *conditions)
+{
+	Relation table = node->ss.ss_currentRelation;
+	FactReader *reader = scan->cursor->reader;
+	int first = 0;
+
+	while (reader->grain >= GRAIN_INSTITUTION && first < list_length(conditions) &&
+		   are_of_work(
+			   fact_condition_inputs(list_nth(conditions, first), table, reader->grain).columns))
+		first++;
+	scan->filter = fact_filter_create(list_copy_tail(conditions, first), table, scan->cursor,
+									  CreateExprContext(node->ss.ps.state), &node->ss.ps);
+	if (first == 0)
+		return;
+	scan->work_cursor = fact_cursor_create(reader, GRAIN_WORK);
+	scan->work_filter =
+		fact_filter_create(list_truncate(list_copy(conditions), first), table, scan->work_cursor,
+						   CreateExprContext(node->ss.ps.state), &node->ss.ps);
+	scan->cursor->choose_works = choose_works;
+	scan->cursor->chooser_state = scan;
+}
+
 void
 fact_scan_begin(ForeignScanState *node, int flags)
 {
@@ -25,9 +82,8 @@ fact_scan_begin(ForeignScanState *node, int flags)
 		return;
 	node->fdw_state = scan = palloc0(sizeof(FactScan));
 	reader = fact_reader_open(table, state->es_snapshot);
-	scan->cursor = fact_cursor_create(reader);
-	scan->filter = fact_filter_create(plan->fdw_recheck_quals, table, scan->cursor,
-									  CreateExprContext(state), &node->ss.ps);
+	scan->cursor = fact_cursor_create(reader, reader->grain);
+	create_filters(node, scan, plan->fdw_recheck_quals);
 
 	foreach (cell, chosen.attributes)
 	{
@@ -57,7 +113,6 @@ next_batch(FactScan *scan)
 {
 	while (fact_cursor_next(scan->cursor))
 	{
-		scan->rows_read += scan->cursor->left;
 		fact_filter_apply(scan->filter);
 		scan->rows_passed += scan->cursor->left;
 		if (scan->cursor->left > 0 && scan->leaders != NULL && scan->cells == NULL)
@@ -160,6 +215,8 @@ fact_scan_restart(ForeignScanState *node)
 
 	fact_cursor_seek(scan->cursor, -1);
 	fact_filter_forget(scan->filter);
+	if (scan->work_filter != NULL)
+		fact_filter_forget(scan->work_filter);
 	if (scan->leaders != NULL)
 		fact_leaders_clear(scan->leaders);
 	scan->has_begun = false;
@@ -173,4 +230,24 @@ fact_scan_end(ForeignScanState *node)
 
 	if (scan != NULL)
 		fact_reader_close(scan->cursor->reader);
+}
+
+/* The processes of a parallel scan share only the place of the next stripe that none has taken. */
+Size
+fact_scan_shared_size(ForeignScanState *node, ParallelContext *context)
+{
+	return sizeof(pg_atomic_uint32);
+}
+
+void
+fact_scan_share(ForeignScanState *node, ParallelContext *context, void *shared)
+{
+	pg_atomic_init_u32(shared, 0);
+	fact_scan_join(node, NULL, shared);
+}
+
+void
+fact_scan_join(ForeignScanState *node, shm_toc *contents, void *shared)
+{
+	((FactScan *) node->fdw_state)->cursor->shared_place = shared;
 }

@@ -24,8 +24,8 @@ PG_FUNCTION_INFO_V1(metacan_facts_handler);
 
 bool fact_enable_pushdown = true;
 
-/* Reading and using one code takes about a twentieth of the time of calling an operator. */
-#define CODE_COST (cpu_operator_cost / 20)
+/* Reading and using one code takes about a fortieth of the time of calling an operator. */
+#define CODE_COST (cpu_operator_cost / 40)
 
 static void
 estimate_rows(PlannerInfo *root, RelOptInfo *rel, Relation table, FactPlan *plan)
@@ -52,6 +52,27 @@ estimate_rows(PlannerInfo *root, RelOptInfo *rel, Relation table, FactPlan *plan
 	UnregisterSnapshot(snapshot);
 }
 
+/* A condition is tested once for each combination of the codes that it reads, or else for each row.
+ */
+static Cost
+testing_cost(PlannerInfo *root, RelOptInfo *rel, Relation table, const FactPlan *plan)
+{
+	Cost total = 0;
+	ListCell *cell;
+
+	foreach (cell, plan->pushed)
+	{
+		Expr *condition = lfirst_node(RestrictInfo, cell)->clause;
+		FactProjection inputs = fact_condition_inputs(condition, table, plan->sizes->grain);
+		QualCost cost;
+
+		cost_qual_eval_node(&cost, (Node *) condition, root);
+		total += cost.per_tuple *
+				 Min(rel->tuples, (double) fact_combinations(plan->sizes, inputs.columns));
+	}
+	return total;
+}
+
 static void
 get_size(PlannerInfo *root, RelOptInfo *rel, Oid table_id)
 {
@@ -74,28 +95,53 @@ get_size(PlannerInfo *root, RelOptInfo *rel, Oid table_id)
 		fact_weigh_query(root, rel, table, plan);
 	rel->fdw_private = plan;
 	estimate_rows(root, rel, table, plan);
+	plan->testing = testing_cost(root, rel, table, plan);
 	table_close(table, NoLock);
+}
+
+/* A path in which this many workers share the stripes with the leader. */
+static Path *
+make_path(PlannerInfo *root, RelOptInfo *rel, int workers)
+{
+	const FactPlan *plan = rel->fdw_private;
+	int columns = list_length(plan->pushed) + list_length(plan->attributes);
+	double processes = Max(workers + parallel_leader_participation, 1);
+	Cost reading = (rel->tuples * CODE_COST * Max(columns, 1) + plan->testing) / processes;
+	Cost startup = rel->baserestrictcost.startup + (plan->collapses ? reading : 0);
+
+	/* Each process may meet every cell, and has leaders of its own. */
+	double rows = clamp_row_est(plan->collapses || plan->ranking.limit > 0
+									? Min(rel->rows, rel->tuples / processes)
+									: rel->rows / processes);
+	Cost total = rel->baserestrictcost.startup + reading +
+				 rows * (cpu_tuple_cost + rel->baserestrictcost.per_tuple);
+	ForeignPath *path = create_foreignscan_path(root, rel, NULL, rows,
+#if PG_VERSION_NUM >= 180000
+												0,
+#endif
+												startup, total, NIL, rel->lateral_relids, NULL,
+#if PG_VERSION_NUM >= 170000
+												NIL,
+#endif
+												NIL);
+
+	path->path.parallel_aware = workers > 0;
+	path->path.parallel_workers = workers;
+	return &path->path;
 }
 
 static void
 get_paths(PlannerInfo *root, RelOptInfo *rel, Oid table_id)
 {
 	const FactPlan *plan = rel->fdw_private;
-	int columns = list_length(plan->pushed) + list_length(plan->attributes);
-	Cost reading = rel->tuples * CODE_COST * Max(columns, 1);
-	Cost startup = rel->baserestrictcost.startup + (plan->collapses ? reading : 0);
-	Cost total = rel->baserestrictcost.startup + reading +
-				 rel->rows * (cpu_tuple_cost + rel->baserestrictcost.per_tuple);
+	int workers = Min(max_parallel_workers_per_gather, plan->sizes->layout.count - 1);
 
-	add_path(rel, (Path *) create_foreignscan_path(root, rel, NULL, rel->rows,
-#if PG_VERSION_NUM >= 180000
-												   0,
-#endif
-												   startup, total, NIL, rel->lateral_relids, NULL,
-#if PG_VERSION_NUM >= 170000
-												   NIL,
-#endif
-												   NIL));
+	add_path(rel, make_path(root, rel, 0));
+
+	/* Only a scan that counts every row knows which cells are the heaviest. */
+	if (rel->consider_parallel && rel->lateral_relids == NULL && workers > 0 &&
+		!(plan->collapses && plan->ranking.limit > 0))
+		add_partial_path(rel, make_path(root, rel, workers));
 }
 
 static ForeignScan *
@@ -119,7 +165,6 @@ get_plan(PlannerInfo *root, RelOptInfo *rel, Oid table_id, ForeignPath *path, Li
 							outer);
 }
 
-/* A worker can run a whole scan, as one branch of a UNION ALL or on the inner side of a join. */
 static bool
 is_parallel_safe(PlannerInfo *root, RelOptInfo *rel, RangeTblEntry *entry)
 {
@@ -170,6 +215,10 @@ metacan_facts_handler(PG_FUNCTION_ARGS)
 	routine->IterateForeignScan = fact_scan_next;
 	routine->ReScanForeignScan = fact_scan_restart;
 	routine->EndForeignScan = fact_scan_end;
+	routine->EstimateDSMForeignScan = fact_scan_shared_size;
+	routine->InitializeDSMForeignScan = fact_scan_share;
+	routine->ReInitializeDSMForeignScan = fact_scan_share;
+	routine->InitializeWorkerForeignScan = fact_scan_join;
 	routine->ExplainForeignScan = fact_scan_explain;
 	PG_RETURN_POINTER(routine);
 }

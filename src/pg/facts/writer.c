@@ -1,5 +1,9 @@
 #include "postgres.h"
 
+#if PG_VERSION_NUM >= 160000
+#include "varatt.h"
+#endif
+
 #include "miscadmin.h"
 
 #include "pg/facts/writer.h"

@@ -44,6 +44,36 @@ check_owners(const McChunk *chunk, const uint32_t *counts, uint32_t rows)
 	free(owners);
 }
 
+/* The rows of every third work. */
+static void
+check_rows(const McChunk *chunk, const uint32_t *counts, uint32_t rows)
+{
+	uint32_t *found = malloc(rows * sizeof(uint32_t) + 1);
+	uint32_t *owners = malloc(rows * sizeof(uint32_t) + 1);
+	uint32_t works[MAX_COUNT];
+	uint64_t total = 0;
+	uint32_t row = 0;
+	int chosen = 0;
+	int listed;
+	int at = 0;
+	McError error;
+
+	for (uint32_t work = 0; work < chunk->count; work++)
+	{
+		total += counts[work];
+		if (work % 3 == 1)
+			works[chosen++] = work;
+	}
+	assert(mc_find_rows(chunk, rows, works, chosen, found, owners, &listed, &error) ==
+		   (total == rows));
+	for (uint32_t work = 0; total == rows && work < chunk->count; row += counts[work++])
+		for (uint32_t i = 0; work % 3 == 1 && i < counts[work]; i++, at++)
+			assert(found[at] == row + i && owners[at] == work);
+	assert(total != rows || at == listed);
+	free(found);
+	free(owners);
+}
+
 static void
 check_codes(const McChunk *chunk)
 {
@@ -71,6 +101,8 @@ check_codes(const McChunk *chunk)
 	assert(memcmp(codes + count / 2, again, (count - count / 2) * sizeof(uint32_t)) == 0);
 
 	check_rewritten(codes, count);
+	check_rows(chunk, codes, total);
+	check_rows(chunk, codes, total / 2);
 	check_owners(chunk, codes, total);
 	check_owners(chunk, codes, total / 2);
 }

@@ -65,7 +65,7 @@ WHERE relnamespace = 'plain'::regnamespace GROUP BY c.oid, relname \gexec
 ANALYZE plain.work_facts (work_id, year, lang);
 SQL
 
-# compare_facts(SEED, SCALE): runs 2,000 queries for each unit of the scale.
+# compare_facts(SEED, SCALE): runs 2,100 queries for each unit of the scale.
 sub compare_facts
 {
 	my ($seed, $scale) = @_;
@@ -88,7 +88,7 @@ sub compare_facts
 			  . 'ANALYZE plain.work_facts (work_id, year, lang)');
 	};
 	my $compare = sub {
-		my ($name, $count, $is_wanted) = @_;
+		my ($name, $count, $is_wanted, $settings) = @_;
 		my (@queries, %outcomes);
 
 		while (@queries < $count * $scale)
@@ -98,7 +98,7 @@ sub compare_facts
 			push @queries, $query if !$is_wanted || $is_wanted->($query);
 		}
 		my $script = join '', map { "SELECT compare(\$q\$$_\$q\$, '" . (rand() < 0.3 ? '64kB' : '4MB') . "');\n" } @queries;
-		$outcomes{$_}++ for split /\n/x, $sql->($script);
+		$outcomes{$_}++ for split /\n/x, $sql->(($settings // '') . $script);
 		is(join("\n", grep { /^different/x } sort keys %outcomes), '', "$name: " . @queries . ' queries agree');
 		note explain \%outcomes;
 		return \%outcomes;
@@ -114,6 +114,12 @@ sub compare_facts
 		  UPDATE metacan_store.works SET ca_institutions = 'Twice; É &amp; F; ; Twice', is_retracted = true WHERE work_id LIKE '%2';
 		  UPDATE metacan_store.predictions SET year = NULL, conflict_score = NULL WHERE work_id LIKE '%3'});
 	$copy->(77);
+
+	# Rows of the first two stripes die, and come again in a new one.
+	$sql->('SELECT metacan_store.amend_facts(ARRAY(SELECT work_id FROM (SELECT work_id FROM metacan.work_facts LIMIT 150) AS f'
+		  . ' ORDER BY md5(work_id) LIMIT 30))');
+	$compare->('in parallel', 100, undef,
+		'SET max_parallel_workers_per_gather = 1; SET parallel_setup_cost = 0; SET parallel_tuple_cost = 0;');
 	my $outcomes = $compare->('several stripes', 1550);
 	cmp_ok($outcomes->{cells}, '>', 750 * $scale, 'most were answered from cells');
 	cmp_ok($outcomes->{$_}, '>', 75 * $scale, "many were $_") for qw(rows empty);
