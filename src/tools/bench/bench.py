@@ -14,14 +14,13 @@ from contextlib import closing
 from pathlib import Path
 from typing import Any
 
-import psycopg
-
 import charts
-import loads
 import picture
+import refreshes
 import report
 import research
-from engines import HERE, BenchError, Postgres, restart_server
+import verdicts
+from engines import HERE, Postgres, restart_server
 from peers import Duck, Metacan, input_path
 from results import Results
 
@@ -31,9 +30,8 @@ Parts = dict[str, Callable[[], None]]
 
 def choose_sizes(works: int, small: int) -> dict[str, int]:
     """The sizes that the targets name, or less in a small run."""
-    return {"full": works, "small": min(works, small),
-            "repeats": min(works, 200_000), "export": min(works, 100_000),
-            "cohort": min(works, 10_000)}
+    return {"full": works, "small": min(works, small), "cohort": min(works, 10_000),
+            "grouped": min(works, 100_000)}
 
 
 def output_of(*command: str | Path) -> str:
@@ -68,31 +66,33 @@ def plan_parts(results: Results, sizes: dict[str, int], duckdb: str) -> Parts:
     duck = Duck(results, sizes["full"], duckdb)
     small = Metacan(results, sizes["small"])
 
-    def load_full() -> None:
-        full.load()
-        if not os.environ.get("KEEP"):
+    def reload_full() -> None:
+        full.reload()
+        if not os.environ.get("KEEP") and small.works != full.works:
             input_path(full.works).unlink()  # Its pages would crowd the store out of the cache.
 
     return {
         "duckdb.load": duck.load,  # first, while the input is cached: it reads the fastest
-        "full.load": load_full,
-        "full.refresh": lambda: full.refresh(check=True),
-        "full.queries": full.queries,
-        "duckdb.queries": duck.queries,
+        "full.load": full.load,
+        "full.reload": reload_full,
+        "full.facts": lambda: refreshes.first(full),
+        "full.refresh": lambda: refreshes.forced(full),
+        "duckdb.refresh": lambda: refreshes.in_duckdb(duck),
         "full.charts": lambda: charts.on_facts(full),
         "duckdb.charts": lambda: charts.on_duckdb(duck, full),
-        "live.charts": lambda: charts.on_live_views(results, full),
-        "full.search": lambda: research.look_up(full, duck),
+        "full.queries": full.queries,
+        "duckdb.queries": duck.queries,
+        "full.search": lambda: research.search(full, duck),
+        "full.words": lambda: research.long_searches(full),
         "full.cohort": lambda: research.cohort(full, sizes["cohort"]),
-        "full.audits": lambda: research.audits(full),
+        "full.audits": lambda: research.audits(full, sizes["grouped"]),
         **({} if small.works == full.works else {
             "small.load": small.load,
-            "small.refresh": lambda: small.refresh(check=True),
+            "small.words": lambda: research.long_searches(small),
             "small.cohort": lambda: research.cohort(small, sizes["cohort"])}),
-        "small.reload": small.reload,
         "small.export": lambda: research.export(small),
-        "awkward.one_line": loads.Awkward(results, sizes["export"]).one_line,
-        "awkward.one_work": loads.Awkward(results, sizes["repeats"]).one_work,
+        "small.import": lambda: verdicts.imports(small),
+        "full.changes": lambda: refreshes.after_changes(full),  # last, since DuckDB lacks them
     }
 
 
@@ -112,9 +112,8 @@ def run_parts(parts: Parts) -> list[str]:
         print(f"{(time.monotonic() - start) / 60:.1f} min: {part}", file=sys.stderr)
         try:
             action()
-        except (BenchError, OSError, ValueError, psycopg.Error,
-                subprocess.CalledProcessError) as error:
-            print(f"  FAILED: {error}", file=sys.stderr)
+        except Exception as error:
+            print(f"  FAILED: {error!r}", file=sys.stderr)
             failed.append(part)
     return failed
 
@@ -127,8 +126,8 @@ def main() -> None:
     parser.add_argument("--duckdb", required=True)
     parser.add_argument("parts", nargs="*")
     options = parser.parse_args()
-    if min(options.works, options.small) < 1:
-        parser.error("ROWS and SMALL must be at least 1")
+    if min(options.works, options.small) < 10_000:
+        parser.error("ROWS and SMALL must be at least 10000")
 
     # The server, once restarted, inherits the cores; it must be able to read the files.
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])

@@ -1,6 +1,5 @@
 """Watching what processes use: time, memory and temporary space."""
 import contextlib
-import os
 import re
 import subprocess
 import threading
@@ -17,10 +16,6 @@ def backends() -> list[int]:
     postmaster = (server_dir() / "data/postmaster.pid").read_text().split()[0]
     children = Path(f"/proc/{postmaster}/task/{postmaster}/children")
     return [int(pid) for pid in children.read_text().split()]
-
-
-def temporary_tables_size() -> int:
-    return sum(path.stat().st_size for path in server_dir().glob("data/base/*/t[0-9]*"))
 
 
 @contextlib.contextmanager
@@ -52,17 +47,16 @@ def peak_memory(processes: Callable[[], list[int]], field: str) -> ContextManage
     return peak(largest, 0.025)
 
 
-def run_measured(command: list[str]) -> tuple[float, float, int]:
-    """Run a program, and return its time, its CPU time and its peak memory.
+def run_measured(command: list[str]) -> tuple[float, int]:
+    """Run a program, and return its time and its peak memory.
 
     The peak that wait4() gives would include this process's, from before the program replaced it.
     """
     start = time.perf_counter()
     process = subprocess.Popen(command)
     with peak_memory(lambda: [process.pid], "VmHWM") as memory:
-        _, status, usage = os.wait4(process.pid, 0)
+        process.wait()
         seconds = time.perf_counter() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != 0:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return seconds, usage.ru_utime + usage.ru_stime, max(memory, default=0)
+    return seconds, max(memory, default=0)

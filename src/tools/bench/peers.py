@@ -2,16 +2,16 @@
 import contextlib
 import functools
 import subprocess
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ContextManager
 
 from engines import BenchError, DuckDB, Postgres, Script, literal, restart_server, server_dir
-from meters import backends, peak, peak_memory, run_measured, temporary_tables_size
+from meters import backends, peak_memory, run_measured
 from results import Results, timing
 
 REPEATS = 5
-SLOW_REPEATS = 3
 
 
 @dataclass(frozen=True)
@@ -22,17 +22,19 @@ class Question:
     ranked: bool = False
 
 
-def ranking_within(size: str, field: str, year: int) -> Question:
-    return Question(f"ranking_{size}", "ranking", f"field = '{field}' AND year = {year}", True)
-
-
-# Each plan for a filtered ranking is at its worst for some size of cell, so there are three.
-RANKINGS = [Question("ranking", ranked=True), ranking_within("large", "Medicine", 2024),
-            ranking_within("middling", "Computer Science", 2020),
-            ranking_within("small", "Veterinary", 2001)]
+RANKINGS = [Question("ranking", ranked=True),
+            Question("ranking_middling", "ranking", "field = 'Computer Science' AND year = 2020",
+                     ranked=True)]
 DASHBOARDS = [Question("category_dashboard"), Question("agreement_dashboard")]
-SUMMARIES = ["category_summary", "institution_summary", "funder_summary", "route_coverage",
-             "teacher_confusion", "teacher_agreement", "top_disagreements"]
+
+
+@contextlib.contextmanager
+def scratch_file() -> Iterator[Path]:
+    path = server_dir() / "scratch"
+    try:
+        yield path
+    finally:
+        path.unlink(missing_ok=True)
 
 
 def input_path(works: int) -> Path:
@@ -126,64 +128,33 @@ class Peer:
             for question in RANKINGS + DASHBOARDS:
                 self.ask(db, question)
 
-    def check_summaries(self, db: Postgres | DuckDB, name: str) -> None:
-        for summary in SUMMARIES:
-            self.results.answer(f"{summary}@{self.works}", name, db.rows(self.sql(summary)))
-
 
 class Metacan(Peer):
     name = "metacan"
-    files = ("metacan", "summaries")
+    files = ("metacan",)
 
-    def loader(self, source: Path | str) -> list[str]:
-        return ["metacan-load", "-d", self.database, "--no-refresh", "--quiet", str(source)]
+    def loader(self) -> list[str]:
+        return ["metacan-load", "-d", self.database, "--no-refresh", "--quiet",
+                str(input_file(self.works))]
 
     def run_client(self, what: str, command: list[str]) -> None:
-        """Time a program, and record its CPU time and its own and the server's peak memory."""
+        """Time a program, and record its own and the server's peak memory."""
         with peak_memory(backends, "RssAnon") as memory:
-            seconds, cpu, client_memory = run_measured(command)
+            seconds, client_memory = run_measured(command)
         self.results.record(self.figure(what), seconds, "s")
-        self.results.record(self.figure(f"{what}_cpu"), cpu / self.works, "s")
         self.results.record(self.figure(f"{what}_client_memory"), client_memory, "bytes")
         self.results.record(self.figure(f"{what}_memory"), max(memory, default=0), "bytes")
 
-    def load(self, source: Path | None = None) -> None:
-        command = self.loader(source or input_file(self.works))
+    def load(self) -> None:
+        command = self.loader()
         self.create()
         self.run_client("load", command)
         self.settle()
 
     def reload(self) -> None:
-        """Load the same file again.  The server counts temporary files, but not such tables."""
-        command = self.loader(input_file(self.works))
+        command = self.loader()
         restart_server()
-        with self.session() as db:
-            before = db.value(self.sql("temporary_bytes"))
-            self.results.record(self.figure("tables_size"), db.value(self.sql("tables_size")),
-                                "bytes")
-        with peak(temporary_tables_size) as tables:
-            self.run_client("reload", command)
-        restart_server()  # The statistics are complete once every process has ended.
-        with self.session() as db:
-            written = db.value(self.sql("temporary_bytes")) - before + max(tables, default=0)
-        self.results.record(self.figure("reload_temporary"), written, "bytes")
-
-    def refresh(self, check: bool = False) -> None:
-        """Filling empty summaries is another job than replacing them, so it has its own figure."""
-        restart_server()
-        with self.session() as db:
-            refresh = functools.partial(db.run, self.sql("refresh"))
-            with peak_memory(backends, "RssAnon") as memory:
-                self.results.time(self.figure("first_refresh"), refresh)
-                for what in ("size", "facts_size"):
-                    self.results.record(self.figure(what), db.value(self.sql(what)), "bytes")
-                self.results.time(self.figure("refresh"), refresh, SLOW_REPEATS)
-            db.rows("VACUUM")  # Autovacuum is off, and would have removed the old rows.
-            self.results.record(self.figure("refresh_memory"), max(memory, default=0), "bytes")
-            self.results.time(self.figure("idle_refresh"),
-                              functools.partial(db.run, self.sql("idle_refresh")), REPEATS)
-            if check:
-                self.check_summaries(db, self.name)
+        self.run_client("reload", command)
 
 
 class Duck(Peer):

@@ -1,4 +1,4 @@
-"""Draw chart.svg beside a results.json: how long each chart takes on each of the three sources.
+"""Draw chart.svg beside a results.json: how long each chart takes on the facts and on DuckDB.
 
 Usage: picture.py RESULTS.json
 """
@@ -11,13 +11,13 @@ from matplotlib.figure import Figure
 from charts import CHARTS
 from report import Report
 
-SOURCES = [("the facts", "#3b78b0", "o"), ("DuckDB with enums", "#d9822b", "D"),
-           ("the live views", "#8c959f", "s")]
+SOURCES = [("the facts", "#3b78b0", "o"), ("DuckDB with enums", "#d9822b", "D")]
 
 
 def draw(path: Path) -> None:
     report = Report(path)
-    names = [report.chart_figures(chart) for chart in CHARTS]
+    names = [[report.chart_figure(peer, chart) for peer in ("metacan", "duckdb")]
+             for chart in CHARTS]
     if not all(name in report.figures for row in names for name in row):
         return
     figure = Figure(figsize=(9, 1.5 + 0.3 * len(CHARTS)), layout="constrained")
@@ -31,7 +31,7 @@ def draw(path: Path) -> None:
     axis.grid(color="#e1e4e8")
     axis.tick_params(which="both", length=0, labelsize=9)
     axis.spines[:].set_visible(False)
-    axis.legend(loc="upper center", bbox_to_anchor=(0.5, -0.07), ncols=3, frameon=False)
+    axis.legend(loc="upper center", bbox_to_anchor=(0.5, -0.07), ncols=2, frameon=False)
     figure.suptitle(f"Time for a chart of {report.sizes['full']:,} synthetic works, "
                     f"on {report.data['cores']} cores", fontsize=11)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import targets
 from charts import CHARTS
+from refreshes import ROUNDS
 from results import read_json
 
 
@@ -58,22 +59,44 @@ class Report:
             return None
         return float(self.figures[ours]["value"] / self.figures[theirs]["value"])
 
-    def chart_figures(self, chart: str) -> list[str]:
-        return [f"{peer}@{self.sizes['full']}/{chart}" for peer in ("metacan", "duckdb", "live")]
+    def chart_figure(self, peer: str, chart: str) -> str:
+        return f"{peer}@{self.sizes['full']}/{chart}"
+
+    def mean_ratio(self, ours: str, theirs: str, charts: list[str]) -> float | None:
+        ratios = [self.ratio(self.chart_figure(ours, chart), self.chart_figure(theirs, chart))
+                  for chart in charts]
+        return None if None in ratios else statistics.geometric_mean(filter(None, ratios))
 
     def chart_rows(self) -> list[list[str]]:
-        rows, ratios = [], []
-        for chart in CHARTS:
-            facts, duckdb, live = self.chart_figures(chart)
-            to_duckdb, to_live = self.ratio(facts, duckdb), self.ratio(facts, live)
-            ratios += [to_duckdb] if to_duckdb else []
-            rows.append([chart, self.shown(facts), self.shown(duckdb), times(to_duckdb),
-                         verdict(to_duckdb, targets.CHART_OVER_DUCKDB),
-                         self.shown(live), times(to_live),
-                         verdict(to_live, 1 / targets.CHART_UNDER_LIVE_VIEWS)])
-        mean = statistics.geometric_mean(ratios) if len(ratios) == len(CHARTS) else None
-        return rows + [["geometric mean, at most 1", "", "", times(mean), verdict(mean, 1),
-                        "", "", ""]]
+        def row(name: str, charts: list[str], at_most: float | None, shown: list[str]) -> list[str]:
+            ratio = self.mean_ratio("metacan", "duckdb", charts)
+            return [name, *shown, times(ratio), times(at_most), verdict(ratio, at_most),
+                    times(self.mean_ratio("amended", "rebuilt", charts))]
+
+        by_time = sorted(CHARTS, key=lambda chart: self.figures.get(
+            self.chart_figure("duckdb", chart), {}).get("value", 0))
+        return [
+            *(row(chart, [chart], targets.CHART_OVER_DUCKDB,
+                  [self.shown(self.chart_figure(peer, chart)) for peer in ("metacan", "duckdb")])
+              for chart in CHARTS),
+            row("geometric mean", CHARTS, None, ["", ""]),
+            row(f"the same, without the {targets.SLOWEST_CHARTS} on which DuckDB is slowest",
+                by_time[:-targets.SLOWEST_CHARTS], targets.MEAN_OVER_DUCKDB, ["", ""])]
+
+    def amended_note(self) -> list[str]:
+        ratio = self.mean_ratio("amended", "rebuilt", CHARTS)
+        return [f"The last column is the time on facts that {ROUNDS} small refreshes have amended, "
+                "over that on the same facts built anew.",
+                f"Its mean should be at most {targets.AMENDED_OVER_REBUILT}: "
+                f"{verdict(ratio, targets.AMENDED_OVER_REBUILT) or 'not measured'}.", ""]
+
+    def step_rows(self) -> list[list[str]]:
+        store = f"metacan@{self.sizes['full']}"
+        forced, amend = (self.figures.get(f"{store}/{what}", {}).get("steps", {})
+                         for what in ("refresh", "amend"))
+        return [["the facts" if step == "work_facts" else f"`{step}`", amount(seconds, "s"),
+                 amount(amend[step], "s") if step in amend else "not measured"]
+                for step, seconds in sorted(forced.items(), key=lambda item: -item[1])]
 
     def comparison_cells(self, row: targets.Comparison) -> list[str]:
         ratio = self.ratio(row.ours, row.theirs)
@@ -102,8 +125,9 @@ class Report:
             f"- Server settings that differ from the defaults, the same for every peer: "
             f"{settings}. "
             "A backend's memory is held to `work_mem` plus `maintenance_work_mem`.",
-            "- Queries are medians with a warm cache, planning included. Each load, export, draw "
-            "and chart on the live views ran once. Loads leave out the refresh.",
+            "- Queries are medians with a warm cache, planning included. Each load and export ran "
+            "once. Loads leave out the refresh.",
+            "- Refreshes are means. Each follows a checkpoint, so its WAL has whole pages.",
             f"- The search has {self.figures.get(f'metacan@{full}/search', {}).get('rows', 0):,} "
             "hits.",
             f"- **The answers differ: {', '.join(differing)}.**" if differing
@@ -113,12 +137,13 @@ class Report:
 
     def markdown(self) -> str:
         lines = table("Charts", [f"chart of {self.sizes['full']:,} works", "facts:", "DuckDB:",
-                                 "ratio:", f"at most {targets.CHART_OVER_DUCKDB}", "live views:",
-                                 "ratio:", f"at most 1/{targets.CHART_UNDER_LIVE_VIEWS}"],
-                      self.chart_rows())
+                                 "ratio:", "at most:", "result", "amended:"], self.chart_rows())
+        lines += self.amended_note()
         for title, rows in targets.sections(self.sizes).items():
             lines += table(title, ["work", "works:", "metacan:", "against", "theirs:", "ratio:",
                                    "at most:", "result"], list(map(self.comparison_cells, rows)))
+        lines += table("Steps of a refresh", ["step", "forced:", "after a small change:"],
+                       self.step_rows())
         limits = targets.limits(self.sizes, self.data["memory_allowed"])
         lines += table("Space and memory", ["what", "works:", "metacan:", "at most:", "result"],
                        list(map(self.limit_cells, limits)))

@@ -2,18 +2,23 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from refreshes import ROUNDS, changed_works
+
 MEGABYTE = 1_000_000
 PRECOMPUTED = {
     "ranking": ("top 100 of the ranking, explained", 10),
-    "ranking_large": ("ranking of a large field and year", 1),
-    "ranking_middling": ("ranking of a middling field and year", 1),
-    "ranking_small": ("ranking of a small field and year", 1),
+    "ranking_middling": ("the same within a field and year", 1),
     "category_dashboard": ("`category_summary` for one category", 5),
     "agreement_dashboard": ("`teacher_agreement`", 5)}
 
-# A chart may take this many times DuckDB's time, and must beat the live views this many times over.
-CHART_OVER_DUCKDB = 2
-CHART_UNDER_LIVE_VIEWS = 30
+# The most that the charts may take: each, and their geometric mean, against DuckDB; and that mean
+# after the rounds of changes, against facts that are newly built.
+CHART_OVER_DUCKDB = 1.0
+MEAN_OVER_DUCKDB = 0.45
+AMENDED_OVER_REBUILT = 1.2
+
+# The mean against DuckDB leaves out this many charts, those on which it is slowest.
+SLOWEST_CHARTS = 3
 
 
 @dataclass(frozen=True)
@@ -43,54 +48,59 @@ def answers(full: int) -> Iterator[Comparison]:
                          f"duckdb@{full}/{what}", 1 / times)
 
 
-def loading(full: int, small: int) -> Iterator[Comparison]:
-    ours = f"metacan@{small}"
-    yield Comparison("first load", f"metacan@{full}/load", "DuckDB", f"duckdb@{full}/load", 2.5)
-    yield Comparison("unchanged reload", f"{ours}/reload", "the first load", f"{ours}/load")
-    yield Comparison("its temporary files and tables", f"{ours}/reload_temporary",
-                     "the store's tables", f"{ours}/tables_size", 1)
-    yield Comparison("first refresh", f"metacan@{full}/first_refresh", "the load",
-                     f"metacan@{full}/load")
-    yield Comparison("refresh with nothing changed", f"metacan@{full}/idle_refresh",
-                     "a full refresh", f"metacan@{full}/refresh", 0.01)
+def loading(full: int) -> Iterator[Comparison]:
+    ours, duckdb = f"metacan@{full}", f"duckdb@{full}"
+    yield Comparison("first load, with indexes", f"{ours}/load", "DuckDB", f"{duckdb}/load", 2.2)
+    yield Comparison("the same file again", f"{ours}/reload", "the first load", f"{ours}/load", 0.5)
+    yield Comparison("forced refresh", f"{ours}/refresh", "DuckDB", f"{duckdb}/refresh", 1.5)
+    yield Comparison(f"refresh after {changed_works(full):,} works changed, mean of {ROUNDS}",
+                     f"{ours}/amend", "a forced refresh", f"{ours}/refresh", 0.25)
+    yield Comparison("its WAL", f"{ours}/amend_wal", "a forced refresh",
+                     f"{ours}/refresh_wal", 0.05)
+    yield Comparison("refresh with nothing changed", f"{ours}/idle_refresh",
+                     "a forced refresh", f"{ours}/refresh", 0.01)
 
 
 def research(full: int, small: int, cohort: int) -> Iterator[Comparison]:
-    ours = f"metacan@{full}"
+    ours, few = f"metacan@{full}", f"metacan@{small}"
     yield Comparison("search for two words", f"{ours}/search", "DuckDB's `ILIKE`",
                      f"duckdb@{full}/search", 1 / 50)
-    yield Comparison("look-up of a DOI", f"{ours}/doi", "DuckDB", f"duckdb@{full}/doi", 1)
-    for what in ("summary", "agreement", "top_20"):
-        yield Comparison(f"{what.replace('_', ' ')} of a cohort of {cohort:,}",
-                         f"{ours}/cohort_{what}", f"a store of {small:,}",
-                         f"metacan@{small}/cohort_{what}", 2)
+    for store in dict.fromkeys((ours, few)):
+        yield Comparison("search for 1,000 words joined by OR", f"{store}/search_1000", "500 words",
+                         f"{store}/search_500", 4)
+    yield Comparison(f"summary of a cohort of {cohort:,}", f"{ours}/cohort_summary",
+                     f"a store of {small:,}", f"{few}/cohort_summary", 2)
     for kind in ("jsonl", "csv"):
-        yield Comparison(f"export as {kind}", f"metacan@{small}/export_{kind}", "the load",
-                         f"metacan@{small}/load", 1)
+        yield Comparison(f"export as {kind}", f"{few}/export_{kind}", "the load", f"{few}/load", 1)
+
+
+def audits(full: int, small: int, grouped: int) -> Iterator[Comparison]:
+    ours, few = f"metacan@{full}", f"metacan@{small}"
     for step in ("plan_audit", "start_audit"):
-        for head in ("metaresearch", "study_design"):
-            yield Comparison(f"`{step}` of {head}", f"{ours}/{step}_{head}", "a full refresh",
-                             f"{ours}/refresh", 1)
+        yield Comparison(f"`{step}` of the whole store", f"{ours}/{step}", "a forced refresh",
+                         f"{ours}/refresh", 1)
+        yield Comparison(f"`{step}` of {grouped:,} works in 25 groups", f"{ours}/{step}_grouped",
+                         "no groups", f"{ours}/{step}_ungrouped", 2)
+    for work, suffix in (("importing 6,000 verdicts", ""),
+                         ("the same, after a pilot of 40 was analysed", "_after_pilot")):
+        yield Comparison(work, f"{few}/import_6000{suffix}", "600", f"{few}/import_600{suffix}", 12)
 
 
 def sections(sizes: dict[str, int]) -> dict[str, list[Comparison]]:
     full, small = sizes["full"], sizes["small"]
-    return {"Rankings and summaries": [*answers(full)],
-            "Loading and refreshing": [*loading(full, small)],
-            "Search, cohorts, export and audits": [*research(full, small, sizes["cohort"])]}
+    return {"Loading and refreshing": [*loading(full)],
+            "Rankings and summaries": [*answers(full)],
+            "Search, cohorts and export": [*research(full, small, sizes["cohort"])],
+            "Audits": [*audits(full, small, sizes["grouped"])]}
 
 
 def limits(sizes: dict[str, int], server_memory: int) -> list[Limit]:
     full, small = f"metacan@{sizes['full']}", f"metacan@{sizes['small']}"
-    one_line = f"awkward@{sizes['export']}/one_line"
-    one_work = f"awkward@{sizes['repeats']}/one_work"
     return [
         Limit("everything on disk, for each work", f"{full}/size", 1550, per_work=True),
         Limit("of that, the facts", f"{full}/facts_size", 100, per_work=True),
         Limit("the loader's memory", f"{full}/load_client_memory", 200 * MEGABYTE),
-        Limit("the same, for an export on one line", f"{one_line}_client_memory", 200 * MEGABYTE),
         Limit("the exporter's memory", f"{small}/export_jsonl_client_memory", 100 * MEGABYTE),
         Limit("a backend's memory in a load", f"{full}/load_memory", server_memory),
-        Limit("in a reload", f"{small}/reload_memory", server_memory),
-        Limit("in a load of one work over and over", f"{one_work}_memory", server_memory),
+        Limit("in a reload", f"{full}/reload_memory", server_memory),
         Limit("in a refresh", f"{full}/refresh_memory", server_memory)]

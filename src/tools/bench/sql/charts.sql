@@ -1,5 +1,6 @@
 -- A query for each chart.  The last three are exactly as Superset sends them for the dashboard, down to
--- the spaces at the ends of lines; "make dashboard" saves them.  Only the semicolons are added.
+-- the spaces at the ends of lines; "make dashboard" saves them.  Only the semicolons are added,
+-- and a dollar sign is doubled.
 
 -- name: design by year for French works
 SELECT year, study_design_consensus, count(*) FROM metacan.work_facts WHERE lang = 'fr' GROUP BY 1, 2;
@@ -49,8 +50,8 @@ WHERE lang IN ('en', 'fr') AND type IN ('article', 'review') AND route_ca_aff IN
  LIMIT 1000;
 
 -- name: Superset: heat map of study designs, with three filters
-SELECT left(study_design_gemma, 5) AS gemma_design, study_design_codex AS study_design_codex, count(*) / sum(count(*)) OVER (PARTITION BY study_design_codex) AS "Share of the row" 
+SELECT chr(10) || replace(regexp_replace(study_design_gemma, '_([a-z]+)$$', repeat(chr(10), 2) || '\1'), '_', ' ') AS gemma_design, replace(study_design_codex, '_', ' ') AS codex_design, count(*) / sum(count(*)) OVER (PARTITION BY replace(study_design_codex, '_', ' ')) AS "Share of the row" 
 FROM (SELECT * FROM metacan.work_facts
 ) AS virtual_table 
-WHERE lang IN ('en', 'fr') AND type IN ('article', 'review') AND route_ca_aff IN (false) GROUP BY left(study_design_gemma, 5), study_design_codex ORDER BY left(study_design_gemma, 5) ASC, study_design_codex DESC 
+WHERE lang IN ('en', 'fr') AND type IN ('article', 'review') AND route_ca_aff IN (false) GROUP BY chr(10) || replace(regexp_replace(study_design_gemma, '_([a-z]+)$$', repeat(chr(10), 2) || '\1'), '_', ' '), replace(study_design_codex, '_', ' ') ORDER BY chr(10) || replace(regexp_replace(study_design_gemma, '_([a-z]+)$$', repeat(chr(10), 2) || '\1'), '_', ' ') ASC, replace(study_design_codex, '_', ' ') DESC 
  LIMIT 10000;

@@ -10,6 +10,12 @@ SET late_materialization_max_rows = 100;
 CREATE TYPE IF NOT EXISTS domain_label AS ENUM ($domains);
 CREATE TYPE IF NOT EXISTS design_label AS ENUM ($designs);
 CREATE TYPE IF NOT EXISTS genre_label AS ENUM ($genres);
+CREATE TYPE IF NOT EXISTS head_label AS ENUM (
+    'metaresearch', 'metaepi_narrow', 'metaepi_broad', 'bibliometrics', 'sts', 'scholarly_communication',
+    'open_science', 'research_integrity', 'insufficient_payload', 'about_ca_system', 'about_ca_topic', 'domain',
+    'study_design', 'genre');
+CREATE TEMP MACRO bits(list) AS CASE WHEN len(list) = 0 THEN 0
+    ELSE list_sum(list_transform(list, lambda head: 1 << enum_code(head::head_label)::int))::int END;
 CREATE TEMP MACRO has(list, label) AS list_contains(list, label);
 CREATE TEMP MACRO nth(scores, n) AS scores[n]::float8;
 CREATE TEMP MACRO domain_place(label) AS enum_code(label::domain_label) + 1;

@@ -12,24 +12,12 @@ CALL metacan.setup();
 SELECT sum(pg_total_relation_size(oid))::bigint FROM pg_class
 WHERE relnamespace = 'metacan_store'::regnamespace AND relkind IN ('r', 'm');
 
--- name: facts_size
-SELECT coalesce(sum(pg_total_relation_size(oid)), 0)::bigint FROM pg_class
-WHERE relnamespace = 'metacan_store'::regnamespace AND relkind IN ('r', 'm') AND relname LIKE 'fact%';
-
--- name: tables_size
-SELECT pg_table_size('metacan_store.works') + pg_table_size('metacan_store.predictions');
-
--- name: temporary_bytes
-SELECT temp_bytes FROM pg_stat_database WHERE datname = current_database();
-
 -- name: works
 SELECT count(*) FROM metacan.predictions;
 
--- name: refresh
-CALL metacan.refresh(force => true);
-
--- name: idle_refresh
-CALL metacan.refresh();
+-- name: largest_institution
+SELECT institution FROM metacan.institution_summary
+WHERE institution IS NOT NULL ORDER BY works DESC, institution LIMIT 1;
 
 -- name: ranking
 SELECT work_id, conflict_score, title, explanation FROM metacan.disagreement_ranking

@@ -18,7 +18,7 @@ SELECT category, route_ca_aff, route_ca_fund, route_ca_venue, route_about_ca, wo
 FROM route_coverage;
 
 -- name: teacher_confusion
-SELECT head, codex, gemma, outcome, field, sum(works), sum(works * year)
+SELECT head, codex, gemma, outcome, field, sum(works)::bigint AS works, sum(works * year)::bigint AS years
 FROM teacher_confusion GROUP BY 1, 2, 3, 4, 5;
 
 -- name: teacher_agreement
