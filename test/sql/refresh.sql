@@ -100,6 +100,10 @@ TRUNCATE metacan_store.works;
 SELECT stale FROM state;
 ROLLBACK TO undone;
 SELECT stale FROM state;
+DELETE FROM metacan_store.works WHERE work_id = (SELECT work_id FROM first_work);
+UPDATE metacan_store.predictions SET work_id = 'W1' WHERE work_id = (SELECT work_id FROM first_work);
+UPDATE first_work SET work_id = 'W1';
+CALL metacan.refresh();
 COPY metacan_store.works (work_id) FROM STDIN;
 W1
 \.

@@ -14,7 +14,15 @@ my $node = start_released_node('facts_1_1', '1.1', store => 1);
 load($node, generate_works(300));
 sql($node, 'SELECT metacan_store.build_facts(77)');
 my @views = split /\n/x, sql($node, 'SELECT summary FROM metacan.refresh_status ORDER BY 1');
-sql($node, join '', map { "CREATE VIEW my_$_ AS TABLE metacan.$_; CREATE MATERIALIZED VIEW kept_$_ AS TABLE metacan.$_;" } @views);
+
+# Kappa's interval has changed where it had no width.
+my %columns = (teacher_agreement => 'head, n, not_assessable, observed, kappa, kappa_se, ac1, jaccard');
+for my $view (@views)
+{
+	my $query = 'SELECT ' . ($columns{$view} // '*') . " FROM metacan.$view";
+
+	sql($node, "CREATE VIEW my_$view AS $query; CREATE MATERIALIZED VIEW kept_$view AS $query");
+}
 
 my $contents = join '', map { "SELECT count(*), md5(string_agg(v::text, '' ORDER BY v::text)) FROM $_ AS v;" }
   map { ("my_$_", "kept_$_") } @views;

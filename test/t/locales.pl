@@ -46,7 +46,7 @@ sub results
 		"$title|1.5e-07", "database $database->[1] keeps text and numbers");
 
 	# These tell when things were done.
-	return view_digests($database, qw(loads cohorts loaded_releases refresh_status audit_history audit_progress));
+	return view_digests($database, qw(health loads cohorts loaded_releases refresh_status audit_history audit_progress));
 }
 
 sub new_database

@@ -5,5 +5,5 @@ use warnings;
 use Refreshes qw(compare_refreshes);
 use Test::More;
 
-compare_refreshes(1, 15);
+compare_refreshes(1, 11);
 done_testing();

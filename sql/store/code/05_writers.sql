@@ -42,14 +42,6 @@ BEGIN
 END
 $$;
 
--- Makes the summaries stale.
-CREATE OR REPLACE FUNCTION metacan_store.note_change() RETURNS void
-LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
-    INSERT INTO metacan_store.changes VALUES (pg_current_xact_id()) ON CONFLICT DO NOTHING;
-$$;
-
 -- Loading runs with the loader's own rights, since metacan-load copies straight into the tables.
 CALL metacan_store.allow('loader', 'USAGE', 'SCHEMA', 'metacan_store');
-CALL metacan_store.allow('loader', 'INSERT', 'TABLE', 'metacan_store.changes');
-CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE',
-                         'metacan_store.begin_write', 'metacan_store.note_change');
+CALL metacan_store.allow('loader', 'EXECUTE', 'ROUTINE', 'metacan_store.begin_write');

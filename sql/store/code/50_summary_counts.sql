@@ -23,7 +23,7 @@ $$;
 -- A row for each head, with the release that the summaries describe and its policy.  A policy that was
 -- registered after the facts were built does not count, since they were built without it.
 CALL metacan_store.derive('summary_heads', 'head', $$
-    SELECT h.head, h.is_subject, h.is_yes_no, r.rule, r.assessable, f.model_version,
+    SELECT h.head, h.is_subject, h.is_yes_no, r.assessable, f.model_version,
            f.prediction_status COLLATE "default"
     FROM (SELECT model_version, is_known,
                  array_to_string((array_agg(DISTINCT prediction_status COLLATE "C"))[1:10], '; ')
@@ -93,6 +93,9 @@ CALL metacan_store.count_by('route', 'work', '{route_ca_aff, route_ca_fund, rout
 CALL metacan_store.count_by('institution', 'institution', '{institution}', 'share');
 CALL metacan_store.count_by('funder', 'funder', '{funder}', 'share');
 
+-- A row has the counts of all the years, in an object whose key for a missing year is ''.  With a row for each,
+-- a thousand changed works would touch nearly every page of a table several times the size.
+--
 -- The facts have NULL for an abstention, for a vote that is not known, and for the domain not_metaresearch.
 DO $do$
 DECLARE
@@ -108,7 +111,9 @@ DECLARE
                        ELSE $$coalesce(%1$s_%2$s, 'not_metaresearch')$$ END AS text) AS vote;
 BEGIN
     CALL metacan_store.derive('vote_counts', 'head, key', format($$
-        SELECT metacan_store.group_key(ROW(codex, gemma, outcome, year, field)::text) AS key, * FROM (%s) AS votes
+        SELECT head, metacan_store.group_key(ROW(codex, gemma, outcome, field)::text) AS key, codex, gemma, outcome,
+               field, sum(works::integer) AS works, jsonb_object_agg(coalesce(year::text, ''), works) AS by_year
+        FROM (%s) AS votes WHERE works <> 0 GROUP BY head, codex, gemma, outcome, field
     $$, branches));
 END
 $do$;
@@ -131,7 +136,14 @@ BEGIN
 END
 $$;
 
--- Adds its source to a table of counts, which are its columns of type bigint or numeric.
+-- The sums of the counts in two objects, less those that come to zero.
+CREATE OR REPLACE FUNCTION metacan_store.add_counts(total jsonb, change jsonb) RETURNS jsonb
+LANGUAGE sql IMMUTABLE AS $$
+    SELECT jsonb_strip_nulls(total || jsonb_object_agg(key, nullif(coalesce((total -> key)::bigint, 0) + value::bigint, 0)))
+    FROM jsonb_each(change);
+$$;
+
+-- Adds its source to a table of counts, which are its columns of type bigint, numeric or jsonb.
 CREATE OR REPLACE FUNCTION metacan_store.add_to_summary(name text) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $function$
 BEGIN
@@ -139,9 +151,13 @@ BEGIN
         INSERT INTO metacan_store.%1$I AS total SELECT * FROM metacan_store.%2$I WHERE %3$s
         ON CONFLICT ON CONSTRAINT %4$I DO UPDATE SET %5$s;
         DELETE FROM metacan_store.%1$I WHERE works = 0
-    $$, name, name || '_source', string_agg(format('%I <> 0', attname), ' OR '), name || '_pkey',
-        string_agg(format('%1$I = total.%1$I + excluded.%1$I', attname), ', '))
+    $$, name, name || '_source', string_agg(format('%I <> %L', attname, zero), ' OR '), name || '_pkey',
+        string_agg(format('%1$I = ' || sum, attname), ', '))
     FROM pg_attribute
-    WHERE attrelid = format('metacan_store.%I', name)::regclass AND atttypid = ANY ('{bigint, numeric}'::regtype[]));
+    JOIN (VALUES ('bigint'::regtype, '0', 'total.%1$I + excluded.%1$I'),
+                 ('numeric', '0', 'total.%1$I + excluded.%1$I'),
+                 ('jsonb', '{}', 'metacan_store.add_counts(total.%1$I, excluded.%1$I)')) AS counts (type, zero, sum)
+        ON type = atttypid
+    WHERE attrelid = format('metacan_store.%I', name)::regclass);
 END
 $function$;

@@ -17,8 +17,9 @@ SELECT route_ca_aff, route_ca_fund, route_ca_venue, route_about_ca,
 FROM metacan_store.route_categories;
 
 CREATE OR REPLACE VIEW metacan.teacher_confusion AS
-SELECT head, codex, gemma, outcome, year, field, works, model_version, prediction_status
-FROM metacan_store.vote_counts JOIN metacan_store.summary_heads USING (head);
+SELECT head, codex, gemma, outcome, nullif(years.key, '')::integer AS year, field, years.value::bigint AS works,
+       model_version, prediction_status
+FROM metacan_store.vote_counts JOIN metacan_store.summary_heads USING (head), jsonb_each(by_year) AS years;
 
 CREATE OR REPLACE VIEW metacan.teacher_agreement AS TABLE metacan_store.head_agreement;
 

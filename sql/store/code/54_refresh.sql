@@ -51,7 +51,7 @@ LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
     RETURN CASE WHEN EXISTS (SELECT FROM metacan_store.changes)
                   OR metacan_store.basis() IS DISTINCT FROM (SELECT basis FROM metacan_store.derived_from) THEN 'rebuild'
-                WHEN EXISTS (SELECT FROM metacan_store.changed_works) THEN 'amend' END;
+                WHEN EXISTS (SELECT FROM metacan_store.notes WHERE matters) THEN 'amend' END;
 END
 $$;
 
@@ -110,8 +110,8 @@ BEGIN
     works_left := (SELECT works_to_amend FROM metacan_store.derived_from);
     rebuilds := rebuilds OR works_left IS NULL OR metacan_store.refresh_due() IS NOT DISTINCT FROM 'rebuild';
     IF NOT rebuilds THEN
-        WITH noted AS (DELETE FROM metacan_store.changed_works WHERE true RETURNING work_id)
-        SELECT ARRAY(SELECT DISTINCT work_id FROM noted LIMIT works_left + 1) INTO work_ids;
+        WITH noted AS (DELETE FROM metacan_store.notes WHERE true RETURNING *)
+        SELECT ARRAY(SELECT DISTINCT work_id FROM noted WHERE matters LIMIT works_left + 1) INTO work_ids;
         works_left := works_left - cardinality(work_ids);
         rebuilds := works_left < 0;
     END IF;
@@ -170,6 +170,8 @@ BEGIN
     PERFORM metacan_internal.check_snapshot('metacan_store.summaries');
     IF force OR metacan_store.refresh_due() IS NOT NULL OR (metacan_store.unfinished_refresh()).began_at IS NOT NULL THEN
         PERFORM metacan_store.catch_up(rebuilds => force IS TRUE);
+    ELSE
+        DELETE FROM metacan_store.notes WHERE NOT matters;
     END IF;
 END
 $$;

@@ -21,7 +21,7 @@ LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
 $$;
 
 CREATE OR REPLACE FUNCTION metacan_store.check_health() RETURNS TABLE (check_name text, problem text, remark text)
-LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
     refreshed text;
 BEGIN
@@ -75,6 +75,13 @@ BEGIN
             || '. Give each one''s thresholds to metacan.register_release().',
         'Every loaded release has a policy.'
     FROM metacan.loaded_releases WHERE NOT is_known;
+
+    RETURN QUERY SELECT 'contradictory predictions',
+        'These works have a prediction that contradicts its release''s rules: '
+            || metacan_store.first_names(array_agg(DISTINCT work_id ORDER BY work_id))
+            || '. See metacan.verify(); load them again, or correct the release with metacan.register_release().',
+        'No stored prediction contradicts its release''s rules.'
+    FROM metacan_store.predictions WHERE is_contradictory;
 
     RETURN QUERY SELECT 'incomplete cohorts',
         'These have fewer works than the site reported: '

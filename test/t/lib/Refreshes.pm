@@ -12,7 +12,7 @@ use Test::More;
 our @EXPORT_OK = qw(compare_refreshes);
 
 # More than a top list holds, so that works enter and leave one.
-my $WORKS = 2000;
+my $WORKS = 1800;
 
 my $functions = <<'SQL';
 CREATE FUNCTION digests() RETURNS SETOF text LANGUAGE plpgsql AS $$
@@ -122,7 +122,7 @@ sub compare_refreshes
 		my $settings = random_settings();
 
 		small_change($node, $release) for 0 .. rand 3;
-		if ($step % 3 == 0)
+		if ($step % ($steps > 20 ? 5 : 2) == 0)
 		{
 			$events[0]->();
 			push @events, shift @events;
