@@ -11,4 +11,10 @@ SELECT i, jsonb_build_object(
         'candidate_categories', array_fill(text 'metaresearch', ARRAY[(i % 5 = 0)::int]),
         'consensus_categories', array_fill(text 'metaresearch', ARRAY[(i % 50 = 0)::int]))) AS work
 FROM generate_series(1, 400) AS i;
-SELECT metacan.ingest(jsonb_agg(work)) AS loaded FROM made_up \gset
+
+-- Made-up labels contradict their scores.  A load would warn of that, and keep any sound prediction in their place.
+CREATE FUNCTION pg_temp.load_made_up(works jsonb) RETURNS bigint LANGUAGE sql SET client_min_messages = error AS $$
+    SELECT metacan.delete_works(array_agg(work ->> 'id')) FROM jsonb_array_elements(works) AS work;
+    SELECT metacan.ingest(works);
+$$;
+SELECT pg_temp.load_made_up(jsonb_agg(work)) AS loaded FROM made_up \gset

@@ -88,8 +88,10 @@ SELECT v::text FROM metacan.audit_verdicts AS v WHERE audit = 'first'
 UNION ALL SELECT q::text FROM metacan.audit_queue AS q WHERE audit = 'first'
 UNION ALL SELECT e::text FROM metacan.audit_estimates('first') AS e;
 CREATE TEMP TABLE before AS TABLE whole_audit;
+SET client_min_messages = error;
 SELECT metacan.ingest(jsonb_agg(jsonb_set(work || '{"title": "Changed"}', '{prediction,consensus_categories}', '[]')))
 FROM made_up;
+RESET client_min_messages;
 SELECT metacan.delete_works(array_agg('W' || i)) FROM made_up WHERE i <= 200;
 CALL metacan.drop_release('metacan-v3-hybrid-931329e0061c');
 SELECT count(*) AS same FROM (TABLE before INTERSECT TABLE whole_audit) AS t;
@@ -97,8 +99,8 @@ SELECT count(*) AS total FROM whole_audit;
 SELECT metacan.draw_audit('x', 'metaresearch', 10, 42);
 
 -- Loaded in another order, the same works give the same sample and queue; another seed does not.
-SELECT metacan.ingest(jsonb_agg(work ORDER BY i DESC)) FROM made_up WHERE i > 123;
-SELECT metacan.ingest(jsonb_agg(work ORDER BY i DESC)) FROM made_up WHERE i <= 123;
+SELECT pg_temp.load_made_up(jsonb_agg(work ORDER BY i DESC)) FROM made_up WHERE i > 123;
+SELECT pg_temp.load_made_up(jsonb_agg(work ORDER BY i DESC)) FROM made_up WHERE i <= 123;
 SELECT sum(sampled) FROM (VALUES ('again', 42), ('other', 43)) AS t (name, seed),
                          metacan.draw_audit(name, 'metaresearch', 10, seed, 20);
 SELECT array_agg(audit ORDER BY audit) AS same_queue

@@ -13,7 +13,7 @@ CREATE FUNCTION pg_temp.described(name text, lang text DEFAULT 'en') RETURNS SET
 $$;
 
 -- Gemma calls every 5th work a review, and Codex every 10th from 200 on.  The multiples of 10 truly are.
-SELECT metacan.ingest(jsonb_agg(jsonb_set(work, '{prediction}', (work -> 'prediction') || jsonb_build_object(
+SELECT pg_temp.load_made_up(jsonb_agg(jsonb_set(work, '{prediction}', (work -> 'prediction') || jsonb_build_object(
     'genre_codex', codex, 'genre_gemma', gemma, 'genre_candidate', gemma,
     'genre_consensus', CASE WHEN codex = gemma THEN codex END))
     || jsonb_build_object('abstract', CASE WHEN i % 2 = 0 THEN 'An abstract.' END)))

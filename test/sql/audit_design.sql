@@ -6,7 +6,7 @@
 \set SHOW_CONTEXT never
 
 -- Codex's score rises with a work's number, and it calls every third work a review.
-SELECT metacan.ingest(jsonb_agg(jsonb_set(jsonb_set(
+SELECT pg_temp.load_made_up(jsonb_agg(jsonb_set(jsonb_set(
     work || jsonb_build_object('lang', CASE WHEN i % 4 = 0 THEN 'fr' ELSE 'en' END, 'has_abstract', i > 100),
     '{prediction,category_scores_codex,0}', to_jsonb(i / 2000.0)),
     '{prediction,genre_codex}', to_jsonb(CASE WHEN i % 3 = 0 THEN 'review' ELSE 'empirical' END))))
@@ -158,7 +158,7 @@ SELECT count(title) FROM metacan.audit_verdicts WHERE audit = 'main';
 SELECT metacan.extend_audit('larger', 10);
 
 -- Nor can it if the strata have their old sizes, but other works.
-SELECT metacan.ingest(jsonb_agg(work || jsonb_build_object('id', 'W' || 1000 + i))) FROM made_up WHERE i <= 200;
+SELECT pg_temp.load_made_up(jsonb_agg(work || jsonb_build_object('id', 'W' || 1000 + i))) FROM made_up WHERE i <= 200;
 SELECT metacan.extend_audit('larger', 10);
 
 -- Dropping leaves nothing behind.

@@ -18,7 +18,7 @@ SELECT i, 'W' || i AS work_id, work, CASE WHEN i <= 200 THEN '2000-2009' WHEN i 
             WHEN i % 50 = 3 THEN 'dataset' ELSE 'empirical' END AS gemma,
        CASE WHEN i % 12 = 0 OR (i % 7 = 0 AND i >= 300) THEN 'review' ELSE 'empirical' END AS truth
 FROM made_up;
-SELECT metacan.ingest(jsonb_agg(jsonb_set(work, '{prediction}', (work -> 'prediction') || jsonb_build_object(
+SELECT pg_temp.load_made_up(jsonb_agg(jsonb_set(work, '{prediction}', (work -> 'prediction') || jsonb_build_object(
     'genre_codex', codex, 'genre_gemma', gemma, 'genre_candidate', gemma,
     'genre_consensus', CASE WHEN codex = gemma THEN codex END))))
 FROM known;

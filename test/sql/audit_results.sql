@@ -7,7 +7,7 @@
 SET extra_float_digits = -11;
 
 -- Codex says yes to the candidates from 380 on, and calls every third work a review.
-SELECT metacan.ingest(jsonb_agg(jsonb_set(jsonb_set(
+SELECT pg_temp.load_made_up(jsonb_agg(jsonb_set(jsonb_set(
     work || jsonb_build_object('lang', CASE WHEN i % 4 = 0 THEN 'fr' WHEN i > 3 THEN 'en' END),
     '{prediction,category_scores_codex,0}', to_jsonb(i / 2000.0)),
     '{prediction,genre_codex}', to_jsonb(CASE WHEN i % 3 = 0 THEN 'review' ELSE 'empirical' END))))
