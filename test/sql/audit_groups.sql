@@ -119,6 +119,12 @@ FROM known;
 
 -- The conflicts alone tell which teacher is right more often, in each group, and in subgroups across them.
 SELECT * FROM metacan.start_audit('duel', 'genre=review', 400, 'teachers', 'Periods');
+
+-- Agreements are no verdicts, so one coded conflict in each stratum gives no group a figure.
+SELECT count(metacan.record_verdict('duel', work_id, CASE truth WHEN 'review' THEN 'yes' ELSE 'no' END))
+FROM (SELECT DISTINCT ON (group_name, stratum) work_id FROM metacan.audit_verdicts WHERE audit = 'duel'
+      ORDER BY group_name, stratum, work_id) AS firsts JOIN known USING (work_id);
+SELECT subgroup, estimate, low, split_part(note, ';', 1) AS note FROM metacan.audit_results('duel', 'group');
 SELECT pg_temp.code('duel');
 SELECT sum(sampled) FROM metacan.start_audit('census', 'genre=review', 400, cohort => 'Periods');
 SELECT pg_temp.code('census');

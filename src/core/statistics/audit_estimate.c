@@ -272,7 +272,7 @@ note_thinness(const McAudit *audit, const McMeasure *measure, McNote *note)
 					verdicts, verdicts == 1 ? "" : "s");
 }
 
-/* How many of a group's works have a verdict that decides, or need none as the teachers agree. */
+/* How many of a group's works have a verdict that decides. */
 double
 mc_group_verdicts(const McAudit *audit, int group)
 {
@@ -280,8 +280,8 @@ mc_group_verdicts(const McAudit *audit, int group)
 	double verdicts = 0;
 
 	for (const McSampled *sampled = sample.first; sampled < sample.end; sampled++)
-		if (sampled->verdict >= 0 ||
-			audit->design.strata[sampled->stratum].kind == MC_STRATUM_AGREEMENT)
+		if (sampled->verdict >= 0 &&
+			audit->design.strata[sampled->stratum].kind != MC_STRATUM_AGREEMENT)
 			verdicts += sampled->works;
 
 	/* A plan's sample is of fractions, whose sum may miss the whole number by a trace. */
@@ -291,6 +291,7 @@ mc_group_verdicts(const McAudit *audit, int group)
 /*
  * Has a group enough verdicts for figures of its own?  If not, say why.  A group of a few works has
  * not, even when all are coded: its exact figure would be read as one about such works in general.
+ * Agreements count as works but are no verdicts, so a group with a few conflicts needs them all.
  */
 static bool
 is_thick_enough(const McAudit *audit, int group, McNote *note)
@@ -298,19 +299,28 @@ is_thick_enough(const McAudit *audit, int group, McNote *note)
 	McStrata strata = mc_strata_of(&audit->design, group);
 	double verdicts = mc_group_verdicts(audit, group);
 	double works = 0;
+	double needed = 0;
 
 	for (int h = strata.first; h < strata.end; h++)
-		works += (double) audit->design.strata[h].population;
+	{
+		const McStratum *stratum = &audit->design.strata[h];
+
+		works += (double) stratum->population;
+		if (stratum->kind != MC_STRATUM_AGREEMENT)
+			needed = fmin(needed + (double) stratum->population, MC_LEAST_GROUP_SAMPLE);
+	}
 	if (works == 0)
 		mc_note_add(note, "the group is empty: none of its works has a %s",
 					audit->design.aim == MC_AIM_TEACHERS ? "vote of both teachers" : "prediction");
 	else if (works < MC_LEAST_GROUP_SAMPLE)
 		mc_note_add(note, "the group is too thin: a figure needs %d works, and it has %.0f",
 					MC_LEAST_GROUP_SAMPLE, works);
-	else if (verdicts < MC_LEAST_GROUP_SAMPLE)
-		mc_note_add(note, "the group is too thin: a figure needs %d verdicts, and it has %.0f",
-					MC_LEAST_GROUP_SAMPLE, verdicts);
-	return verdicts >= MC_LEAST_GROUP_SAMPLE;
+	else if (verdicts < needed)
+		mc_note_add(note, "the group is too thin: a figure needs %.0f verdict%s, and it has %.0f",
+					needed, needed == 1 ? "" : "s", verdicts);
+	else
+		return true;
+	return false;
 }
 
 static McLeftOut
