@@ -17,6 +17,8 @@ import openpyxl
 import pytest
 from openpyxl.utils.escape import unescape
 
+from manual import recipe, run_shell
+
 DATA = Path(__file__).parents[1] / "data"
 AWKWARD = [json.loads(line) for line in (DATA / "awkward_works.jsonl").open()]
 GENERATE = ["metacan-generate", "--works=300", "--gaps", "--seed=26"]
@@ -134,11 +136,16 @@ def test_a_cohorts_groups_are_in_its_workbook(store, tmp_path):
         ("work_id", "group_name"), ("W1", "early"), ("W2", "late")]
 
 
-def test_ris_warns_of_more_than_covidence_takes(db):
+def test_ris_warns_of_more_than_covidence_takes(db, tmp_path):
     db.execute("CALL metacan.setup()")
     db.execute("""INSERT INTO metacan_store.works (work_id)
                   SELECT 'W' || n FROM generate_series(1, 15001) AS n""")
-    assert b"15001 references, and Covidence" in export(db, "--format=ris").stderr
+    assert b"15001 references, and Covidence" in export(db, "-o", tmp_path / "works.ris").stderr
+
+    run_shell(recipe("sh", "15000"), db, tmp_path)
+    parts = [part.read_bytes() for part in sorted(tmp_path.glob("part-*"))]
+    assert [part.count(b"ER  - ") for part in parts] == [15000, 1]
+    assert b"".join(parts) == (tmp_path / "works.ris").read_bytes()
 
 
 def words_of(text):

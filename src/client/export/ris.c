@@ -116,7 +116,7 @@ warn_of_size(Export *export)
 		return;
 	report("warning", "the file has %ld references, and Covidence imports at most %d from one file",
 		   export->written, MOST_REFERENCES_FOR_COVIDENCE);
-	report("hint", "For Covidence, cut it into parts; see \"ris\" in the manual.");
+	report("hint", "For Covidence, cut it into parts; see \"RIS\" in the manual.");
 }
 
 const Format ris_format = {.name = "ris", .write = write_reference, .end = warn_of_size};
