@@ -1,16 +1,18 @@
-"""Runs each query of docs/recipes.md as a reader, and checks it against the stored records."""
+"""Runs each question of docs/charts.md as a reader, and checks it against the stored records."""
 
 import re
 from collections import Counter
 from pathlib import Path
 
 import pytest
+from psycopg.types.json import Jsonb
 from readers import connect_as_reader, load
 
-DOCS = Path(__file__).parents[2] / "docs"
-RECIPES = dict(re.findall(r"^## (.*)\n\n```sql\n([^`]*)```",
-                          (DOCS / "recipes.md").read_text("utf-8"), re.MULTILINE))
+PAGE = (Path(__file__).parents[2] / "docs" / "charts.md").read_text("utf-8")
+RECIPES = dict(re.findall(r"^-- (.*\?)\n([^;]*;)", PAGE, re.MULTILINE))
 METARESEARCH_THRESHOLD = 0.18908706
+UNPREDICTED = [{"id": "W1", "ca_institutions": "McGill University; McGill University"},
+               {"id": "W2", "ca_institutions": "McGill University; Unlabelled College"}]
 CHECKS = {}
 
 
@@ -57,6 +59,29 @@ def assert_counts(rows, works, *keys):
 def assert_top(length, rows, counts):
     assert [count for _, count in rows] == [count for _, count in counts.most_common(length)]
     assert all(counts[key] == count for key, count in rows)
+
+
+@answers("What share of works do both teachers call observational?")
+def share_of_a_consensus(rows, works):
+    agreed = [work["study_design_codex"] for work in works
+              if work["study_design_codex"] == work["study_design_gemma"]]
+    count = agreed.count("observational")
+    assert count > 0 and len(agreed) < len(works)
+    assert list(map(float, rows[0])) == pytest.approx([count / len(works), count / len(agreed)])
+
+
+@answers("How many works does either teacher call a review?")
+def either_teacher(rows, works):
+    codex, gemma = ({work["id"] for work in works if work[key] == "review"}
+                    for key in ("genre_codex", "genre_gemma"))
+    assert codex - gemma and rows == [(len(codex | gemma), len(gemma))]
+
+
+@answers("How many of each institution's works have a prediction?")
+def stored_and_predicted(rows, works):
+    predicted = Counter(name for work in works for name in names(work))
+    stored = predicted + Counter(name for work in UNPREDICTED for name in names(work))
+    assert sorted(rows) == sorted((name, stored[name], predicted[name]) for name in stored)
 
 
 @answers("How many works does each category have?")
@@ -112,6 +137,9 @@ def drill_down(rows, works):
 
 @answers("Which institutions have the most metaresearch candidates?")
 def institutions(rows, works):
+    for name, _, fractional in rows:
+        assert float(fractional) == pytest.approx(
+            sum(1 / len(names(work)) for work in having(works, "candidate") if name in names(work)))
     assert_top(10, [row[:2] for row in rows],
                Counter(name for work in having(works, "candidate") for name in names(work)))
 
@@ -122,7 +150,7 @@ def one_institution(rows, works):
     assert_counts([row[:2] for row in rows], own, "year")
     for year, _, fractional in rows:
         assert float(fractional) == pytest.approx(
-            sum(1 / len(names(work)) for work in own if work["year"] == year), abs=0.051)
+            sum(1 / len(names(work)) for work in own if work["year"] == year))
 
 
 @answers("How many do several institutions have between them?")
@@ -142,13 +170,6 @@ def missed(rows, works):
     unaffiliated = [work for work in works if not work["routes"]["ca_aff"]]
     for category, _, count in rows:
         assert count == len(having(unaffiliated, "candidate", category))
-
-
-@answers("Which reviews are about Canada, according to both teachers?")
-def reviews(rows, works):
-    assert sorted(row[0] for row in rows) == sorted(
-        work["id"] for work in works
-        if work["about_ca_topic_consensus"] and work["genre_consensus"] == "review")
 
 
 @answers("Who stands behind the metaresearch candidates?")
@@ -202,21 +223,6 @@ def near_misses(rows, works):
     assert [row[0] for row in rows] == [work["id"] for work in refused[:20]]
 
 
-@answers("How much does the count depend on Codex's threshold?")
-def sweep(rows, works):
-    gemma_yes = [w for w in having(works, "candidate") if status(w) in ("consensus", "gemma_only")]
-    assert len(rows) == 10
-    for threshold, _, consensus, _ in rows:
-        assert consensus == sum(codex_score(work) >= threshold for work in gemma_yes)
-
-
-@answers("What did the new release change?")
-def releases(rows, works):
-    new_works = {row[0]: row[2] for row in rows}
-    assert new_works["metaresearch"] == len(having(works, "consensus"))
-    assert new_works["sts"] is None
-
-
 @pytest.fixture(scope="module")
 def reader(module_db):
     load(module_db, "--works", "3000")
@@ -227,6 +233,7 @@ def reader(module_db):
             concat_ws('; ', ca_institutions, CASE WHEN work_id ~ '1$' THEN 'McGill University' END,
                       CASE WHEN work_id ~ '1.$' THEN 'University of Toronto' END))))
         FROM metacan.works WHERE work_id ~ '1.?$'""")
+    module_db.execute("SELECT metacan.ingest(%s)", [Jsonb(UNPREDICTED)])
     module_db.execute("CALL metacan.refresh()")
     with connect_as_reader(module_db) as connection:
         yield connection
@@ -242,7 +249,22 @@ def works(reader):
 
 def test_every_query_on_the_page_has_a_check():
     assert RECIPES.keys() == CHECKS.keys()
-    assert (DOCS / "recipes.md").read_text("utf-8").count("```sql") == len(CHECKS)
+    questions, _ = PAGE.split("\n## Facts\n")
+    assert len(re.findall(r"^SELECT ", questions, re.MULTILINE)) == len(CHECKS)
+
+
+def test_the_first_table_names_views_that_a_reader_can_read(reader):
+    views = re.findall(r"`(\w+)`", "".join(re.findall(r"^\|.*\? \|(.*)", PAGE, re.MULTILINE)))
+    assert "work_facts" in views
+    for view in views:
+        reader.execute(f"SELECT FROM metacan.{view} LIMIT 1")
+
+
+def test_an_abstention_is_a_null_vote_but_a_false_consensus(reader, works):
+    assert reader.execute("""
+        SELECT metaresearch_codex, metaresearch_consensus, count(*)
+        FROM metacan.work_facts WHERE is_uncovered GROUP BY 1, 2""").fetchall() == [
+            (None, False, sum(not is_covered(work) for work in works))]
 
 
 @pytest.mark.parametrize("question", RECIPES)
@@ -250,8 +272,3 @@ def test_recipe(question, reader, works):
     rows = reader.execute(RECIPES[question]).fetchall()
     assert rows
     CHECKS[question](rows, works)
-
-
-def test_the_queries_of_the_what_if_page_give_rows(reader):
-    queries = re.findall(r"```sql\n([^`]*)```", (DOCS / "what-if.md").read_text("utf-8"))
-    assert [bool(reader.execute(query).fetchall()) for query in queries] == [True] * 4

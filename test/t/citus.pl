@@ -12,7 +12,7 @@ plan skip_all => 'Citus is not installed' if !has_extension('citus');
 my ($coordinator, @workers) =
   map { start_node($_, conf => "shared_preload_libraries = 'citus'\ncitus.shard_count = 4") }
   qw(coordinator worker0 worker1);
-my ($distribute, $top) = documented('Citus', 'docs/own-table.md');
+my ($distribute, $top) = documented('Citus');
 
 # Here metacan comes after Citus, which then installs it on the workers by itself.
 sql($_, 'DROP EXTENSION metacan; CREATE EXTENSION citus') for $coordinator, @workers;

@@ -1,4 +1,4 @@
-# The commands of docs/own-table.md work, and what they make survives a dump.
+# The manual's commands for a table of one's own work, and what they make survives a dump.
 use strict;
 use warnings;
 
@@ -7,7 +7,7 @@ use MetacanTest qw(start_node generate_works);
 use Operations qw(new_database sql load output_of restore_errors documented run_documented);
 use Test::More;
 
-my $page = 'docs/own-table.md';
+my $page = 'docs/charts.md';
 my $store = start_node('store', store => 1);
 
 load($store, generate_works(400, '--gaps', '--seed', 26));
@@ -18,7 +18,7 @@ unlike(join(',', '', values %{$expected}), qr/,0[ ]/x, 'each of the store\'s vie
 my $own = new_database($store, 'own');
 sql($own, 'CREATE EXTENSION metacan');
 restore_errors($own, output_of($store, 'pg_dump', '--table=papers'));
-run_documented($own, $_) for documented('Attach', $page), documented('Speed', $page);
+run_documented($own, $_) for documented('A table of your own', $page), documented('Speed', $page);
 is_deeply(digests_in($own, 'labels'), $expected, 'without a store, the views are the same');
 
 my $restored = new_database($store, 'restored');

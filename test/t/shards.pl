@@ -9,7 +9,7 @@ use Test::More;
 
 my %shards = map { $_ => start_node($_) } qw(shard0 shard1);
 my $coordinator = start_node('coordinator', store => 1);
-my ($on_shard, $on_coordinator, $questions) = documented('Shards', 'docs/own-table.md');
+my ($on_shard, $on_coordinator, $questions) = documented('Shards');
 
 load($coordinator, generate_works(2000));
 for my $shard (values %shards)
