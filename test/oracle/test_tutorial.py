@@ -60,6 +60,9 @@ def test_the_tutorial(site, tmp_path):
             "SELECT work_id FROM metacan.cohort_works WHERE cohort = 'health'")]
         assert db.execute("""SELECT is_complete, citation ~ 'q/abc' FROM metacan.cohorts
                              WHERE cohort = 'q/abc'""").fetchall() == [(True, True)]
+        change = db.execute("""SELECT 100 * estimate, 100 * low, 100 * high FROM comparison
+                               WHERE measure = 'difference' AND group_name = '2015-2019'"""
+                            ).fetchone()
         # The stand-in verdicts follow a rule, so the true shares can be counted.
         truth = dict(db.execute("""
             SELECT group_name,
@@ -72,6 +75,13 @@ def test_the_tutorial(site, tmp_path):
     for row in groups:
         assert float(row["low"]) <= truth[row["group_name"]] <= float(row["high"])
         assert float(row["machine_estimate"]) > float(row["estimate"])
+
+    # The README's finding is this one.
+    readme = " ".join((PROJECT / "README.md").read_text("utf-8").replace("−", "-").split())
+    machine = {row["group_name"]: float(row["machine_estimate"]) for row in groups}
+    before, after = machine["2005-2009"], machine["2015-2019"]
+    assert f"{before:.1%} of works in 2005-2009, and {after:.1%} ten years later" in readme
+    assert "at {:.1f} points ({:.1f} to {:.1f})".format(*change) in readme
 
     exported = (tmp_path / "health.jsonl").read_bytes().splitlines()
     assert sorted(json.loads(line)["id"] for line in exported) == sorted(members)
