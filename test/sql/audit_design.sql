@@ -148,6 +148,8 @@ SELECT metacan.assign_audit('main', '{ada}', 0.1);
 SELECT metacan_internal.grow_sample('sts', 'precision', NULL, '{genre}', '{1}', '{0}', 1);
 SELECT metacan_internal.grow_sample('sts', 'precision', NULL, array_fill(text 'neither', '{401}'),
                                     array_fill(1, '{401}'), array_fill(0, '{401}'), 1);
+SELECT metacan_internal.grow_sample('sts', 'precision', NULL, '{neither, neither}', '{1, 1}', '{0, 0}', 1);
+SELECT metacan_internal.audit_forecast('sts', 'precision', NULL, '{neither}', '{200000}', '{100001}', true, NULL, NULL);
 SELECT metacan_internal.design_audit('sts', 'precision', NULL, '{32768}', '{1}', 1);
 
 -- Once the store has changed, an audit grows from its reserve, in the same order.  One that has none cannot.

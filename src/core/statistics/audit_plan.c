@@ -12,9 +12,6 @@
 /* A double holds every sum of fractions this fine, up to more works than any plan samples. */
 #define FRACTION_BITS 35
 
-/* A plan looks no further than this for a budget that would do, since no wave may be larger. */
-#define LARGEST_BUDGET 100000
-
 /* How many yeses the strata of "neither" in a group, from one on, are expected to show. */
 static double
 expected_misses(const McDesign *design, int group, int first)
@@ -248,7 +245,7 @@ note_budgets_needed(McPlan *plan, int n_contrasts, const McContrast *contrasts, 
 	int64_t budget = count_sampled(&plan->typical.audit.design);
 
 	plan->larger.audit = plan->typical.audit;
-	while (any_left && budget > earlier && 2 * budget <= LARGEST_BUDGET)
+	while (any_left && budget > earlier && 2 * budget <= MC_LARGEST_BUDGET)
 	{
 		earlier = budget;
 		mc_grow_sample(design, budget);

@@ -4,6 +4,9 @@
 
 #include "core/statistics/audit_contrast.h"
 
+/* No wave may be larger, so no plan samples more works or suggests a larger budget. */
+#define MC_LARGEST_BUDGET 100000
+
 /* In each stratum, each label may be the true one with Gemma right, Codex right or neither. */
 #define MC_MAX_EXPECTED (MC_MAX_STRATA * 3 * MC_MAX_ANSWERS)
 

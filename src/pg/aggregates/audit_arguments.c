@@ -165,6 +165,17 @@ find_stratum(const McDesign *design, const char *name, int group, McStratum *str
 	return false;
 }
 
+/* Is a stratum unlike all before it?  That leaves a group few, so that dealing works is quick. */
+static bool
+is_new(const McDesign *design, const McStratum *stratum)
+{
+	for (const McStratum *other = design->strata; other < stratum; other++)
+		if (other->group == stratum->group && other->kind == stratum->kind &&
+			other->label == stratum->label)
+			return false;
+	return true;
+}
+
 /* The design that the first arguments describe. */
 McDesign *
 metacan_design_arguments(FunctionCallInfo fcinfo)
@@ -183,7 +194,8 @@ metacan_design_arguments(FunctionCallInfo fcinfo)
 
 		metacan_require_valid(!names[h].isnull &&
 								  find_stratum(design, TextDatumGetCString(names[h].value),
-											   h > 0 ? stratum[-1].group : 0, stratum),
+											   h > 0 ? stratum[-1].group : 0, stratum) &&
+								  is_new(design, stratum),
 							  "stratum");
 		stratum->population = metacan_count_of_works(sizes[h]);
 		stratum->sampled = metacan_count_of_works(samples[h]);

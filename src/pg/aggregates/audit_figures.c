@@ -111,6 +111,12 @@ metacan_forecast_audit(PG_FUNCTION_ARGS)
 {
 	const McDesign *design = metacan_design_arguments(fcinfo);
 	McPlan *plan = palloc(sizeof(McPlan));
+	int64 budget = 0;
+
+	/* Core cannot be interrupted, and an interval takes longer as its counts grow. */
+	for (int h = 0; h < design->n_strata; h++)
+		budget += design->strata[h].sampled;
+	metacan_require_valid(budget <= MC_LARGEST_BUDGET, "budget");
 
 	mc_plan(plan, design, PG_GETARG_BOOL(METACAN_DESIGN_ARGUMENTS),
 			metacan_group_arguments(fcinfo, METACAN_DESIGN_ARGUMENTS + 1, design));
