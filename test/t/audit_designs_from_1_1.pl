@@ -88,8 +88,8 @@ sql('ALTER EXTENSION metacan UPDATE; CALL setup()');
 is(sql($all_plans), $released{plans}, 'a view on plan_audit() survives the upgrade, and has the same plans');
 cmp_ok(sql("SELECT width FROM plans WHERE $mended"), '<', 0.02, 'but for one that is mended');
 is(results('coded '), $released{results}, 'the audits of 1.1 have the same results');
-is(sql(q{SELECT count(*) FROM metacan_store.audits JOIN metacan_store.cohorts USING (cohort_id) WHERE cohort_works = works}),
-	4, 'those of a cohort know which it was');
+is(sql(q{SELECT count(*) FROM metacan_store.audits JOIN metacan_store.cohorts USING (cohort) WHERE cohort_works = works}),
+	4, 'those of a cohort know how many works it had');
 like(sql(q{SELECT describe_audit('coded 1')}), qr/The[ ]estimated[ ]prevalence/x, 'and they can be described');
 
 sql(q{CALL draw('new '); CALL code('new ')});

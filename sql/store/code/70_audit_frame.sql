@@ -17,7 +17,6 @@ BEGIN
     audited.cohort := cohort;
     IF cohort IS NOT NULL THEN
         saved := metacan_store.named_cohort(cohort);
-        audited.cohort_id := saved.cohort_id;
         audited.cohort_works := saved.works;
         audited.group_names := saved.group_names;
     END IF;

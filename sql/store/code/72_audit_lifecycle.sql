@@ -52,10 +52,9 @@ BEGIN
         PERFORM metacan_store.check_frame(audited, '{}', '{}');
     END IF;
     INSERT INTO metacan_store.audits (audit, head, model_version, assessable, seed, drawn_by, drawn_at, aim,
-                                      cohort, instructions, cohort_id, cohort_works, group_names)
+                                      cohort, instructions, cohort_works, group_names)
     VALUES (name, audited.head, audited.model_version, audited.assessable, seed, metacan_internal.acting_role(),
-            now(), aim, cohort, nullif(instructions, ''), audited.cohort_id, audited.cohort_works,
-            audited.group_names)
+            now(), aim, cohort, nullif(instructions, ''), audited.cohort_works, audited.group_names)
     ON CONFLICT DO NOTHING
     RETURNING * INTO audited;
     IF NOT FOUND THEN

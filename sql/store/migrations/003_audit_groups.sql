@@ -3,15 +3,15 @@
 SELECT metacan_internal.retire('frame_of', 'audit_frame', 'frame_strata', 'first_works', 'count_subgroups',
                                'fill_reserve', 'audit_groups');
 
--- These are as the cohort was at the draw: its id, since its name may pass to another; how many members it had,
--- with a prediction or without; its groups, in order; and each group's candidates, as design_audit() counts them.
+-- These are as the cohort was at the draw: how many members it had, with a prediction or without; its groups, in
+-- order; and each group's candidates, as design_audit() counts them.
 ALTER TABLE metacan_store.audits
-    ADD cohort_id uuid,
     ADD cohort_works bigint,
     ADD group_names text[],
     ADD candidates bigint[];
 
-UPDATE metacan_store.audits AS a SET cohort_id = c.cohort_id, cohort_works = c.works
+-- A cohort that was saved after the draw is another one of the same name.
+UPDATE metacan_store.audits AS a SET cohort_works = c.works
 FROM metacan_store.cohorts AS c
 WHERE c.cohort = a.cohort AND c.saved_at <= a.drawn_at;
 
