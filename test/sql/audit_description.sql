@@ -51,8 +51,8 @@ SELECT group_name, estimate, low, high, machine_estimate FROM metacan.audit_grou
 SELECT measure, estimate, low, high, machine_estimate FROM metacan.audit_contrasts('reviews') WHERE measure <> 'ratio';
 SELECT pg_temp.described('reviews', 'fr-CA');
 
--- Every other kind of audit has its own design and result, and both languages have the same sentences.  The
--- census of genres finds that Codex missed 19 of 400 works, and Gemma 40.
+-- Every other kind of audit has its own design and result.  The census of genres finds that Codex missed 19 of 400
+-- works, and Gemma 40.
 SELECT sum(sampled) FROM metacan.start_audit('meta', 'metaresearch', 400);
 SELECT sum(sampled) FROM metacan.start_audit('genres', 'genre', 400, cohort => 'Periods');
 SELECT sum(sampled) FROM metacan.start_audit('duel', 'genre', 400, 'teachers');
@@ -60,6 +60,23 @@ SELECT sum(sampled) FROM metacan.draw_audit('drawn', 'metaresearch', 10, 1);
 SELECT pg_temp.code(audit, 'Ada') FROM unnest('{meta, genres, duel, drawn}'::text[]) AS audit;
 SELECT audit, sentence FROM unnest('{meta, genres, duel, drawn}'::text[]) AS audit, pg_temp.described(audit) AS sentence
 WHERE sentence ~ '^The audit|Its frame|stratified|Only|coder[;s]|estimated|minus';
+
+-- The main result is the one that the audit aims at.  Of the 80 works that a model calls a review 40 are, and so are
+-- all 21 that both do.  In the three groups Codex alone is right 20, 10 and 10 times, and Gemma alone 19, 0 and 0.
+SELECT sum(sampled) FROM metacan.start_audit('precise', 'genre=review', 200, 'precision', seed => 730915244861);
+SELECT sum(sampled) FROM metacan.start_audit('duels', 'genre', 400, 'teachers', 'Periods');
+SELECT pg_temp.code(audit, 'Ada') FROM unnest('{precise, duels}'::text[]) AS audit;
+SELECT audit, sentence FROM unnest('{precise, duels}'::text[]) AS audit, unnest('{en, fr}'::text[]) AS lang,
+                            pg_temp.described(audit, lang) WITH ORDINALITY AS d (sentence, place)
+WHERE sentence ~ 'pr[eé]cision|By group|Par groupe' ORDER BY audit, lang, place;
+
+-- An interval of no width is explained, and so is a model's abstention.
+SELECT sum(sampled) FROM metacan.start_audit('abstained', 'sts', 330, cohort => 'Periods');
+SELECT audit, sentence FROM unnest('{meta, abstained}'::text[]) AS audit, unnest('{en, fr}'::text[]) AS lang,
+                            pg_temp.described(audit, lang) WITH ORDINALITY AS d (sentence, place)
+WHERE sentence ~ 'abstention|sampling error|erreur d.échantillonnage' ORDER BY audit, lang, place;
+
+-- Both languages have the same sentences, and neither tells the seed.
 SELECT bool_and((SELECT count(*) FROM pg_temp.described(audit)) = (SELECT count(*) FROM pg_temp.described(audit, 'fr'))),
        bool_or(strpos(metacan.describe_audit(audit), seed::text) > 0 AND seed <> 1) AS tells_seed
 FROM metacan.audit_progress;

@@ -43,62 +43,86 @@ CREATE OR REPLACE VIEW metacan_store.audit_sentences AS SELECT * FROM (VALUES
 (15, '{teachers?}Only the works on which the models differ were sampled, and the others were counted.',
      '{teachers?}Seuls les travaux sur lesquels les modèles divergent ont été échantillonnés; les autres ont été '
      'dénombrés.'),
-(16, 'A random sample of {sampled} was drawn without replacement on {date}.',
+(16, '{abstains?}Codex abstains on this question in this release, so no work has a yes of both models; an '
+     'abstention is not a no.',
+     '{abstains?}Codex s''abstient sur cette question dans cette version; aucun travail n''a donc reçu un oui des '
+     'deux modèles, et une abstention n''est pas un non.'),
+(17, 'A random sample of {sampled} was drawn without replacement on {date}.',
      'Un échantillon aléatoire de {sampled} a été tiré sans remise le {date}.'),
-(17, 'A random sample of {sampled} was drawn without replacement in {wave_count} waves, which were pooled: {waves}.',
+(18, 'A random sample of {sampled} was drawn without replacement in {wave_count} waves, which were pooled: {waves}.',
      'Un échantillon aléatoire de {sampled} a été tiré sans remise en {wave_count} vagues, ensuite regroupées : '
      '{waves}.'),
-(18, 'An abstract was available for {abstracts} in the sample.',
+(19, '{census?}It has every work that could be drawn, so no sampling error remains once all are coded.',
+     '{census?}Il comprend tous les travaux qui pouvaient être tirés; une fois ceux-ci codés, il ne reste donc '
+     'aucune erreur d''échantillonnage.'),
+(20, 'It has every work that could be drawn from {whole_groups}, so no sampling error remains there once all '
+     'are coded.',
+     'Il comprend tous les travaux de {whole_groups} qui pouvaient être tirés; une fois ceux-ci codés, il n''y '
+     'reste donc aucune erreur d''échantillonnage.'),
+(21, 'An abstract was available for {abstracts} in the sample.',
      'Un résumé était disponible pour {abstracts} de l''échantillon.'),
-(19, '{no_abstracts?}No abstract was available for any work in the sample.',
+(22, '{no_abstracts?}No abstract was available for any work in the sample.',
      '{no_abstracts?}Aucun résumé n''était disponible pour les travaux de l''échantillon.'),
-(20, 'Verdicts came from {coders}; the audit''s forms show no machine label and no stratum.',
+(23, 'Verdicts came from {coders}; the audit''s forms show no machine label and no stratum.',
      'Les verdicts proviennent {coders}; les formulaires de l''audit ne montrent ni étiquette automatique ni '
      'strate.'),
-(21, 'On the {units} that had two coders or more, agreement before adjudication was {observed}{coefficients}.',
+(24, 'On the {units} that had two coders or more, agreement before adjudication was {observed}{coefficients}.',
      'Pour {units} ayant au moins deux codeurs, l''accord avant arbitrage était de {observed}{coefficients}.'),
-(22, '{no_overlap?}No work had two coders, so their agreement is not known.',
+(25, '{no_overlap?}No work had two coders, so their agreement is not known.',
      '{no_overlap?}Aucun travail n''a eu deux codeurs; leur accord est donc inconnu.'),
-(23, 'Adjudication settled {adjudicated}.', 'L''arbitrage a tranché {adjudicated}.'),
-(24, 'The estimates leave out {doubtful} that the coders could not judge or on which they still differ; the '
+(26, 'Adjudication settled {adjudicated}.', 'L''arbitrage a tranché {adjudicated}.'),
+(27, 'The estimates leave out {doubtful} that the coders could not judge or on which they still differ; the '
      'intervals allow for any verdict on those.',
      'Les estimations excluent {doubtful} que les codeurs n''ont pu juger ou dont le verdict reste partagé; les '
      'intervalles tiennent compte de tout verdict possible à leur sujet.'),
-(25, 'The audit is not finished: the estimates leave out {pending} that nobody has coded yet.',
+(28, 'The audit is not finished: the estimates leave out {pending} that nobody has coded yet.',
      'L''audit n''est pas terminé : les estimations excluent {pending} que personne n''a encore codé{pending_s}.'),
-(26, '{shares?}Verdicts are weighted by the inverse of their stratum''s sampling fraction, and 95% confidence '
+(29, '{shares?}Verdicts are weighted by the inverse of their stratum''s sampling fraction, and 95% confidence '
      'intervals (CI) for shares are Fay and Feuer''s gamma intervals, corrected for a finite population.',
      '{shares?}Les verdicts sont pondérés par l''inverse du taux de sondage de leur strate; les intervalles de '
      'confiance (IC) à 95 % des proportions sont les intervalles gamma de Fay et Feuer, corrigés pour une '
      'population finie.'),
-(27, '{teachers?}Verdicts are weighted by the inverse of their stratum''s sampling fraction, and the 95% '
+(30, '{teachers?}Verdicts are weighted by the inverse of their stratum''s sampling fraction, and the 95% '
      'confidence interval (CI) is Fieller''s, corrected for continuity and for a finite population.',
      '{teachers?}Les verdicts sont pondérés par l''inverse du taux de sondage de leur strate; l''intervalle de '
      'confiance (IC) à 95 % est celui de Fieller, corrigé pour la continuité et pour une population finie.'),
-(28, '{compares?}Those of contrasts between groups follow by the method of variance estimates recovery.',
+(31, '{compares?}Those of contrasts between groups follow by the method of variance estimates recovery.',
      '{compares?}Ceux des contrastes entre groupes en découlent par la méthode MOVER (récupération des estimations '
      'de variance).'),
-(29, 'The verdicts are taken as the truth, so no interval allows for a coder''s mistakes.',
+(32, '{precision?}Those for precision are beta intervals, which extend Clopper and Pearson''s to strata.',
+     '{precision?}Ceux de la précision sont des intervalles bêta, qui étendent celui de Clopper et Pearson aux '
+     'strates.'),
+(33, 'The verdicts are taken as the truth, so no interval allows for a coder''s mistakes.',
      'Les verdicts sont tenus pour vrais; aucun intervalle ne tient donc compte des erreurs de codage.'),
-(30, 'The estimated prevalence in the frame was {prevalence}.',
+(34, '{precision?}Where either model said yes, the estimated precision was {candidate_precision}.',
+     '{precision?}Lorsqu''au moins un modèle avait répondu oui, la précision estimée était de '
+     '{candidate_precision}.'),
+(35, '{precision?}Where both models said yes, the estimated precision was {consensus_precision}.',
+     '{precision?}Lorsque les deux modèles avaient répondu oui, la précision estimée était de '
+     '{consensus_precision}.'),
+(36, 'The estimated shares of the frame were: {label_shares}.',
+     'Les proportions estimées dans la base étaient les suivantes : {label_shares}.'),
+(37, 'The estimated prevalence in the frame was {prevalence}.',
      'La prévalence estimée dans la base était de {prevalence}.'),
-(31, 'Codex''s label was right for an estimated {codex_accuracy} of the works, and Gemma''s for {gemma_accuracy}.',
+(38, 'Codex''s label was right for an estimated {codex_accuracy} of the works, and Gemma''s for {gemma_accuracy}.',
      'L''étiquette de Codex était juste pour une part estimée à {codex_accuracy} des travaux, et celle de Gemma '
      'pour {gemma_accuracy}.'),
-(32, '{teachers?}Codex''s accuracy minus Gemma''s was {accuracy_difference}.',
+(39, '{teachers?}Codex''s accuracy minus Gemma''s was {accuracy_difference}.',
      '{teachers?}L''exactitude de Codex moins celle de Gemma était de {accuracy_difference}.'),
-(33, '{no_estimate?}The verdicts do not yet give an estimate for the whole frame.',
+(40, '{no_estimate?}The verdicts do not yet give an estimate for the whole frame.',
      '{no_estimate?}Les verdicts ne permettent pas encore d''estimation pour l''ensemble de la base.'),
-(34, 'By group, the prevalence was: {shares}.', 'Par groupe, la prévalence était la suivante : {shares}.'),
-(35, 'The difference from "{reference}" was: {differences}.',
+(41, 'By group, the prevalence was: {shares}.', 'Par groupe, la prévalence était la suivante : {shares}.'),
+(42, 'By group, Codex''s accuracy minus Gemma''s was: {duels}.',
+     'Par groupe, l''exactitude de Codex moins celle de Gemma était la suivante : {duels}.'),
+(43, 'The difference from "{reference}" was: {differences}.',
      'L''écart par rapport à « {reference} » était le suivant : {differences}.'),
-(36, '{many?}Each interval is 95% by itself, with no allowance for the number of comparisons.',
+(44, '{many?}Each interval is 95% by itself, with no allowance for the number of comparisons.',
      '{many?}Chaque intervalle est à 95 % pris isolément, sans correction pour le nombre de comparaisons.'),
-(37, 'For each unit of the number that begins the groups'' names, the least-squares trend was {trend}.',
+(45, 'For each unit of the number that begins the groups'' names, the least-squares trend was {trend}.',
      'Par unité du nombre qui ouvre le nom des groupes, la tendance des moindres carrés était de {trend}.'),
-(38, '{machine?}The uncorrected figures count every work to which either model said yes.',
+(46, '{machine?}The uncorrected figures count every work to which either model said yes.',
      '{machine?}Les valeurs non corrigées comptent tout travail auquel au moins un modèle a répondu oui.'),
-(39, '{credit}', '{credit}')) AS sentences (place, en, fr);
+(47, '{credit}', '{credit}')) AS sentences (place, en, fr);
 
 -- A number with so many decimals, as the language writes it.
 CREATE OR REPLACE FUNCTION metacan_store.decimal_words(number double precision, decimals integer, lang text)
@@ -149,6 +173,8 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
         'by_votes?', coalesce(audited.aim = 'precision', true), 'by_label?', audited.aim = 'labels',
         'merged?', strata.are_merged, 'teachers?', audited.aim = 'teachers',
         'shares?', audited.aim IS DISTINCT FROM 'teachers', 'compares?', audited.candidates IS NOT NULL,
+        'precision?', audited.aim = 'precision', 'abstains?', NOT audited.assessable, 'census?', strata.are_whole,
+        'whole_groups', CASE WHEN NOT strata.are_whole THEN groups.whole END,
         'date', CASE WHEN audited.waves = 1 THEN waves.first_date END,
         'wave_count', nullif(audited.waves, 1), 'waves', waves.words)
     FROM (SELECT min(CASE lang WHEN 'en' THEN l.question_en ELSE l.question_fr END) FILTER (WHERE q.question = q.head),
@@ -157,14 +183,19 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
                      FILTER (WHERE q.question <> q.head)
           FROM metacan_internal.audit_question(audited.head) AS q
           JOIN metacan.labels AS l ON l.head = q.head AND l.label = ANY (q.labels)) AS asked (question, chosen),
-         (SELECT sum(stratum_size)::bigint, bool_or(stratum ~ ': rare_[a-z]+$')
-          FROM metacan_store.audit_strata WHERE audit_id = audited.audit_id) AS strata (works, are_merged),
+         (SELECT sum(stratum_size)::bigint, bool_or(stratum ~ ': rare_[a-z]+$'),
+                 every(sampled = stratum_size OR metacan_store.is_agreement(stratum))
+          FROM metacan_store.audit_strata WHERE audit_id = audited.audit_id) AS strata (works, are_merged, are_whole),
          (SELECT string_agg(format('%s (%s)', metacan_store.quoted_name(g.name, lang),
                                    coalesce(metacan_store.count_of_works(s.works, lang),
-                                            CASE lang WHEN 'en' THEN 'empty' ELSE 'vide' END)), ', ' ORDER BY g.number)
+                                            CASE lang WHEN 'en' THEN 'empty' ELSE 'vide' END)), ', ' ORDER BY g.number),
+                 string_agg(metacan_store.quoted_name(g.name, lang), ', ' ORDER BY g.number) FILTER (WHERE s.is_whole)
           FROM unnest(audited.group_names) WITH ORDINALITY AS g (name, number),
-               LATERAL (SELECT sum(stratum_size)::bigint FROM metacan_store.audit_strata
-                        WHERE audit_id = audited.audit_id AND group_name = g.name) AS s (works)) AS groups (words),
+               LATERAL (SELECT sum(stratum_size)::bigint,
+                               every(sampled = stratum_size OR metacan_store.is_agreement(stratum))
+                        FROM metacan_store.audit_strata
+                        WHERE audit_id = audited.audit_id AND group_name = g.name) AS s (works, is_whole))
+             AS groups (words, whole),
          (SELECT min(day), string_agg(format(CASE lang WHEN 'en' THEN '%s on %s' ELSE '%s le %s' END,
                                              metacan_store.count_of_works(w.works, lang), day), ', ' ORDER BY w.wave)
           FROM metacan_store.audit_waves AS w, to_char(w.drawn_at AT TIME ZONE 'UTC', 'YYYY-MM-DD') AS day
@@ -197,36 +228,49 @@ LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
     WHERE p.audit = audited.audit;
 $$;
 
--- The main results.  Those of the groups are given all or not at all, so that none is picked for how it looks.
+-- The main results.  Those of the groups or labels are given all or not at all, so that none is picked for
+-- how it looks.
 -- A whole one-label head has too many for a paragraph.
 CREATE OR REPLACE FUNCTION metacan_store.audit_result_facts(audited metacan_store.audits, lang text) RETURNS jsonb
 LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
     WITH overall AS (
-        SELECT f.measure, metacan_store.figure_words(f.estimate, f.low, f.high, NULL,
-                                                     f.measure <> 'accuracy_difference', lang) AS words
-        FROM metacan_store.audit_figures(audited, NULL) AS f
-        WHERE f.measure IN ('prevalence', 'codex_accuracy', 'gemma_accuracy')
-           OR f.measure = 'accuracy_difference' AND audited.aim = 'teachers'
-    ), compared AS (
-        SELECT f.measure, f.estimate, f.ordinality, metacan_store.quoted_name(f.group_name, lang) || ', ' AS name,
-               metacan_store.figure_words(f.estimate, f.low, f.high, f.machine_estimate, f.measure = 'share', lang)
+        SELECT f.measure, f.label, f.estimate, f.ordinality,
+               metacan_store.figure_words(f.estimate, f.low, f.high, NULL, f.measure <> 'accuracy_difference', lang)
                    AS words
+        FROM metacan_store.audit_figures(audited, NULL) WITH ORDINALITY AS f
+        WHERE f.measure IN ('prevalence', 'share', 'codex_accuracy', 'gemma_accuracy')
+           OR f.measure IN ('candidate_precision', 'consensus_precision') AND audited.aim = 'precision'
+           OR f.measure = 'accuracy_difference' AND audited.aim = 'teachers'
+    ), listed (measure, name, estimate, ordinality, words) AS (
+        SELECT f.measure, f.group_name, f.estimate, f.ordinality,
+               metacan_store.figure_words(f.estimate, f.low, f.high, f.machine_estimate, f.measure = 'share', lang)
         FROM metacan_store.audit_comparison(audited, 1) WITH ORDINALITY AS f
         WHERE audited.aim IN ('prevalence', 'precision') AND audited.candidates IS NOT NULL
+        UNION ALL
+        SELECT 'duel', f.subgroup, f.estimate, f.ordinality,
+               metacan_store.figure_words(f.estimate, f.low, f.high, NULL, false, lang)
+        FROM metacan_store.audit_figures(audited, 'group') WITH ORDINALITY AS f
+        WHERE audited.aim = 'teachers' AND audited.group_names IS NOT NULL
+        UNION ALL
+        SELECT 'label', CASE lang WHEN 'en' THEN l.name_en ELSE l.name_fr END, o.estimate, o.ordinality, o.words
+        FROM overall AS o JOIN metacan.labels AS l ON (l.head, l.label) = (audited.head, o.label)
     ), lists AS (
         SELECT measure, count(*) AS items,
-               string_agg(concat(name, coalesce(words, CASE lang WHEN 'en' THEN 'no estimate'
-                                                                 ELSE 'aucune estimation' END)),
+               string_agg(concat(metacan_store.quoted_name(name, lang) || ', ',
+                                 coalesce(words, CASE lang WHEN 'en' THEN 'no estimate' ELSE 'aucune estimation' END)),
                           '; ' ORDER BY ordinality) AS words
-        FROM compared GROUP BY measure HAVING count(estimate) > 0
+        FROM listed GROUP BY measure HAVING count(estimate) > 0
     )
-    SELECT (SELECT jsonb_object_agg(measure, words) || jsonb_build_object('no_estimate?', count(words) = 0)
-            FROM overall)
+    SELECT (SELECT jsonb_object_agg(measure, words)
+                   || jsonb_build_object('no_estimate?', count(words) FILTER (WHERE measure !~ 'precision') = 0)
+            FROM overall WHERE label IS NULL)
            || (SELECT jsonb_build_object(
                    'shares', min(words) FILTER (WHERE measure = 'share'), 'reference', audited.group_names[1],
                    'differences', min(words) FILTER (WHERE measure = 'difference'),
                    'many?', bool_or(measure = 'difference' AND items > 1),
-                   'trend', min(words) FILTER (WHERE measure = 'trend'), 'machine?', count(*) > 0)
+                   'trend', min(words) FILTER (WHERE measure = 'trend'), 'machine?', bool_or(measure = 'share'),
+                   'duels', min(words) FILTER (WHERE measure = 'duel'),
+                   'label_shares', min(words) FILTER (WHERE measure = 'label'))
                FROM lists);
 $$;
 
