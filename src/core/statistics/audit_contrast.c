@@ -224,7 +224,7 @@ has_shares(const McComparison *comparison, const Terms *terms, McNote *note)
 	return lacking == 0;
 }
 
-/* Withdraw what a ratio cannot have when the reference's share is 0, or may be. */
+/* Withdraw what a ratio cannot have when the reference shows no work with the answer. */
 static void
 qualify_ratio(const McGroupShare *reference, McEstimate *result)
 {
@@ -236,8 +236,7 @@ qualify_ratio(const McGroupShare *reference, McEstimate *result)
 	else if (isinf(result->high))
 	{
 		result->high = NAN;
-		mc_note_add(&result->note, "%s, as the reference's share may be 0",
-					isnan(result->estimate) ? "only a lower bound" : "no upper bound");
+		mc_note_add(&result->note, "only a lower bound, as the reference's share may be 0");
 	}
 }
 
@@ -247,6 +246,7 @@ note_caveats(const McComparison *comparison, const Terms *terms, McEstimate *res
 {
 	double fewest = MC_FEW_VERDICTS;
 	int thinnest = -1;
+	int unvaried = -1;
 
 	for (int i = 0; i < terms->count; i++)
 	{
@@ -256,6 +256,8 @@ note_caveats(const McComparison *comparison, const Terms *terms, McEstimate *res
 		result->left_out.unresolved += share->corrected.left_out.unresolved;
 		result->left_out.split += share->corrected.left_out.split;
 		result->se_is_too_small |= share->corrected.se_is_too_small;
+		if (share->corrected.se == 0 && !mc_is_exact(&share->corrected))
+			unvaried = terms->groups[i];
 		if (share->verdicts < fewest)
 		{
 			fewest = share->verdicts;
@@ -270,6 +272,11 @@ note_caveats(const McComparison *comparison, const Terms *terms, McEstimate *res
 	else if (!isnan(result->estimate) && result->se_is_too_small)
 		mc_note_add(&result->note,
 					"se is too small, as a group's \"neither\" shows no yes: use the interval");
+	else if (!isnan(result->estimate) && unvaried >= 0)
+		mc_note_add(&result->note,
+					"se is too small, as group \"%s\" shows no variation within its strata: use "
+					"the interval",
+					name_of(comparison, unvaried).text);
 	mc_note_left_out(comparison->audit->design.question, result);
 }
 

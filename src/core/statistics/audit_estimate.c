@@ -10,13 +10,6 @@
 
 static const char *const teachers[MC_TEACHERS] = {"Codex", "Gemma"};
 
-/* Is the interval a single figure, but for its last bits? */
-static bool
-is_exact(const McEstimate *result)
-{
-	return result->high - result->low < 1e-12;
-}
-
 /* Does the sample have the votes that a measure of a yes/no question needs?  If not, say why. */
 static bool
 has_votes(const McAudit *audit, const McMeasure *measure, int teacher, McNote *note)
@@ -203,7 +196,8 @@ qualify_estimate(const McAudit *audit, const McMeasure *measure, const McTally *
 		else
 			mc_note_add(&result->note, "no verdict bears on this measure");
 	}
-	else if (measure->kind == MC_RECALL && !is_yes_no && !is_exact(result) && !shows_a_miss(tally))
+	else if (measure->kind == MC_RECALL && !is_yes_no && !mc_is_exact(result) &&
+			 !shows_a_miss(tally))
 	{
 		result->estimate = result->se = result->high = NAN;
 		mc_note_add(&result->note,
@@ -236,7 +230,7 @@ qualify_error(const McAudit *audit, const McMeasure *measure, McEstimate *result
 		return;
 	if (isnan(result->se))
 		mc_note_add(&result->note, "se needs two verdicts in each sampled stratum");
-	else if (!is_exact(result) && measure->kind != MC_PRECISION &&
+	else if (!mc_is_exact(result) && measure->kind != MC_PRECISION &&
 			 measure->kind != MC_ACCURACY_DIFFERENCE &&
 			 misses_are_unseen(audit, measure, (McStrata){heaviest, heaviest + 1}))
 	{
@@ -372,7 +366,7 @@ mc_audit_estimate(const McAudit *audit, const McMeasure *measure)
 		result.low = interval.low;
 		result.high = interval.high;
 		if ((measure->group != MC_ALL_GROUPS || measure->subgroup != MC_ALL_SUBGROUPS) &&
-			!is_exact(&result))
+			!mc_is_exact(&result))
 			note_thinness(audit, measure, &result.note);
 		qualify_estimate(audit, measure, &tally, &result);
 		qualify_error(audit, measure, &result);

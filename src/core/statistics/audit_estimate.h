@@ -29,6 +29,13 @@ typedef struct McEstimate
 	bool se_is_too_small;
 } McEstimate;
 
+/* Is the interval a single figure, but for its last bits? */
+static inline bool
+mc_is_exact(const McEstimate *result)
+{
+	return result->high - result->low < 1e-12;
+}
+
 extern McEstimate mc_audit_estimate(const McAudit *audit, const McMeasure *measure);
 extern double mc_group_verdicts(const McAudit *audit, int group);
 extern void mc_note_left_out(McQuestion question, McEstimate *result);
