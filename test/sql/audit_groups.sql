@@ -98,10 +98,13 @@ FROM metacan.audit_contrasts('reviews') LIMIT 1;
 SELECT metacan.save_cohort('Periods', array_agg(work_id), groups => array_agg(period)) FROM known;
 SELECT * FROM metacan.start_audit('genres', 'genre', 60, cohort => 'Periods', seed => 5);
 
--- No sampled work is a protocol, so the se of a difference is 0 although its interval is wide.
+-- No sampled work is a protocol, so the se of a difference is 0 although its interval is wide.  Nor does a recall
+-- that is undefined claim to rest on any verdicts.
 SELECT pg_temp.code('genres');
 SELECT se, high - low > 0.1 AS is_wide, split_part(note, '; ', 2) AS note FROM metacan.audit_contrasts('genres')
 WHERE label = 'protocol' LIMIT 1;
+SELECT low, note FROM metacan.audit_results('genres', 'group')
+WHERE (measure, label) = ('gemma_recall', 'protocol') LIMIT 1;
 
 -- If the reserve runs out, the strata are found again as they were, for the first wave's budget.
 DELETE FROM metacan_store.audit_reserve;

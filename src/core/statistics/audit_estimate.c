@@ -258,7 +258,9 @@ note_thinness(const McAudit *audit, const McMeasure *measure, McNote *note)
 		if (stratum->stratum->kind != MC_STRATUM_AGREEMENT)
 			verdicts +=
 				mc_answered(stratum, MC_AS_DECIDED) - stratum->works[MC_AS_DECIDED][MC_OUTSIDE];
-	if (verdicts < MC_FEW_VERDICTS)
+
+	/* A group's figure that no verdict bears on is withheld, with a note of its own. */
+	if (verdicts < MC_FEW_VERDICTS && (verdicts > 0 || measure->subgroup != MC_ALL_SUBGROUPS))
 		mc_note_add(note, "%s %.0f verdict%s",
 					measure->subgroup == MC_ALL_SUBGROUPS
 						? "this rests on only"
