@@ -94,6 +94,16 @@ SELECT metacan.adjudicate('reviews', work_id, 'unresolved') FROM unnest('{W12, W
 SELECT low, 22 / 160::float8 - 16 / 200::float8 AS at_worst, high, 23 / 160::float8 - 15 / 200::float8 AS at_best, note
 FROM metacan.audit_contrasts('reviews') LIMIT 1;
 
+-- W384 is the only consensus among the last group's 40 works, and one of its 9 yeses.  Leaving it unresolved costs the
+-- group only the precision of its consensus.
+SELECT metacan.adjudicate('reviews', 'W384', 'unresolved');
+SELECT estimate, 8 / 39::float8 AS without_it, low, 8 / 40::float8 AS if_no, high, 9 / 40::float8 AS if_yes
+FROM metacan.audit_groups WHERE audit = 'reviews' AND position = 2015;
+SELECT measure, split_part(note, ';', 1) AS note FROM metacan.audit_results('reviews', 'group')
+WHERE subgroup ^@ '2015' AND (low <= estimate AND estimate <= high) IS NOT TRUE;
+SELECT count(*) AS contrasts, count(*) FILTER (WHERE low < estimate AND estimate < high) AS given
+FROM metacan.audit_contrasts('reviews');
+
 -- On a whole one-label head, the labels that a group's budget cannot give two works share a stratum.
 SELECT metacan.save_cohort('Periods', array_agg(work_id), groups => array_agg(period)) FROM known;
 SELECT * FROM metacan.start_audit('genres', 'genre', 60, cohort => 'Periods', seed => 5);

@@ -129,8 +129,8 @@ bound_after(const McTally *tally, double times, double *more)
 	{
 		McStratumTally *stratum = &larger.strata[h];
 		double answers = mc_answered(stratum, 0);
-		double added = fmin(times * answers,
-							stratum->population - answers - stratum->unresolved - stratum->split);
+		double added =
+			fmin(times * answers, stratum->population - mc_answered(stratum, MC_AT_LOWEST));
 
 		if (!mc_is_neither(stratum->stratum->kind))
 			continue;

@@ -192,6 +192,21 @@ mc_sample_of(const McAudit *audit, int group)
 	return (McSamplePart){start_of_group(audit, group), start_of_group(audit, group + 1)};
 }
 
+/*
+ * Groups often have a stratum of a work or two.  If the coders can decide none of them, no wave can
+ * give it a verdict, and it would cost the group its figures for good.  So the estimate is of the
+ * other works, while the interval's scenarios still give these every verdict.
+ */
+static void
+pass_over_tiny_strata(McTally *tally)
+{
+	for (McStratumTally *stratum = tally->strata; stratum < tally->strata + tally->n_strata;
+		 stratum++)
+		if (stratum->population <= MC_LEAST_STRATUM_SAMPLE &&
+			stratum->unresolved + stratum->split == stratum->population)
+			stratum->works[MC_AS_DECIDED][MC_OUTSIDE] = stratum->population;
+}
+
 /* Count an audit's sample for one measure. */
 void
 mc_tally(const McAudit *audit, const McMeasure *measure, McTally *tally)
@@ -226,6 +241,8 @@ mc_tally(const McAudit *audit, const McMeasure *measure, McTally *tally)
 		else
 			add_doubtful(audit, measure, sampled, tally, stratum);
 	}
+	if (tally->has_groups)
+		pass_over_tiny_strata(tally);
 }
 
 /* Copy a tally.  An assignment would also copy the room for strata, of which most is unused. */
