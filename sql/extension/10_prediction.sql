@@ -59,5 +59,3 @@ CREATE CAST (metacan.prediction AS jsonb)
 CREATE FUNCTION metacan.try_prediction(blob text) RETURNS metacan.prediction
     AS 'MODULE_PATHNAME', 'metacan_try_prediction'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION metacan.try_prediction IS
-    'the prediction, or NULL where input would be refused';

@@ -16,7 +16,8 @@ CREATE OR REPLACE VIEW metacan.labels AS
 SELECT head, label, ordinal, is_subject, name_en, name_fr, definition_en, definition_fr, question_en, question_fr
 FROM ROWS FROM (metacan_internal.vocabulary(), metacan_internal.definitions()) AS l;
 
-COMMENT ON VIEW metacan.labels IS 'the 38 labels of the 14 heads';
+COMMENT ON VIEW metacan.labels IS
+    'a row for each of the 38 labels that the two models, or teachers, can give on the 14 questions, or heads';
 COMMENT ON COLUMN metacan.labels.head IS 'the question that the teachers answer';
 COMMENT ON COLUMN metacan.labels.label IS
     'one answer; a yes/no head has one label, of the same name';
@@ -24,11 +25,11 @@ COMMENT ON COLUMN metacan.labels.ordinal IS
     'position in the blob''s score array, from 1; the about_ca heads follow the categories';
 COMMENT ON COLUMN metacan.labels.is_subject IS
     'true for a category, but false for insufficient_payload; NULL for other heads';
-COMMENT ON COLUMN metacan.labels.name_en IS 'English name';
-COMMENT ON COLUMN metacan.labels.name_fr IS 'French name';
+COMMENT ON COLUMN metacan.labels.name_en IS 'the label''s name in English';
+COMMENT ON COLUMN metacan.labels.name_fr IS 'the label''s name in French';
 COMMENT ON COLUMN metacan.labels.definition_en IS 'what a work that has the label does or is';
-COMMENT ON COLUMN metacan.labels.definition_fr IS 'the same in French';
+COMMENT ON COLUMN metacan.labels.definition_fr IS 'what a work that has the label does or is, in French';
 COMMENT ON COLUMN metacan.labels.question_en IS 'what an audit of the head asks its coders';
-COMMENT ON COLUMN metacan.labels.question_fr IS 'the same in French';
+COMMENT ON COLUMN metacan.labels.question_fr IS 'what an audit of the head asks its coders, in French';
 
 GRANT SELECT ON metacan.labels TO PUBLIC;

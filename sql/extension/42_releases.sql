@@ -8,14 +8,15 @@ CREATE OR REPLACE FUNCTION metacan_internal.known_policies()
 
 CREATE OR REPLACE VIEW metacan.releases AS SELECT * FROM metacan_internal.known_policies();
 
-COMMENT ON VIEW metacan.releases IS 'the known policies: a row for each release and head';
-COMMENT ON COLUMN metacan.releases.model_version IS 'the release';
-COMMENT ON COLUMN metacan.releases.rule IS 'how it decides: scores, quota or hybrid';
+COMMENT ON VIEW metacan.releases IS
+    'a row for each known release and head, with the rule and thresholds that turn scores into votes';
+COMMENT ON COLUMN metacan.releases.model_version IS 'the release, which is one edition of the predictions';
+COMMENT ON COLUMN metacan.releases.rule IS 'how the release turns scores into labels: scores, quota or hybrid';
 COMMENT ON COLUMN metacan.releases.head IS 'the question that the teachers answer';
 COMMENT ON COLUMN metacan.releases.codex_threshold IS
-    'Codex says yes at or above this; NULL if it has none';
+    'Codex says yes to a score at or above this; NULL if it has no threshold';
 COMMENT ON COLUMN metacan.releases.gemma_threshold IS
-    'Gemma says yes at or above this; NULL if it has none, or answers directly';
+    'Gemma says yes to a score at or above this; NULL if it has no threshold, or answers directly';
 COMMENT ON COLUMN metacan.releases.assessable IS
     'whether both teachers decide the head, so that a consensus can exist';
 COMMENT ON COLUMN metacan.releases.is_built_in IS 'false if it came from register_release()';

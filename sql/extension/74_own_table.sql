@@ -20,15 +20,21 @@ CREATE OR REPLACE FUNCTION metacan.to_prediction(blob jsonb) RETURNS metacan.pre
 COMMENT ON FUNCTION metacan.to_prediction(jsonb) IS
     'the prediction of a blob or a record; NULL if the record has none';
 
+-- The form for text is in 10_prediction.sql, which an update does not run again.
+COMMENT ON FUNCTION metacan.try_prediction(text) IS
+    'the prediction of a blob or a record; NULL if it has none, or a bad one';
+
 CREATE OR REPLACE FUNCTION metacan.try_prediction(blob json) RETURNS metacan.prediction
     AS 'MODULE_PATHNAME', 'metacan_try_prediction'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION metacan.try_prediction(json) IS 'the prediction, or NULL where input would be refused';
+COMMENT ON FUNCTION metacan.try_prediction(json) IS
+    'the prediction of a blob or a record; NULL if it has none, or a bad one';
 
 CREATE OR REPLACE FUNCTION metacan.try_prediction(blob jsonb) RETURNS metacan.prediction
     AS 'MODULE_PATHNAME', 'metacan_try_prediction_jsonb'
     LANGUAGE C IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION metacan.try_prediction(jsonb) IS 'the prediction, or NULL where input would be refused';
+COMMENT ON FUNCTION metacan.try_prediction(jsonb) IS
+    'the prediction of a blob or a record; NULL if it has none, or a bad one';
 
 -- The steps of attach().  Like it, they run with the caller's rights.
 
@@ -180,6 +186,11 @@ DECLARE
     signature CONSTANT text := '; no label is validated; made by metacan.attach()';
     view CONSTANT text := format('%I.%I', into_schema, view_name);
     existing CONSTANT regclass := to_regclass(view);
+    remarks CONSTANT text[] := metacan_internal.column_comments(view_name) || ARRAY[
+        'work_id', 'id of the work, as the attached table has it',
+        'title', 'title of the work, from the attached table or its records; NULL if they have none',
+        'year', 'year of publication, from the attached table or its records; NULL if they have none',
+        'field', 'field of research, from the attached table or its records; NULL if they have none'];
     remark record;
 BEGIN
     IF existing IS NOT NULL AND NOT EXISTS (
@@ -193,7 +204,7 @@ BEGIN
     CALL metacan_internal.define_view(view, query);
     EXECUTE format('COMMENT ON VIEW %s IS %L', view, about || signature);
     FOR remark IN
-        SELECT key, value FROM jsonb_each_text(jsonb_object(metacan_internal.column_comments(view_name)))
+        SELECT key, value FROM jsonb_each_text(jsonb_object(remarks))
         JOIN pg_attribute ON attrelid = view::regclass AND attname = key
     LOOP
         EXECUTE format('COMMENT ON COLUMN %s.%I IS %L', view, remark.key, remark.value);
@@ -280,4 +291,5 @@ BEGIN
 END
 $$;
 COMMENT ON PROCEDURE metacan.attach IS
-    'make the standard views over a table or view of blobs, in a schema, with no store';
+    'make the standard views over a table or view of blobs, in a schema, with no store; '
+    'give the columns'' and the schema''s names without double quotes';

@@ -102,26 +102,50 @@ RETURNS text LANGUAGE sql STABLE RETURN format($$
                          WHEN assessable IS NOT NULL THEN t.on_yes END AS agreement) AS chosen
 $$, source);
 
--- The names and comments of the columns that are particular to a view, in turn.
+-- The names and comments of a view's columns, in turn: first those that any view of predictions may have,
+-- and then its own.  A BI tool shows each comment by itself, so none leans on its neighbour.
 CREATE OR REPLACE FUNCTION metacan_internal.column_comments(view text) RETURNS text[]
-LANGUAGE sql IMMUTABLE RETURN CASE
+LANGUAGE sql IMMUTABLE RETURN ARRAY[
+    'model_version', 'the release, which is one edition of the predictions; never pool two',
+    'prediction_status', 'the publisher''s status; machine labels that no person has validated',
+    'head', 'the question that the two models, or teachers, answer; metacan.labels lists them',
+    'conflicts', 'on how many heads the teachers both decided, and differ; they are unlike instruments, '
+                 'and not equal judges; NULL for an unknown release',
+    'conflict_score', 'the sum of the conflicts'' strengths, each from 0 to 1; NULL for an unknown release',
+    'teacher_disagreement_score', 'the publisher''s largest gap between the teachers; it does not measure conflict',
+    'threshold_uncertainty_score', 'the publisher''s measure, from 0 to 1, of how near a score came to its threshold'
+] || CASE
     WHEN view IN ('consensus_categories', 'candidate_categories') THEN ARRAY[
-        'category', 'one of the nine categories',
+        'category', 'one of the nine categories, such as metaresearch; metacan.labels defines them',
         'is_subject', 'false for insufficient_payload, which means that the model declined to judge',
-        'score_codex', 'score of "Codex", a student distilled from Codex''s labels; not a probability',
+        'score_codex', 'score of "Codex", a smaller model trained on Codex''s labels; not a probability',
         'score_gemma', 'Gemma''s score; under the hybrid rule it is an older model''s, and decides nothing',
-        'status', 'consensus, codex_only, gemma_only, not_assessable (a teacher abstained) or unknown']
+        'status', 'who said yes: consensus, codex_only, gemma_only, not_assessable (a teacher abstained) or unknown']
     WHEN view = 'disagreement_ranking' THEN ARRAY[
-        'top_head', 'the head of the strongest conflict',
-        'codex', 'the vote on that head of "Codex", a student distilled from Codex''s labels',
-        'gemma', 'that of Gemma, which in the live release read no abstract',
+        'top_head', 'the head, or question, on which the teachers conflict most strongly',
+        'codex', 'the vote on top_head of "Codex", a smaller model trained on Codex''s labels',
+        'gemma', 'the vote on top_head of Gemma, which in the live release read no abstract',
         'explanation', 'a line for each conflict, strongest first']
     WHEN view = 'work_votes' THEN ARRAY[
-        'head', 'the question that the teachers answer',
-        'codex', 'yes, no, abstain or a label, from a student distilled from Codex; NULL if unknown',
-        'gemma', 'the same from Gemma, which in the live release read no abstract',
-        'outcome', 'agree, conflict, not_assessable (an abstention is not a no) or unknown',
-        'strength', 'of a conflict: how firmly Codex holds its side, from 0 to 1']
+        'codex', 'yes, no, abstain or a label, from a smaller model trained on Codex''s labels; NULL if unknown',
+        'gemma', 'yes, no, abstain or a label, from Gemma, which in the live release read no abstract; NULL if unknown',
+        'outcome', 'how the votes compare: agree, conflict, not_assessable (an abstention is not a no) or unknown',
+        'strength', 'how firmly Codex holds its side of a conflict, from 0 to 1; NULL if there is none']
+    WHEN view = 'teacher_agreement' THEN ARRAY[
+        'n', 'works on which both teachers decided; the figures are about these alone',
+        'not_assessable', 'works that have a prediction, but are not counted in n',
+        'observed', 'the share of the n works on which the teachers agree',
+        'kappa', 'Cohen''s kappa: 1 is full agreement, and 0 is what chance would give',
+        'kappa_se', 'the large-sample standard error of kappa',
+        'kappa_low', 'the lower end of the 95% interval of kappa',
+        'kappa_high', 'the upper end of the 95% interval of kappa',
+        'kappa_max', 'the largest kappa that the teachers'' totals allow',
+        'ac1', 'Gwet''s AC1, over all the labels of the head; unlike kappa, it stays high where a label is rare',
+        'ac1_se', 'the standard error of ac1',
+        'jaccard', 'on a yes/no head, the works with a yes from both teachers, as a share of those with one from either',
+        'positive_agreement', 'on a yes/no head, the share of yes votes that the other teacher matched',
+        'note', 'why a figure is NULL',
+        'assessable', 'whether both teachers decide the head; NULL for an unknown release']
     END;
 
 -- Creates or replaces a view, whose name is already quoted, with the caller's rights.

@@ -50,15 +50,18 @@ SELECT name FROM routines WHERE NOT is_member AND prosqlbody IS NOT NULL;
 SELECT proname FROM routines
 WHERE is_member AND prokind <> 'a' AND pg_get_functiondef(oid) ~ 'metacan_store' ORDER BY 1;
 
--- Everything public has a comment.
+-- Everything public has a comment, and so has everything that attach() makes.
+SET LOCAL client_min_messages = warning;
+CALL attach('real_works', 'id', 'record', 'attached');
 SELECT name FROM routines
 WHERE pronamespace = 'metacan'::regnamespace AND obj_description(oid, 'pg_proc') IS NULL
 UNION ALL
 SELECT oid::regoperator::text FROM pg_operator
 WHERE oprnamespace = 'metacan'::regnamespace AND obj_description(oid, 'pg_operator') IS NULL
 UNION ALL
-SELECT relname || '.' || attname FROM public_views JOIN pg_attribute ON attrelid = oid
-WHERE obj_description(oid, 'pg_class') IS NULL OR col_description(oid, attnum) IS NULL;
+SELECT oid::regclass || '.' || attname FROM pg_class JOIN pg_attribute ON attrelid = oid
+WHERE relnamespace IN ('metacan'::regnamespace, 'attached'::regnamespace) AND relkind = 'v'
+  AND (obj_description(oid, 'pg_class') IS NULL OR col_description(oid, attnum) IS NULL);
 
 -- No operator has "?" or "%", which drivers take for a parameter.
 SELECT string_agg(DISTINCT oprname, ' ' ORDER BY oprname) AS operators

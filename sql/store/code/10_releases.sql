@@ -155,8 +155,8 @@ FROM metacan_store.releases AS r;
 CALL metacan_store.publish('metacan.loaded_releases', 'the releases that the store holds',
     'model_version', 'the release',
     'works', 'how many works have a prediction from it',
-    'is_current', 'whether it is the one that the views show',
-    'is_known', 'whether its policy is built in or registered; if not, it has no conflicts',
+    'is_current', 'whether this is the release that the views show',
+    'is_known', 'whether the release''s rule is built in or registered; if not, its conflicts are NULL',
     'first_loaded_at', 'when its first work was loaded');
 
 CALL metacan_store.allow('loader', 'SELECT, INSERT, UPDATE', 'TABLE', 'metacan_store.releases');

@@ -62,37 +62,40 @@ WHERE release_id = (SELECT release_id FROM metacan_store.releases WHERE is_curre
 
 CALL metacan_store.publish('metacan.work_predictions',
     'a flat row for each work with a prediction in the current release; no label is validated',
-    'model_version', 'the release that made the prediction',
-    'prediction_status', 'the publisher''s status; machine labels that no person has validated',
+    VARIADIC metacan_internal.column_comments('work_predictions') || ARRAY[
     'candidate_categories', 'categories to which either teacher said yes, joined by "; "',
-    'consensus_categories', 'those to which both did; some never can, see metacan.releases',
-    'about_ca_system_candidate', 'either teacher says it is about the Canadian research system',
-    'about_ca_system_consensus', 'both teachers say so; false too where one abstained',
-    'about_ca_topic_candidate', 'either teacher says it is about a Canadian topic',
-    'about_ca_topic_consensus', 'both teachers say so; false too where one abstained',
-    'domain_codex', 'domain from "Codex", a student distilled from Codex''s labels; NULL means not metaresearch',
-    'domain_gemma', 'domain from Gemma, which in the live release read no abstract; NULL means not metaresearch',
-    'domain_candidate', 'the domain that the release puts forward, if any',
-    'domain_consensus', 'the domain that both teachers name, if any',
-    'study_design_codex', 'study design from "Codex", a student distilled from Codex''s labels',
+    'consensus_categories',
+        'categories to which both teachers said yes, joined by "; "; the live release has a consensus '
+        'only on metaresearch and insufficient_payload',
+    'about_ca_system_candidate', 'whether either teacher says that the work is about the Canadian research system',
+    'about_ca_system_consensus',
+        'whether both teachers say that the work is about the Canadian research system; false too if one abstained',
+    'about_ca_topic_candidate', 'whether either teacher says that the work is about a Canadian topic',
+    'about_ca_topic_consensus',
+        'whether both teachers say that the work is about a Canadian topic; false too if one abstained',
+    'domain_codex',
+        'domain of metaresearch from "Codex", a smaller model trained on Codex''s labels; NULL means not metaresearch',
+    'domain_gemma',
+        'domain of metaresearch from Gemma, which in the live release read no abstract; NULL means not metaresearch',
+    'domain_candidate',
+        'the domain, if any, that the release''s rule picks; in the live release it is Gemma''s alone',
+    'domain_consensus', 'the domain of metaresearch that both teachers name; otherwise NULL, which an average skips',
+    'study_design_codex', 'study design from "Codex", a smaller model trained on Codex''s labels',
     'study_design_gemma', 'study design from Gemma, which in the live release read no abstract',
-    'study_design_candidate', 'the study design that the release puts forward',
-    'study_design_consensus', 'the study design, if both teachers give the same',
-    'genre_codex', 'genre from "Codex", a student distilled from Codex''s labels',
+    'study_design_candidate',
+        'the study design that the release''s rule picks; in the live release it is Gemma''s alone',
+    'study_design_consensus', 'the study design that both teachers give; otherwise NULL, which an average skips',
+    'genre_codex', 'genre from "Codex", a smaller model trained on Codex''s labels',
     'genre_gemma', 'genre from Gemma, which in the live release read no abstract',
-    'genre_candidate', 'the genre that the release puts forward',
-    'genre_consensus', 'the genre, if both teachers give the same',
+    'genre_candidate',
+        'the genre that the release''s rule picks; in the live release it is Gemma''s alone',
+    'genre_consensus', 'the genre that both teachers give; otherwise NULL, which an average skips',
     'is_uncovered', 'whether Codex abstained on every yes/no head; NULL for an unknown release',
-    'teacher_disagreement_score', 'the published score, which does not measure conflict',
-    'threshold_uncertainty_score', 'the published score: how near a score came to its threshold',
-    'conflicts', 'heads on which the two teachers, which are unlike instruments and not equal '
-                 'judges, both decided and differ; NULL for an unknown release',
-    'conflict_score', 'the sum of the conflicts'' strengths; NULL for an unknown release',
-    'top_head', 'the head of the strongest conflict; NULL if there is none',
-    'top_codex', 'the vote on that head of "Codex", a student distilled from Codex''s labels',
-    'top_gemma', 'that of Gemma, which in the live release read no abstract',
+    'top_head', 'the head, or question, on which the teachers conflict most strongly; NULL if they do on none',
+    'top_codex', 'the vote on top_head of "Codex", a smaller model trained on Codex''s labels',
+    'top_gemma', 'the vote on top_head of Gemma, which in the live release read no abstract',
     'explanation', 'a line for each conflict, strongest first; empty if there is none, and NULL '
-                   'for an unknown release');
+                   'for an unknown release']);
 
 -- The columns of work_predictions after its id, as a select list for a query that also has works without
 -- a prediction.  The arguments are that query's aliases for metacan.works and work_prediction_rows.
@@ -111,4 +114,4 @@ FROM metacan_store.predictions AS p LEFT JOIN metacan_store.releases AS r USING 
 
 CALL metacan_store.publish('metacan.predictions',
     'a row for each work and release, for SQL users; filter on model_version so as not to pool them',
-    'prediction', 'the packed blob');
+    'prediction', 'the whole prediction, packed; it is shown as JSON, and metacan.decode() gives its keys');

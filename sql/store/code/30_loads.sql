@@ -9,19 +9,19 @@ FROM metacan_store.loads;
 
 CALL metacan_store.publish('metacan.loads', 'a row for each run of metacan-load that committed',
     'load_id', 'number of the load, from 1',
-    'started_at', 'when it began',
-    'finished_at', 'when it ended',
-    'loaded_by', 'the role that ran it',
-    'sources', 'the files and folders that it was given',
+    'started_at', 'when the load began',
+    'finished_at', 'when the load ended',
+    'loaded_by', 'the role that ran the load',
+    'sources', 'the files and folders that the load was given',
     'model_versions', 'the releases of its predictions, joined by "; "',
     'records_read', 'records read; a work may have several',
     'works_new', 'works that the store did not have',
-    'works_changed', 'works that it had, and that the load changed',
-    'works_unchanged', 'works that it already had exactly as the load gave them',
+    'works_changed', 'works that the store had, and that the load changed',
+    'works_unchanged', 'works that the store already had exactly as the load gave them',
     'records_rejected', 'records that --skip-bad put in metacan.rejects',
     'is_truncated', 'whether an export or a set of pages lacked works that its cohort has',
-    'cohort_total', 'works in that whole cohort; of several, the largest',
-    'truncation', 'a line for each such export or set of pages, with both counts',
+    'cohort_total', 'how many works the site has in the cohort that was downloaded; of several, the largest',
+    'truncation', 'a line for each export or set of pages that lacked works, with both counts',
     'predictions_read', 'good records that had a prediction; NULL for a load by metacan 1.0',
     'unknown_keys', 'keys and columns that were kept without being understood, joined by "; "',
     'warnings', 'a line for each warning that it gave about its input');
@@ -35,22 +35,22 @@ WHERE error IS NOT NULL
    OR NOT EXISTS (SELECT FROM pg_stat_activity WHERE pid = backend_pid AND datname = current_database());
 
 CALL metacan_store.publish('metacan.failed_loads', 'a row for each run of metacan-load that loaded nothing',
-    'started_at', 'when it began',
-    'loaded_by', 'the role that ran it',
-    'sources', 'the files and folders that it was given',
-    'error', 'why it failed');
+    'started_at', 'when the load began',
+    'loaded_by', 'the role that ran the load',
+    'sources', 'the files and folders that the load was given',
+    'error', 'why the load failed');
 
 CREATE OR REPLACE VIEW metacan.rejects AS SELECT * FROM metacan_store.rejects;
 
 CALL metacan_store.publish('metacan.rejects', 'the bad records that metacan-load --skip-bad skipped',
     'load_id', 'the load, in metacan.loads',
     'record_number', 'position among all the records of that load, from 1',
-    'source', 'the file',
+    'source', 'the file that held the record',
     'line', 'the line on which the record starts; NULL if the whole file was bad',
     'element', 'position in its JSON array, from 1',
     'work_id', 'id of the work, if it could be read',
-    'reason', 'why it was refused',
-    'record', 'its text; bytes that are not UTF-8 are written \xNN');
+    'reason', 'why the record was refused',
+    'record', 'the record''s text; bytes that are not UTF-8 are written \xNN');
 
 -- Does for each table what only its owner may, in proportion to the rows that the load wrote to it.
 -- Returns how many indexes are missing, and so to be built after the commit.

@@ -77,15 +77,16 @@ DECLARE
     heads CONSTANT text[] := ARRAY(
         SELECT unnest(ARRAY[head || suffix, format(about, head)])
         FROM metacan_internal.vocabulary(),
-             (VALUES ('_codex', 'the vote on %s of "Codex", a student distilled from Codex''s labels; '
+             (VALUES ('_codex', 'the vote on %s of "Codex", a smaller model trained on Codex''s labels; '
                                 'NULL if it abstained, or is not known'),
                      ('_gemma', 'the vote on %s of Gemma, which in the live release read no abstract; '
                                 'NULL if it abstained, or is not known'),
                      ('_candidate', 'whether either teacher said yes to %s'),
-                     ('_consensus', 'whether both teachers said yes to %s; NULL if the release cannot assess it')
+                     ('_consensus', 'whether both teachers said yes to %s; NULL if the release cannot '
+                                    'assess it; in the live release, false on an uncovered work')
              ) AS deciders (suffix, about)
         WHERE is_yes_no AND (is_subject IS NOT NULL OR suffix IN ('_codex', '_gemma')));
-    share CONSTANT text := '1 over the work''s number of names, so that a sum counts each work once';
+    share CONSTANT text := '1 over the work''s number of institutions or funders, so that a sum counts each work once';
 BEGIN
     CALL metacan_store.publish('metacan.work_facts',
         'for charts: a row for each work with a prediction, as of the last refresh; no label is validated',

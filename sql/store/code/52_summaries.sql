@@ -31,17 +31,17 @@ CALL metacan_internal.define_view('metacan.top_disagreements', metacan_internal.
 
 DO $$
 DECLARE
-    shared CONSTANT text[] := ARRAY[
-        'head', 'the question that the teachers answer',
-        'works', 'works in the group that have a prediction, whatever the category',
-        'uncovered', 'those on which Codex abstained; NULL for an unknown release',
-        'candidates', 'those to which either teacher gave the category; a count is not a prevalence',
-        'consensus', 'those to which both did; NULL, not 0, unless the category is assessable',
-        'works_fractional', 'works, each shared equally among its names, so that names add up',
-        'candidates_fractional', 'candidates, shared likewise',
-        'consensus_fractional', 'consensus, shared likewise',
-        'assessable', 'whether both teachers decide it; NULL for an unknown release',
-        'prediction_status', 'the statuses in the release, joined by "; "; no person validated a label'];
+    statuses CONSTANT text[] := ARRAY[
+        'prediction_status', 'the release''s statuses, at most ten, joined by "; "; no person validated a label'];
+    shared CONSTANT text[] := statuses || ARRAY[
+        'works', 'works that have a prediction, whatever the category; it repeats for each, so sum it within one',
+        'uncovered', 'works on which Codex abstained on every yes/no head; NULL for an unknown release',
+        'candidates', 'works to which either teacher gave the category; a count is not a prevalence',
+        'consensus', 'works to which both teachers gave the category; NULL, not 0, unless it is assessable',
+        'works_fractional', 'works, each shared equally among its institutions or funders, so that those add up',
+        'candidates_fractional', 'candidates, each shared equally among its institutions or funders',
+        'consensus_fractional', 'works with a consensus, each shared equally among its institutions or funders',
+        'assessable', 'whether both teachers decide the category; NULL for an unknown release'];
 BEGIN
     CALL metacan_store.publish('metacan.category_summary',
         'counts of each category by year and field, as of the last refresh', VARIADIC shared);
@@ -55,32 +55,17 @@ BEGIN
         'counts of each category by combination of routes, as of the last refresh', VARIADIC shared);
     CALL metacan_store.publish('metacan.teacher_confusion',
         'counts of each pair of votes by head, year and field, as of the last refresh',
-        VARIADIC shared || ARRAY[
-        'codex', 'yes, no, abstain or a label, from a student distilled from Codex; NULL if unknown',
-        'gemma', 'the same from Gemma, which in the live release read no abstract',
-        'outcome', 'agree, conflict, not_assessable (an abstention is not a no) or unknown',
+        VARIADIC metacan_internal.column_comments('work_votes') || statuses || ARRAY[
         'works', 'works with this pair of votes']);
     CALL metacan_store.publish('metacan.teacher_agreement',
         'how far two unlike instruments agree on each head, as of the last refresh; it is not accuracy',
-        VARIADIC shared || ARRAY[
-        'n', 'works on which both teachers decided; the figures are about these alone',
-        'not_assessable', 'the other works that have a prediction',
-        'observed', 'the share on which they agree',
-        'kappa', 'Cohen''s kappa',
-        'kappa_se', 'its large-sample standard error',
-        'kappa_low', 'lower end of its 95% interval',
-        'kappa_high', 'upper end of its 95% interval',
-        'kappa_max', 'the largest kappa that the teachers'' totals allow',
-        'ac1', 'Gwet''s AC1, over all the labels of the head',
-        'ac1_se', 'its standard error',
-        'jaccard', 'on a yes/no head: both said yes, as a share of either did',
-        'positive_agreement', 'on a yes/no head: the share of yes votes that the other teacher matched',
-        'note', 'why a figure is NULL']);
+        VARIADIC metacan_internal.column_comments('teacher_agreement') || statuses);
 END
 $$;
 
 CALL metacan_store.publish('metacan.top_disagreements',
     'the top 1,000 of disagreement_ranking overall, by head and by field, as of the last refresh',
+    'title', 'title as published, which may hold HTML; it is cut at 100,000 characters',
     'scope', 'the kind of list: overall, head or field; filter on it, since a work may be in all three',
     'scope_value', 'the top_head or the field that the list is about; NULL for overall',
     'rank', 'place in the list, from 1');

@@ -20,10 +20,10 @@ CALL metacan_store.publish('metacan.cohorts', 'a row for each saved set of works
     'note', 'the note that it was saved with',
     'definition', 'the site''s filters as JSON, or the statement that saved it, which only that role and the owner see',
     'saved_by', 'the role that saved or first loaded it',
-    'saved_at', 'when that was, or when a whole download last gave it other members',
+    'saved_at', 'when the cohort was saved, or when a whole download last gave it other members',
     'fingerprint', 'SHA-256 of its members'' content as it was saved; the same on any server',
     'source_total', 'how many works the site has for the query; NULL if that is not known',
-    'is_complete', 'whether that many were loaded; NULL without a source_total',
+    'is_complete', 'whether as many works were loaded as source_total says; NULL without one',
     'citation', 'of a cohort from the site: its citation, with the request that makes its permalink work');
 
 -- The members that have a prediction.  Each is looked up by itself, so that the cost of a cohort follows

@@ -54,7 +54,7 @@ CALL metacan_store.publish('metacan.audit_queue',
     'head', 'the question to answer, with yes or no or with one of its labels',
     'queue_position', 'a random order in which to code, so that a part is a random sample too',
     'definition', 'what the labels in question mean, a line for each',
-    'definition_fr', 'the same in French',
+    'definition_fr', 'what the labels in question mean, in French',
     'instructions', 'what the audit''s lead asks of its coders');
 
 -- Refuses a name that could be mistaken for another, or that no list of coders could show.
