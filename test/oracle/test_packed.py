@@ -1,4 +1,4 @@
-"""The binary forms, against a packer written from docs/packed-format.md; and soft errors."""
+"""The binary forms, against a packer written from docs/internals.md; and soft errors."""
 
 import json
 import struct

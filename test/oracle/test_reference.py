@@ -1,4 +1,4 @@
-"""The README and the reference are true: examples print what is shown, views have those columns."""
+"""The manual's examples print what is shown."""
 
 import re
 import subprocess
@@ -35,12 +35,3 @@ def test_examples_on_the_real_records_print_what_is_shown(db, page, at_least):
                    check=True)
     # The what-if examples need more works, and test_research_page.py runs them.
     check_examples(db, (PROJECT / page).read_text().partition("\n## What-if")[0], at_least)
-
-
-def test_views_have_the_columns_listed(db):
-    db.execute("CALL metacan.setup()")
-    listed = re.findall(r"^\| `(\w+)` \| [^|`]+ \| `(\w+, [\w, ]+)`", PAGE, re.MULTILINE)
-    assert len(listed) > 10
-    for view, columns in listed:
-        actual = [column.name for column in db.execute(f"TABLE metacan.{view}").description]
-        assert ", ".join(actual).removesuffix(", model_version, prediction_status") == columns

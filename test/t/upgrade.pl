@@ -101,7 +101,7 @@ sub check_upgraded
 		"$name: its routines and operators are all still there");
 	is(differences(catalog_of($old, "DROP SCHEMA frozen CASCADE; $without_own_objects"), $peer_catalog),
 		'', "$name: its catalog is that of a fresh store")
-	  or diag 'A change to the store needs a migration; see docs/contributing.md.';
+	  or diag 'A change to the store needs a migration; see sql/README.md.';
 
 	my $counts = 'SELECT count(*) FROM metacan.works; SELECT count(*) FROM metacan.audit_history';
 	my ($works, $answers) = split /\n/x, sql($old, $counts);

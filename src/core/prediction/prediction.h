@@ -1,5 +1,5 @@
 /*
- * The packed prediction; docs/packed-format.md describes it.
+ * The packed prediction; docs/internals.md describes it.
  *
  * A value has exactly one packed form, so equality and hashing work on its bytes.
  */
