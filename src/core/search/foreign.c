@@ -3,8 +3,9 @@
  * ProQuest and Google, and that has no equivalent here.  Read as words, it would silently find too
  * little.
  */
+#include "core/search/foreign.h"
+
 #include "core/search/characters.h"
-#include "core/search/tokens.h"
 #include "core/util/error.h"
 
 #define SPACES " \n" /* query.c has made every other one plain */

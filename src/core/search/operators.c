@@ -1,6 +1,7 @@
 /* Checks that each operator is meant as one, has its operands, and binds as every engine has it. */
+#include "core/search/operators.h"
+
 #include "core/search/characters.h"
-#include "core/search/tokens.h"
 
 #define WORD_OR_OPERATOR "search has a word that could also be an operator"
 #define AS_WORD "To find it as a word"

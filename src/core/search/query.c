@@ -3,12 +3,11 @@
 #include <stdlib.h>
 
 #include "core/search/characters.h"
+#include "core/search/operators.h"
 #include "core/search/tokens.h"
 
 /* Mending one fault can uncover another, as "a[ti] AND b OR c" shows. */
 #define MOST_MENDINGS 8
-
-#define FIRST_EDITS 16
 
 static const McQueryFault too_long = {
 	.message = "search has more than " MC_SPELT(MC_MAX_QUERY_CHARACTERS) " characters",
@@ -62,48 +61,6 @@ static void
 put(Text *text, const char *string)
 {
 	append(text, string, strlen(string));
-}
-
-void
-mc_refuse(McQuery *query, const McQueryFault *fault, const char *start, const char *end)
-{
-	query->last_fault = fault;
-	if (query->result.fault == NULL)
-		query->result =
-			(McTranslation){.fault = fault, .culprit = start, .culprit_length = end - start};
-}
-
-void
-mc_edit(McQuery *query, const char *start, const char *end, const char *replacement)
-{
-	int count = query->edit_count++;
-
-	/* The array is full at each power of two. */
-	if (count == 0 || (count >= FIRST_EDITS && (count & (count - 1)) == 0))
-	{
-		McEdit *edits = query->allocate((count == 0 ? FIRST_EDITS : 2 * count) * sizeof(McEdit));
-
-		query->edits = count == 0 ? edits : memcpy(edits, query->edits, count * sizeof(McEdit));
-	}
-	query->edits[count] = (McEdit){start, end, replacement, count};
-}
-
-void
-mc_enclose(McQuery *query, const char *opening, const char *start, const char *end,
-		   const char *closing)
-{
-	mc_edit(query, start, start, opening);
-	mc_edit(query, end, end, closing);
-}
-
-/* Follows mc_refuse().  The second reading of most faults is that the token was meant as it is. */
-bool
-mc_quote_if_literal(McQuery *query, const McToken *token)
-{
-	if (query->last_fault != query->doubt)
-		return false;
-	mc_enclose(query, "\"", token->start, token->end, "\"");
-	return true;
 }
 
 /* Whether a "*", or outside quotes a "$", ends a word here. */

@@ -1,7 +1,9 @@
 #include "core/search/tokens.h"
 
 #include "core/search/characters.h"
+#include "core/search/foreign.h"
 #include "core/search/html.h"
+#include "core/search/wildcards.h"
 
 /* How far off a closing apostrophe or bracket is sought, so that no search takes quadratic time. */
 #define LONGEST_ENCLOSURE 1000
@@ -87,29 +89,6 @@ after_character(const McQuery *query, const char *at)
 	if (at < query->end)
 		mc_read_character(&at, query->end);
 	return at;
-}
-
-static uint32_t
-character_before(const McQuery *query, const char *at)
-{
-	if (at == query->start)
-		return ' ';
-	for (at--; (*at & 0xC0) == 0x80;)
-		at--;
-	return mc_read_character(&at, query->end);
-}
-
-bool
-mc_letter_at(const McQuery *query, const char *at)
-{
-	return at < query->end && mc_is_in_word(mc_read_character(&at, query->end));
-}
-
-/* An accent may be a character of its own, after its letter. */
-bool
-mc_letter_before(const McQuery *query, const char *at)
-{
-	return mc_character_kind(character_before(query, at)) <= MC_CHARACTER_IGNORED;
 }
 
 /* Whether a stretch has an operator in capitals, which a phrase is unlikely to. */
@@ -279,7 +258,7 @@ bare_phrase_end(const McQuery *query, const char *at)
 static bool
 is_exclusion(const McQuery *query, const char *start, const char *next)
 {
-	uint32_t before = character_before(query, start);
+	uint32_t before = mc_character_before(query, start);
 	uint32_t after;
 	McTag tag;
 

@@ -3,8 +3,9 @@
  * for any ending.  Inside one, engines differ over which of "?", "#" and "$" may also stand for no
  * letter, so here all three may.  An index of words can serve no other pattern.
  */
+#include "core/search/wildcards.h"
+
 #include "core/search/characters.h"
-#include "core/search/tokens.h"
 
 /* A shorter stem would suggest a search that finds nearly everything. */
 #define SHORTEST_STEM 3
