@@ -1,4 +1,5 @@
 -- SQL_ASCII passes UTF-8 through untouched; any other encoding would garble or refuse real titles.
+-- The control file names no encoding, so that this check comes before any failure to convert the script.
 DO $$
 BEGIN
     IF getdatabaseencoding() NOT IN ('UTF8', 'SQL_ASCII') THEN
