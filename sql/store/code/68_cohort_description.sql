@@ -49,9 +49,9 @@ CREATE OR REPLACE VIEW metacan_store.cohort_sentences AS SELECT * FROM (VALUES
 (21, '{predicted?}A count of them is not a prevalence, and agreement between the models is not accuracy.',
      '{predicted?}Leur décompte n''est pas une prévalence, et l''accord entre les modèles ne mesure pas '
      'l''exactitude.'),
-(22, 'A sample of the cohort has been audited, which corrects estimates of the audited labels and of no others: '
+(22, 'A sample of the cohort has been audited, which checks the audited labels and no others: '
      '{audits}.',
-     'Un échantillon de la cohorte a fait l''objet d''un audit, qui corrige les estimations des seules étiquettes '
+     'Un échantillon de la cohorte a fait l''objet d''un audit, qui porte sur les seules étiquettes '
      'vérifiées : {audits}.'),
 (23, 'The figures leave out {unpredicted} without a prediction.',
      'Les résultats excluent {unpredicted} sans prédiction.'),

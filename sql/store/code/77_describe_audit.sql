@@ -127,7 +127,8 @@ CREATE OR REPLACE VIEW metacan_store.audit_sentences AS SELECT * FROM (VALUES
 -- A number with so many decimals, as the language writes it.
 CREATE OR REPLACE FUNCTION metacan_store.decimal_words(number double precision, decimals integer, lang text)
 RETURNS text LANGUAGE sql IMMUTABLE SET search_path = pg_catalog, pg_temp AS $$
-    SELECT translate(round(number::numeric, decimals)::text, '-.', CASE lang WHEN 'en' THEN '−.' ELSE '−,' END);
+    SELECT replace(replace(round(number::numeric, decimals)::text, '-', '−'),
+                   '.', CASE lang WHEN 'en' THEN '.' ELSE ',' END);
 $$;
 
 -- A share in percent, or a difference of shares in points, with its interval and any uncorrected figure.  It has
