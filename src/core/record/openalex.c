@@ -63,7 +63,7 @@ mc_read_supplement(McReading *reading, const McNode *record)
 {
 	for (McNode *member = record->first, *next; member != NULL; member = next)
 	{
-		McMeaning meaning = mc_meaning_of_member(&reading->reader->names, MC_GROUP_RECORD, member);
+		McMeaning meaning = mc_meaning_of_member(reading->names, MC_GROUP_RECORD, member);
 		bool is_index = meaning.role == MC_ROLE_INVERTED_INDEX;
 		bool is_good = true;
 

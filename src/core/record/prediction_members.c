@@ -39,7 +39,7 @@ set_prediction(const McReading *reading, const McBlob *blob, const McNode *membe
 	*keys = blob->unknown;
 	keys->kind = MC_OBJECT;
 	for (const McNode *key = keys->first; key != NULL; key = key->next)
-		if (!mc_list_key(&reading->reader->prediction_keys, key, reading->error))
+		if (!mc_list_key(reading->prediction_keys, key, reading->error))
 			return false;
 	return mc_check_blob_size(mc_node_json_size(keys), reading->error);
 }

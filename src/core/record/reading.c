@@ -80,7 +80,7 @@ mc_list_key(McBuffer *names, const McNode *member, McError *error)
 bool
 mc_keep_unknown(McReading *reading, McGroupId group, McNode *member)
 {
-	McBuffer *names = &reading->reader->unknown_keys;
+	McBuffer *names = reading->unknown_keys;
 
 	mc_buffer_append(names, mc_groups[group].name, strlen(mc_groups[group].name));
 	mc_buffer_append(names, ".", group != MC_GROUP_RECORD);

@@ -5,12 +5,15 @@
 
 #include "core/record/blob_reader.h"
 #include "core/record/origin.h"
-#include "core/record/work_reader.h"
 
 typedef struct McReading
 {
-	McWorkReader *reader;
+	/* These four are the reader's, and outlast the record. */
 	McArena *arena;
+	McNameCache *names;
+	McBuffer *unknown_keys;
+	McBuffer *prediction_keys;
+
 	McWork *work;
 	McError *error;
 	McOrigin origin;

@@ -119,7 +119,7 @@ read_group(McReading *reading, McGroupId within, McGroupId group, McNode *member
 static bool
 read_member(McReading *reading, McGroupId group, McNode *member)
 {
-	McMeaning meaning = mc_meaning_of_member(&reading->reader->names, group, member);
+	McMeaning meaning = mc_meaning_of_member(reading->names, group, member);
 	char id[MC_WORK_ID_SIZE];
 
 	if (meaning.is_loose && !mc_has_loose_group(&reading->origin, meaning.group))
@@ -239,7 +239,7 @@ identify(McReading *reading, const McNode *record)
 		return mc_refuse_record(record, NULL, reading->error);
 	for (const McNode *member = record->first; member != NULL; member = member->next)
 	{
-		McMeaning meaning = mc_meaning_of_member(&reading->reader->names, MC_GROUP_RECORD, member);
+		McMeaning meaning = mc_meaning_of_member(reading->names, MC_GROUP_RECORD, member);
 		char id[MC_WORK_ID_SIZE];
 
 		if (mc_node_is_named(member, MC_OLDER_BLOB_KEY) &&
@@ -269,7 +269,12 @@ identify(McReading *reading, const McNode *record)
 bool
 mc_read_work(McWorkReader *reader, McNode *record, McWork *work, McError *error)
 {
-	McReading reading = {.reader = reader, .arena = &reader->arena, .work = work, .error = error};
+	McReading reading = {.arena = &reader->arena,
+						 .names = &reader->names,
+						 .unknown_keys = &reader->unknown_keys,
+						 .prediction_keys = &reader->prediction_keys,
+						 .work = work,
+						 .error = error};
 
 	*work = (McWork){0};
 	reader->unknown_keys.length = reader->prediction_keys.length = 0;
