@@ -38,8 +38,9 @@ DECLARE
     source record;
 BEGIN
     FOR source IN
-        SELECT 'works' AS name, format('(OLD.%s) IS DISTINCT FROM (NEW.%s) AND', array_to_string(shown, ', OLD.'),
-                                       array_to_string(shown, ', NEW.')) AS differs
+        SELECT 'works' AS name,
+               format('(%s) AND', string_agg(format('OLD.%1$I IS DISTINCT FROM NEW.%1$I', name), ' OR ')) AS differs
+        FROM unnest(shown) AS name
         UNION ALL SELECT 'predictions', ''
     LOOP
         EXECUTE format($$

@@ -33,7 +33,7 @@ typedef struct Amendment
 
 /*
  * A scan pays for each stripe, and most refreshes add a small one.  So the last stripes are written
- * anew with it while they are no larger, as a binary counter carries.  That leaves few small
+ * anew with it, as long as each is at most twice what has been gathered.  That leaves few small
  * stripes, and rewrites each work only a few times.  Returns the first stripe to be absorbed.
  */
 static int
@@ -45,7 +45,7 @@ first_absorbed(const FactLayout *layout, uint64 works)
 	{
 		uint32 live = fact_live_rows(&layout->stripes[first - 1], GRAIN_WORK);
 
-		if (live > works || works + live > MC_MAX_STRIPE_WORKS)
+		if (live > 2 * works || works + live > MC_MAX_STRIPE_WORKS)
 			break;
 		works += live;
 	}
@@ -58,7 +58,7 @@ find_dying(Amendment *amendment, const FactStripe *stripe, bool is_absorbed)
 {
 	const char *name = fact_column(FACT_WORK_ID)->name;
 	int number = (int) stripe->number;
-	struct varlena *data = fact_fetch(amendment->reader, name, number, true);
+	struct varlena *data = fact_fetch(&amendment->reader->chunks, name, number, true);
 	McChunk chunk = fact_read_header(data, name, number);
 	bool any = false;
 	McError error;

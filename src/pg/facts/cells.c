@@ -169,6 +169,17 @@ hash_batch(FactCells *cells, uint32 *numbers)
 	zero_cells(cells, before);
 }
 
+/* The dead rows are few, so it is quicker to go by their list than by the mask. */
+static void
+divert_masked(const FactCursor *cursor, uint32 *numbers, uint32 spare)
+{
+	if (cursor->dead == NULL)
+		mc_divert_masked(numbers, cursor->mask, spare, cursor->count);
+	else
+		for (int i = 0; i < cursor->count - cursor->left; i++)
+			numbers[cursor->dead[i] - cursor->first] = spare;
+}
+
 /* Count the rows of the cursor's batch. */
 void
 fact_cells_add_batch(FactCells *cells)
@@ -185,8 +196,7 @@ fact_cells_add_batch(FactCells *cells)
 	else
 		fact_cursor_keys(cursor, cells->columns, numbers);
 	if (cursor->is_masked)
-		mc_divert_masked(numbers, cursor->mask, cells->room / cells->lanes - MC_LANES,
-						 cursor->count);
+		divert_masked(cursor, numbers, cells->room / cells->lanes - MC_LANES);
 	if (cells->lanes > 1)
 		mc_deal_to_lanes(numbers, cursor->count);
 	mc_count_rows(cells->weights, numbers, cursor->count);

@@ -72,7 +72,7 @@ read_listed(FactCursor *cursor, int expected)
 	MemoryContext caller = MemoryContextSwitchTo(cursor->reader->context);
 	FactGrain grain = cursor->grain;
 	const char *name = shows_removed(cursor) ? fact_died_name(grain) : fact_dead_name(grain);
-	struct varlena *data = fact_fetch(cursor->reader, name, stripe_number(cursor), true);
+	struct varlena *data = fact_fetch(&cursor->reader->chunks, name, stripe_number(cursor), true);
 	int count;
 	bool fits;
 
@@ -136,6 +136,7 @@ next_whole_batch(FactCursor *cursor)
 		const uint32 *listed = cursor->listed;
 		int next = stripe->next_listed;
 
+		cursor->dead = listed + next;
 		memset(cursor->mask, 1, cursor->count);
 		for (; next < dead && listed[next] < cursor->end; next++)
 			cursor->mask[listed[next] - cursor->first] = 0;
@@ -200,6 +201,7 @@ fact_cursor_keep(FactCursor *cursor, const uint8 *verdicts)
 {
 	if (!cursor->is_masked)
 		memset(cursor->mask, 1, cursor->count);
+	cursor->dead = NULL;
 	cursor->left = mc_mask_rows(cursor->mask, verdicts, cursor->count);
 	cursor->is_masked = cursor->left < cursor->count;
 	if (cursor->is_narrowed || cursor->left <= cursor->count / SPARSE)
@@ -224,7 +226,7 @@ fetch(FactCursor *cursor, int column)
 	MemoryContext caller = MemoryContextSwitchTo(cursor->reader->context);
 
 	free_if_any(cursor->data[column]);
-	cursor->data[column] = fact_fetch(cursor->reader, chunk_name(cursor, column),
+	cursor->data[column] = fact_fetch(&cursor->reader->chunks, chunk_name(cursor, column),
 									  stripe_number(cursor), column != FACT_WORK_ID);
 	MemoryContextSwitchTo(caller);
 	return cursor->data[column];

@@ -52,8 +52,9 @@ typedef struct FactCursor
 	/* The batch: "count" rows of the stripe, those listed or else those from "first" on. */
 	int count;
 	uint32 first;
-	uint32 end; /* where the next batch begins */
-	int left;	/* those of the "count" that are not masked */
+	uint32 end;			/* where the next batch begins */
+	int left;			/* those of the "count" that are not masked */
+	const uint32 *dead; /* the masked rows, as long as only dead ones are; else NULL */
 	bool is_narrowed;
 	bool is_masked;
 	bool has_works;

@@ -4,7 +4,7 @@
 #include "varatt.h"
 #endif
 
-#include "pg/facts/reader.h"
+#include "pg/facts/layout.h"
 #include "pg/facts/writer.h"
 
 /* This has "COLUMN=CODE" for each dictionary and count.  Without it the facts are empty. */
@@ -129,21 +129,21 @@ check_stripes(const FactLayout *layout)
 
 /* Fill in a layout that is all zeros. */
 void
-fact_read_layout(FactReader *reader, FactLayout *layout)
+fact_read_layout(const FactChunks *chunks, FactLayout *layout)
 {
 	struct varlena *data;
 	int numbers;
 
-	if ((data = fact_find_chunk(reader, HIGHEST_CODES, 0, true)) != NULL)
+	if ((data = fact_find_chunk(chunks, HIGHEST_CODES, 0, true)) != NULL)
 	{
 		read_highest_codes(data, layout);
-		layout->stripes = (FactStripe *) fact_read_list(fact_fetch(reader, STRIPES, 0, true),
+		layout->stripes = (FactStripe *) fact_read_list(fact_fetch(chunks, STRIPES, 0, true),
 														STRIPES, 0, &numbers);
 		if (numbers % STRIPE_MEMBERS != 0)
 			fact_damaged(STRIPES, 0, &(McError){.message = "it ends within a stripe"});
 		layout->count = numbers / STRIPE_MEMBERS;
 	}
-	else if ((data = fact_find_chunk(reader, "layout", 0, true)) != NULL)
+	else if ((data = fact_find_chunk(chunks, "layout", 0, true)) != NULL)
 		read_layout_of_1_1(data, layout);
 	check_stripes(layout);
 }

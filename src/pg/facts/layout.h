@@ -5,6 +5,7 @@
 #include "fmgr.h"
 
 #include "pg/facts/columns.h"
+#include "pg/facts/fetch.h"
 
 typedef struct FactStripe
 {
@@ -22,9 +23,7 @@ typedef struct FactLayout
 	FactStripe *stripes;
 } FactLayout;
 
-struct FactReader;
-
-extern void fact_read_layout(struct FactReader *reader, FactLayout *layout);
+extern void fact_read_layout(const FactChunks *chunks, FactLayout *layout);
 extern void fact_put_layout(FunctionCallInfo fcinfo, const FactLayout *layout);
 
 static inline uint32

@@ -1,144 +1,14 @@
 #include "postgres.h"
 
-#include "access/detoast.h"
-#include "access/genam.h"
-#include "access/htup_details.h"
-#include "access/table.h"
-#include "catalog/objectaddress.h"
 #include "catalog/pg_type.h"
 #include "mb/pg_wchar.h"
-#include "miscadmin.h"
-#include "nodes/makefuncs.h"
-#include "utils/acl.h"
-#include "utils/builtins.h"
-#include "utils/fmgroids.h"
-#include "utils/lsyscache.h"
 #include "utils/rel.h"
+#if PG_VERSION_NUM >= 160000
+#include "varatt.h"
+#endif
 
 #include "core/facts/batch.h"
 #include "pg/facts/reader.h"
-
-#define CHUNK_TABLE "fact_chunks"
-
-enum
-{
-	ATTRIBUTE_NAME = 1,
-	ATTRIBUTE_NUMBER,
-	ATTRIBUTE_DATA
-};
-
-void
-fact_damaged(const char *name, int number, const McError *error)
-{
-	ereport(ERROR,
-			(errcode(ERRCODE_DATA_CORRUPTED),
-			 errmsg("chunk %d of \"%s\" in the facts is damaged: %s", number, name, error->message),
-			 errhint("CALL metacan.refresh(force => true) builds the facts again.")));
-}
-
-/*
- * Open the chunks of a foreign table, which are in its own schema.
- *
- * Any role may create a foreign table on our server.  So it reads as a view does, with its owner's
- * rights, and trusts nothing about the table that it finds.
- */
-static Relation
-open_chunks(Relation table)
-{
-	static const Oid types[] = {TEXTOID, INT4OID, BYTEAOID};
-	char *schema = get_namespace_name(RelationGetNamespace(table));
-	Oid id = get_relname_relid(CHUNK_TABLE, RelationGetNamespace(table));
-	Relation chunks = OidIsValid(id) ? try_table_open(id, AccessShareLock) : NULL;
-	bool fits;
-
-	if (chunks == NULL)
-		ereport(ERROR, (errcode(ERRCODE_UNDEFINED_TABLE),
-						errmsg("relation \"%s.%s\" does not exist", schema, CHUNK_TABLE)));
-	if (pg_class_aclcheck(id, table->rd_rel->relowner, ACL_SELECT) != ACLCHECK_OK)
-		aclcheck_error(ACLCHECK_NO_PRIV, OBJECT_TABLE, CHUNK_TABLE);
-
-	fits = chunks->rd_rel->relkind == RELKIND_RELATION && !chunks->rd_rel->relrowsecurity &&
-		   !RELATION_IS_OTHER_TEMP(chunks) && RelationGetDescr(chunks)->natts == lengthof(types);
-	for (int i = 0; fits && i < lengthof(types); i++)
-		fits = TupleDescAttr(RelationGetDescr(chunks), i)->atttypid == types[i];
-	if (!fits)
-		ereport(
-			ERROR,
-			(errcode(ERRCODE_WRONG_OBJECT_TYPE),
-			 errmsg("\"%s.%s\" is not a table of chunks", schema, CHUNK_TABLE),
-			 errdetail("That is a plain table of text, integer and bytea, without row security.")));
-	return chunks;
-}
-
-/* A chunk, whole or as it lies in its row; NULL if there is none. */
-struct varlena *
-fact_find_chunk(FactReader *reader, const char *name, int number, bool whole)
-{
-	text *key = cstring_to_text(name);
-	struct varlena *data = NULL;
-	ScanKeyData keys[2];
-	SysScanDesc scan;
-	HeapTuple row;
-
-	CHECK_FOR_INTERRUPTS();
-	ScanKeyInit(&keys[0], ATTRIBUTE_NAME, BTEqualStrategyNumber, F_TEXTEQ, PointerGetDatum(key));
-	ScanKeyInit(&keys[1], ATTRIBUTE_NUMBER, BTEqualStrategyNumber, F_INT4EQ, Int32GetDatum(number));
-	scan = systable_beginscan(reader->chunks, reader->index, OidIsValid(reader->index),
-							  reader->snapshot, lengthof(keys), keys);
-	if (HeapTupleIsValid(row = systable_getnext(scan)))
-	{
-		bool isnull;
-		Datum value = heap_getattr(row, ATTRIBUTE_DATA, RelationGetDescr(reader->chunks), &isnull);
-
-		if (!isnull && whole)
-			data = PG_DETOAST_DATUM_COPY(value);
-		else if (!isnull)
-			data = memcpy(palloc(VARSIZE_ANY(DatumGetPointer(value))), DatumGetPointer(value),
-						  VARSIZE_ANY(DatumGetPointer(value)));
-	}
-	systable_endscan(scan);
-	pfree(key);
-	return data;
-}
-
-/* A chunk that must exist, in the current memory context.  Unless whole, it may be toasted. */
-struct varlena *
-fact_fetch(FactReader *reader, const char *name, int number, bool whole)
-{
-	struct varlena *data = fact_find_chunk(reader, name, number, whole);
-
-	if (data == NULL)
-		fact_damaged(name, number, &(McError){.message = "it is missing"});
-	return data;
-}
-
-/* The header of a whole chunk, whose size must agree with it. */
-McChunk
-fact_read_header(const struct varlena *data, const char *name, int number)
-{
-	McChunk chunk;
-	McError error;
-
-	if (!mc_read_header((const uint8 *) VARDATA(data), VARSIZE(data) - VARHDRSZ, &chunk, &error))
-		fact_damaged(name, number, &error);
-	return chunk;
-}
-
-/* All the codes of a whole chunk. */
-uint32 *
-fact_read_list(const struct varlena *data, const char *name, int number, int *count)
-{
-	McChunk chunk = fact_read_header(data, name, number);
-	McError error;
-	uint32 *codes;
-
-	*count = (int) Min(chunk.count, MC_MAX_STRIPE_ROWS);
-	codes = palloc(*count * sizeof(uint32));
-	if (!mc_check_codes(&chunk, *count, &error) ||
-		!mc_read_codes(&chunk, 0, NULL, *count, PG_INT32_MAX, codes, &error))
-		fact_damaged(name, number, &error);
-	return codes;
-}
 
 /* How many rows of a stripe the reader's table would have at a grain. */
 uint32
@@ -157,13 +27,10 @@ fact_reader_open(Relation table, Snapshot snapshot)
 
 	reader->grain = fact_grain_of_table(RelationGetRelid(table));
 	reader->shows_changes = fact_table_shows_changes(RelationGetRelid(table));
-	reader->chunks = open_chunks(table);
-	list_free(RelationGetIndexList(reader->chunks));
-	reader->index = reader->chunks->rd_pkindex;
-	reader->snapshot = snapshot;
+	reader->chunks = fact_open_chunks(table, snapshot);
 	reader->context = CurrentMemoryContext;
 
-	fact_read_layout(reader, &reader->layout);
+	fact_read_layout(&reader->chunks, &reader->layout);
 	for (int column = 0; column < FACT_STORED_COLUMNS; column++)
 		switch (fact_column(column)->coding)
 		{
@@ -190,7 +57,7 @@ fact_reader_open(Relation table, Snapshot snapshot)
 void
 fact_reader_close(FactReader *reader)
 {
-	table_close(reader->chunks, NoLock);
+	fact_close_chunks(&reader->chunks);
 }
 
 static Datum *
@@ -198,7 +65,7 @@ read_page(FactReader *reader, int column, int number)
 {
 	int count = (int) Min(MC_PAGE_VALUES, reader->limits[column] - 1 - number * MC_PAGE_VALUES);
 	char *name = fact_dictionary_name(column);
-	struct varlena *data = fact_fetch(reader, name, number, true);
+	struct varlena *data = fact_fetch(&reader->chunks, name, number, true);
 	McChunk chunk = fact_read_header(data, name, number);
 	Datum *values = palloc(count * sizeof(Datum));
 	McSpan spans[MC_PAGE_VALUES];

@@ -107,14 +107,17 @@ make_path(PlannerInfo *root, RelOptInfo *rel, int workers)
 	int columns = list_length(plan->pushed) + list_length(plan->attributes);
 	double processes = Max(workers + parallel_leader_participation, 1);
 	Cost reading = (rel->tuples * CODE_COST * Max(columns, 1) + plan->testing) / processes;
-	Cost startup = rel->baserestrictcost.startup + (plan->collapses ? reading : 0);
+
+	/* A new worker has to load our library and map the buffers, which costs as much as its start.
+	 */
+	Cost setup = rel->baserestrictcost.startup + workers * parallel_setup_cost;
+	Cost startup = setup + (plan->collapses ? reading : 0);
 
 	/* Each process may meet every cell, and has leaders of its own. */
 	double rows = clamp_row_est(plan->collapses || plan->ranking.limit > 0
 									? Min(rel->rows, rel->tuples / processes)
 									: rel->rows / processes);
-	Cost total = rel->baserestrictcost.startup + reading +
-				 rows * (cpu_tuple_cost + rel->baserestrictcost.per_tuple);
+	Cost total = setup + reading + rows * (cpu_tuple_cost + rel->baserestrictcost.per_tuple);
 	ForeignPath *path = create_foreignscan_path(root, rel, NULL, rows,
 #if PG_VERSION_NUM >= 180000
 												0,
