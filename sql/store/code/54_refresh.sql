@@ -38,10 +38,11 @@ BEGIN
              FROM (SELECT name FROM metacan_store.derived WHERE method IS NOT NULL
                    UNION ALL SELECT 'fact_chunks') AS tables)
     INTO filled;
-    RETURN coalesce((SELECT jsonb_build_array(release_id, model_version, definition, filled)
+    RETURN coalesce((SELECT jsonb_build_object('release', jsonb_build_array(release_id, model_version, definition),
+                                               'filled', filled)
                      FROM metacan_store.releases LEFT JOIN metacan_internal.registered_releases USING (model_version)
                      WHERE is_current),
-                    CASE WHEN true = ANY (filled) THEN to_jsonb(filled) END);
+                    CASE WHEN true = ANY (filled) THEN jsonb_build_object('filled', filled) END);
 END
 $$;
 
@@ -98,6 +99,7 @@ DECLARE
     started timestamptz := clock_timestamp();
     work_ids text[];
     works_left bigint;
+    release jsonb;
     step record;
 BEGIN
     PERFORM setval('metacan_store.refresh_began', (extract(epoch FROM started) * 1e6)::bigint);
@@ -105,6 +107,9 @@ BEGIN
     SELECT summary, started FROM metacan_store.refreshed_views
     ON CONFLICT (summary) DO UPDATE SET refreshed_at = started;
     LOCK TABLE metacan_store.releases IN SHARE MODE;
+
+    -- A subscription can replace the policy at any time, so the one to record is the one from before the work.
+    release := coalesce(metacan_store.basis() - 'filled', '{}');
 
     -- The conditions that are always true are for servers that load safeupdate.
     works_left := (SELECT works_to_amend FROM metacan_store.derived_from);
@@ -138,7 +143,7 @@ BEGIN
     DELETE FROM metacan_store.refresh_failures WHERE true;
     DELETE FROM metacan_store.derived_from WHERE true;
     INSERT INTO metacan_store.derived_from
-    SELECT basis, works_left FROM metacan_store.basis() AS basis WHERE basis IS NOT NULL;
+    SELECT basis || release, works_left FROM metacan_store.basis() AS basis WHERE basis IS NOT NULL;
 END
 $$;
 
