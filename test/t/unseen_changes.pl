@@ -29,4 +29,19 @@ $_->quit for $gate, $refresher;
 is(sql($node, $is_stale), 't', 'a policy that changes during a refresh leaves the facts stale');
 cmp_ok(sql($node, "CALL metacan.refresh(); $votes"), '>', $before, 'and the next one votes by the lower threshold');
 
+# pg_restore --disable-triggers does this around the rows of each table.
+for my $table (qw(works predictions))
+{
+	my $column = $table eq 'works' ? 'venue' : 'field';
+	my $change = "UPDATE metacan_store.$table SET $column";
+	my $shown = "CALL metacan.refresh(); SELECT DISTINCT $column FROM metacan.work_facts";
+
+	sql($node, "ALTER TABLE metacan_store.$table DISABLE TRIGGER ALL; $change = 'Restored';
+	            ALTER TABLE metacan_store.$table ENABLE TRIGGER ALL");
+	is(sql($node, $is_stale), 't', "$table: a change while the triggers were off leaves the facts stale");
+	is(sql($node, "$shown; $is_stale"), "Restored\nf", "$table: until a plain refresh");
+	sql($node, "SET session_replication_role = replica; $change = 'Replicated'");
+	is(sql($node, $shown), 'Replicated', "$table: after which a subscription's changes are noted again");
+}
+
 done_testing();

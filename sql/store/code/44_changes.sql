@@ -58,6 +58,14 @@ BEGIN
 END
 $do$;
 
+-- The triggers above that may have missed a change.  Whoever turns a table's triggers off and on again, as
+-- pg_restore --disable-triggers does, leaves them enabled only for local writers.
+CREATE OR REPLACE VIEW metacan_store.lapsed_triggers AS
+SELECT tgrelid::regclass AS source, tgname AS name
+FROM pg_trigger
+WHERE tgrelid IN ('metacan_store.works'::regclass, 'metacan_store.predictions'::regclass)
+  AND tgfoid = 'metacan_store.note_changed_work'::regproc AND tgenabled <> 'A';
+
 -- Whether a note bears on the current release is decided when it is read.  The trigger could not know what
 -- other transactions are about to commit.
 CREATE OR REPLACE VIEW metacan_store.notes AS

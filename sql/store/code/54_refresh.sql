@@ -50,7 +50,7 @@ $$;
 CREATE OR REPLACE FUNCTION metacan_store.refresh_due() RETURNS text
 LANGUAGE plpgsql STABLE SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
-    RETURN CASE WHEN EXISTS (SELECT FROM metacan_store.changes)
+    RETURN CASE WHEN EXISTS (SELECT FROM metacan_store.changes) OR EXISTS (SELECT FROM metacan_store.lapsed_triggers)
                   OR metacan_store.basis() IS DISTINCT FROM (SELECT basis FROM metacan_store.derived_from) THEN 'rebuild'
                 WHEN EXISTS (SELECT FROM metacan_store.notes WHERE matters) THEN 'amend' END;
 END
@@ -100,6 +100,7 @@ DECLARE
     work_ids text[];
     works_left bigint;
     release jsonb;
+    lapsed record;
     step record;
 BEGIN
     PERFORM setval('metacan_store.refresh_began', (extract(epoch FROM started) * 1e6)::bigint);
@@ -121,6 +122,9 @@ BEGIN
         rebuilds := works_left < 0;
     END IF;
     IF rebuilds THEN
+        FOR lapsed IN TABLE metacan_store.lapsed_triggers LOOP
+            EXECUTE format('ALTER TABLE %s ENABLE ALWAYS TRIGGER %I', lapsed.source, lapsed.name);
+        END LOOP;
         DELETE FROM metacan_store.changes WHERE true;
         DELETE FROM metacan_store.changed_works WHERE true;
         PERFORM metacan_store.build_facts();
