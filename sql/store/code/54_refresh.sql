@@ -96,6 +96,7 @@ $$;
 CREATE OR REPLACE FUNCTION metacan_store.catch_up(rebuilds boolean) RETURNS void
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET jit = off AS $$
 DECLARE
+    most_at_once CONSTANT integer := 250000; -- Each takes about 700 bytes of memory.
     started timestamptz := clock_timestamp();
     work_ids text[];
     works_left bigint;
@@ -117,9 +118,10 @@ BEGIN
     rebuilds := rebuilds OR works_left IS NULL OR metacan_store.refresh_due() IS NOT DISTINCT FROM 'rebuild';
     IF NOT rebuilds THEN
         WITH noted AS (DELETE FROM metacan_store.notes WHERE true RETURNING *)
-        SELECT ARRAY(SELECT DISTINCT work_id FROM noted WHERE matters LIMIT works_left + 1) INTO work_ids;
+        SELECT ARRAY(SELECT DISTINCT work_id FROM noted WHERE matters LIMIT least(works_left, most_at_once) + 1)
+        INTO work_ids;
         works_left := works_left - cardinality(work_ids);
-        rebuilds := works_left < 0;
+        rebuilds := works_left < 0 OR cardinality(work_ids) > most_at_once;
     END IF;
     IF rebuilds THEN
         FOR lapsed IN TABLE metacan_store.lapsed_triggers LOOP
