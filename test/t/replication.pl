@@ -53,7 +53,14 @@ is_deeply([ $standby->psql('metacan', "SET ROLE etl; CALL metacan.refresh(force 
 like(($standby->psql('metacan', q{SELECT metacan.ingest('{"id": "W1"}')}))[2],
 	qr/read-only[ ]transaction/x, 'and a load is refused');
 
-sql($primary, 'CALL metacan.refresh()');
+my $refresher = $node->background_psql('metacan');
+$refresher->query_safe('SET client_min_messages = error; BEGIN; CALL metacan.refresh()');
+sql($primary, 'SELECT pg_switch_wal()');
+$node->wait_for_catchup($standby);
+like(sql([ $standby, 'metacan' ], q{SELECT ok, detail FROM metacan.health WHERE check_name = 'last refresh'}),
+	qr/^t\|One[ ]began[ ]on[ ]the[ ]primary/x, 'it does not take a running refresh for one that failed');
+$refresher->query_safe('COMMIT');
+$refresher->quit;
 $node->wait_for_catchup($standby);
 is_deeply(view_digests([ $standby, 'metacan' ]), view_digests($primary), 'every view is as on the primary');
 my $dashboard = q{

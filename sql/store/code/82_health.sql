@@ -12,7 +12,8 @@ LANGUAGE sql IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp AS $$
            || CASE WHEN cardinality(names) > 5 THEN format(' and %s more', cardinality(names) - 5) ELSE '' END;
 $$;
 
--- A refresh keeps its lock on the releases until it ends, and nothing else takes one of that mode.
+-- A refresh keeps its lock on the releases until it ends, and no other routine takes one of that mode.  A standby
+-- knows nothing of that lock.
 CREATE OR REPLACE FUNCTION metacan_store.is_refreshing() RETURNS boolean
 LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     SELECT EXISTS (SELECT FROM pg_locks JOIN pg_database AS d ON d.oid = database
@@ -47,10 +48,13 @@ BEGIN
         CASE WHEN error IS NOT NULL
              THEN format('It failed at %s: %s. Mend that, and run CALL metacan.refresh().',
                          metacan_store.moment(began_at), error)
-             WHEN began_at IS NOT NULL AND NOT is_refreshing
+             WHEN began_at IS NOT NULL AND NOT is_refreshing AND NOT pg_is_in_recovery()
              THEN format('It began at %s, and was rolled back or cut short; the server''s log has any error. '
                          'Run CALL metacan.refresh().', metacan_store.moment(began_at)) END,
-        CASE WHEN began_at IS NOT NULL THEN format('One has been running since %s.', metacan_store.moment(began_at))
+        CASE WHEN began_at IS NOT NULL AND pg_is_in_recovery()
+             THEN format('One began on the primary at %s. Only there does this view show whether it is still running.',
+                         metacan_store.moment(began_at))
+             WHEN began_at IS NOT NULL THEN format('One has been running since %s.', metacan_store.moment(began_at))
              ELSE coalesce('It succeeded at ' || refreshed || '.', 'There has been none.') END
     FROM metacan_store.unfinished_refresh(), metacan_store.is_refreshing();
 
