@@ -44,4 +44,7 @@ for my $table (qw(works predictions))
 	is(sql($node, $shown), 'Replicated', "$table: after which a subscription's changes are noted again");
 }
 
+like(($node->psql('postgres', 'UPDATE metacan_store.predictions SET conflict_score = -1'))[2],
+	qr/score_is_not_negative/x, 'a score that the facts would misplace is refused');
+
 done_testing();
