@@ -21,6 +21,12 @@ my @files = (
 		W1,Retraction,Error,2020-01-02,true
 		W2,Correction,,,false
 		CSV
+	save_file('joined.csv', <<~'CSV'),
+		id,year,nature,reason,openalex_flagged
+		W7,2001,,,
+		W8,2002,NA,NA,NA
+		W9,2003,Retraction,NA,TRUE
+		CSV
 	save_file('others.jsonl', <<~'JSON'));
 		{"id": "W2", "note_of_mine": "kept"}
 		{"id": "W4", "route_ca_aff": true, "reason": "mine", "abstract": {"melts": [1], "Snow": [0, 2]}}
@@ -46,6 +52,9 @@ is( sql($node, q{
 	W4||||||Snow melts Snow|
 	W5||||||a b|
 	W6||||||Text.|Kim Example; Sam Sample
+	W7|||||||
+	W8|||||||
+	W9||||Retraction|t||
 	ROWS
 is(sql($node, q{SELECT * FROM metacan.verify_cohort('all')}), '', 'a cohort of them still verifies');
 

@@ -21,16 +21,18 @@ SET ca_aff = coalesce(ca_aff, CASE WHEN supplied & 4 <> 0 THEN false END),
 WHERE num_nonnulls(ca_aff, ca_fund, ca_venue, about_ca) BETWEEN 1 AND bit_count(supplied::bit(6) & B'111100') - 1;
 
 -- Three columns of retractions.csv were kept as unknown keys.  A retraction from the site, which may have
--- come later, wins.  Bit 28 stands for the retraction, and bit 30 for the unknown keys.
+-- come later, wins.  Where the table was joined to others, works with no notice have the columns empty, or
+-- with R's "NA".  Bit 28 stands for the retraction, and bit 30 for the unknown keys.
 UPDATE metacan_store.works
-SET retraction = jsonb_strip_nulls(jsonb_build_object(
-        'nature', nullif(extra ->> 'nature', ''), 'reason', nullif(extra ->> 'reason', ''),
-        'openalex_flagged', CASE WHEN extra ->> 'openalex_flagged' ~* '^(true|false)$'
-                                 THEN (extra ->> 'openalex_flagged')::boolean END))
-        || coalesce(retraction, '{}'),
-    extra = nullif(extra - '{nature, reason, openalex_flagged}'::text[], '{}'),
-    supplied = (supplied | (1 << 28))
-               & ~((extra - '{nature, reason, openalex_flagged}'::text[] = '{}')::integer::bigint << 30)
+SET (retraction, extra, supplied) = (
+    SELECT coalesce(notice || retraction, notice, retraction), others,
+           (supplied | ((notice IS NOT NULL)::integer::bigint << 28)) & ~((others IS NULL)::integer::bigint << 30)
+    FROM nullif(extra - '{nature, reason, openalex_flagged}'::text[], '{}') AS others,
+         nullif(jsonb_strip_nulls(jsonb_build_object(
+             'nature', nullif(nullif(extra ->> 'nature', ''), 'NA'),
+             'reason', nullif(nullif(extra ->> 'reason', ''), 'NA'),
+             'openalex_flagged', CASE WHEN extra ->> 'openalex_flagged' ~* '^(true|false)$'
+                                      THEN (extra ->> 'openalex_flagged')::boolean END)), '{}') AS notice)
 WHERE extra ?& '{nature, reason, openalex_flagged}'
   AND coalesce(extra ->> 'openalex_flagged', '') ~* '^(true|false|NA|)$';
 
