@@ -32,6 +32,10 @@ my @files = (
 		{"id": "W4", "route_ca_aff": true, "reason": "mine", "abstract": {"melts": [1], "Snow": [0, 2]}}
 		{"id": "W5", "year": 2001, "abstract_inverted_index": {"b": [10], "a": [9]}}
 		{"id": "W6", "abstract": "Text.", "authors": [{"display_name": "Kim Example"}, "Sam Sample"]}
+		{"id": "W91", "year": 2001, "abstract": [{"fr": "Neige."}], "abstract_inverted_index": {"Snow.": [0]}}
+		{"id": "W92", "year": 2001, "abstract": {"fr": "Neige."}, "abstract_inverted_index": {"Snow.": [0]}}
+		{"id": "W93", "year": 2001, "abstract": {"Snow.": [0]}, "abstract_inverted_index": {"fr": "Neige."}}
+		{"id": "W94", "year": 2001, "abstract": {}, "abstract_inverted_index": {"Snow.": [0]}}
 		JSON
 my $records = 'SELECT metacan.work_json(work_id), supplied FROM metacan_store.works ORDER BY work_id';
 
@@ -55,6 +59,10 @@ is( sql($node, q{
 	W7|||||||
 	W8|||||||
 	W9||||Retraction|t||
+	W91||||||Snow.|
+	W92||||||Snow.|
+	W93||||||Snow.|
+	W94||||||Snow.|
 	ROWS
 is(sql($node, q{SELECT * FROM metacan.verify_cohort('all')}), '', 'a cohort of them still verifies');
 

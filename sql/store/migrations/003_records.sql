@@ -36,18 +36,23 @@ SET (retraction, extra, supplied) = (
 WHERE extra ?& '{nature, reason, openalex_flagged}'
   AND coalesce(extra ->> 'openalex_flagged', '') ~* '^(true|false|NA|)$';
 
--- An inverted index becomes the abstract's text, unless there is one.
+-- An inverted index becomes the abstract's text, unless there is one.  Whatever else was under either key is
+-- kept beside it, as the reader keeps a value that it does not understand.
 UPDATE metacan_store.works AS w
-SET extra = (w.extra - 'abstract_inverted_index') || jsonb_build_object('abstract', inverted.abstract)
-FROM (SELECT work_id, string_agg(word, ' ' ORDER BY place::numeric, word COLLATE "C") AS abstract
+SET extra = (w.extra - '{abstract, abstract_inverted_index}'::text[]) || jsonb_build_object('abstract', inverted.abstract)
+            || (SELECT coalesce(jsonb_object_agg(key || '_unread', w.extra -> key), '{}')
+                FROM unnest('{abstract, abstract_inverted_index}'::text[]) AS key
+                WHERE w.extra -> key NOT IN (w.extra -> inverted.source, 'null', '""', '{}'))
+FROM (SELECT work_id, source, string_agg(word, ' ' ORDER BY place::numeric, word COLLATE "C") AS abstract
       FROM metacan_store.works,
-           LATERAL (SELECT extra -> key AS index FROM unnest('{abstract, abstract_inverted_index}'::text[]) AS key
-                    WHERE jsonb_typeof(extra -> key) = 'object' LIMIT 1) AS found,
-           jsonb_each(index) AS words (word, places),
+           LATERAL (SELECT key AS source FROM unnest('{abstract, abstract_inverted_index}'::text[]) AS key
+                    WHERE jsonb_typeof(extra -> key) = 'object' AND extra -> key @? 'lax $.*[*] ? (@.type() == "number")'
+                      AND NOT extra -> key @? 'lax $.*[*] ? (@.type() != "number" && @.type() != "null")'
+                    ORDER BY key COLLATE "C" LIMIT 1) AS found,
+           jsonb_each(extra -> source) AS words (word, places),
            jsonb_path_query(places, 'lax $[*] ? (@.type() == "number")') AS place
       WHERE extra IS NOT NULL AND NOT extra @? '$.abstract ? (@.type() == "string" && @ != "")'
-        AND NOT index @? 'lax $.*[*] ? (@.type() != "number" && @.type() != "null")'
-      GROUP BY work_id) AS inverted
+      GROUP BY work_id, source) AS inverted
 WHERE w.work_id = inverted.work_id;
 
 -- Authors that came as OpenAlex's objects gain the key that the views read.
