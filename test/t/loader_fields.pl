@@ -93,6 +93,9 @@ check("and as a cell: $_", $byline, "id,authors\nW1,$_\n", $authors, $both)
   '', 'NA';
 check('a new byline keeps what was known', $byline, "id,authors\nW1,Kim Example; Sam New; René Sample\n",
 	$authors, 'Kim Example=false, Sam New=?, Ren&eacute; Sample=true');
+check("a name that only contains the first author's is another: $_", '{"id": "W1", "authors": ["Li", "Kim Example"]}',
+	qq({"id": "W1", "authors": "$_"}), $authors, "$_=?")
+  for 'Lin Sample', 'Sam Li-Sample', 'Sam DeLi';
 check('a flag that is given wins', $byline, '{"id": "W1", "authors": {"name": "Kim Example", "is_ca": true}}',
 	$authors, 'Kim Example=true');
 check('an empty list is understood', $byline, '{"id": "W1", "authors": []}', $authors, '');

@@ -222,6 +222,25 @@ push_author(JsonbParseState **state, const Author *author)
 	pushJsonbValue(state, WJB_END_OBJECT, NULL);
 }
 
+static bool
+continues_word(char character)
+{
+	return character == '-' ||
+		   (mc_small_letter(character) >= 'a' && mc_small_letter(character) <= 'z');
+}
+
+/* Whether a text has a name and more besides.  "Lin" and "Li-Wong" do not have "Li". */
+static bool
+has_name_and_more(const char *text, const char *name)
+{
+	size_t length = strlen(name);
+
+	for (const char *at = text; length > 0 && (at = strstr(at, name)) != NULL; at += length)
+		if ((at == text || !continues_word(at[-1])) && !continues_word(at[length]))
+			return at > text || at[length] != '\0';
+	return false;
+}
+
 /* Whether a byline is the stored names again, or names that are joined in a way that we cannot
  * split. */
 static bool
@@ -230,8 +249,7 @@ is_lesser_byline(const char *byline, List *arrived, List *stored)
 	return mc_cell_is_spoilt(byline, strlen(byline)) ||
 		   strcmp(plain_text(byline), plain_text(byline_of(stored))) == 0 ||
 		   (list_length(arrived) == 1 && list_length(stored) > 1 &&
-			strstr(plain_text(byline), plain_text(((Author *) linitial(stored))->name)) != NULL &&
-			strcmp(plain_text(byline), plain_text(((Author *) linitial(stored))->name)) != 0);
+			has_name_and_more(plain_text(byline), plain_text(((Author *) linitial(stored))->name)));
 }
 
 /* The later authors say who wrote the work, and each keeps what only the stored ones knew of them.
