@@ -170,6 +170,15 @@ check('a spreadsheet\'s error, and a cell that we shortened', $json->encode($who
 check('such text is still better than none', '[]', '{"id": "W1", "title": "#NAME?"}', 'SELECT title FROM works',
 	'#NAME?', qr/replace[ ]no[ ]stored/x);
 
+my $note = q{SELECT work_json('W1') ->> 'my_note'};
+check("a user's own column may come to hold JSON, after $_", qq({"id": "W1", "my_note": $_}),
+	qq{id,year,my_note\nW1,2000,"{""seen"": 2}"\n}, $note, '{"seen": 2}', qr/\AUnknown[ ]keys/x)
+  for '""', '"unseen"', '{"seen": 1}';
+check('a spreadsheet\'s error there is announced', '{"id": "W1", "my_note": "- see p. 2"}',
+	'{"id": "W1", "year": 2000, "my_note": "#NAME?"}', $note, '- see p. 2', qr/replace[ ]no[ ]stored/x);
+check('an empty text is none', '{"id": "W1", "my_note": ""}',
+	'{"id": "W1", "year": 2000, "my_note": "#NAME?"}', $note, '#NAME?', qr/replace[ ]no[ ]stored/x);
+
 # OpenAlex's own records.
 my $frame = '{"id": "W1", "title": "Then", "cited_by": 4, "keywords": "ice", "abstract": "Old."}';
 my $work = q{SELECT work_id, title, cited_by, keywords, abstract, work_json(work_id) -> 'authors' FROM works};

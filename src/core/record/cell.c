@@ -61,37 +61,41 @@ mc_cell_is_missing(const char *text, size_t length)
 	return is_one_of(text, length, words);
 }
 
-/*
- * Such a text is stored if there is no other, since OpenAlex itself has titles "#NAME?".  It may be
- * a spreadsheet's error, in English or French, a cell that we shortened, or a list or an object as
- * some language prints it.
+/* A spreadsheet's error, in English or French, a cell that we shortened, or an object's mere name.
  */
 bool
-mc_cell_is_spoilt(const char *text, size_t length)
+mc_cell_is_error(const char *text, size_t length)
 {
 	static const char *const errors[] = {"#NAME?",	"#NOM?",   "#VALUE!",  "#VALEUR!", "#REF!",
 										 "#N/A",	"#DIV/0!", "#NUM!",	   "#NOMBRE!", "#ERROR!",
 										 "#SPILL!", "[List]",  "[Record]", NULL};
-	static const char *const starts[] = {"{\"", "{'", "[{", "[object Object]", NULL};
-	static const char *const calls[] = {"list(", "c(\"", NULL};
-	static const char *const mark[] = {MC_SHORTENED_MARK, NULL};
+	static const char *const marks[] = {MC_SHORTENED_MARK, "[object Object]", NULL};
 
-	switch (length > 0 ? text[length - 1] : 0)
-	{
-		case ')':
-			return match_edge(text, length, calls, false) > 0;
-		case ']':
-		case '}':
-			if (match_edge(text, length, starts, false) > 0 ||
-				match_edge(text, length, mark, true) > 0)
-				return true;
-			break;
-		default:
-			/* LibreOffice numbers its errors. */
-			if (length == strlen("Err:500") && memcmp(text, "Err:5", strlen("Err:5")) == 0)
-				return true;
-	}
-	return length > 0 && (*text == '#' || *text == '[') && is_one_of(text, length, errors);
+	/* LibreOffice numbers its errors. */
+	if (length == strlen("Err:500") && memcmp(text, "Err:5", strlen("Err:5")) == 0)
+		return true;
+	return length > 0 && ((text[length - 1] == ']' && match_edge(text, length, marks, true) > 0) ||
+						  ((*text == '#' || *text == '[') && is_one_of(text, length, errors)));
+}
+
+/* A list or an object as some language prints it. */
+static bool
+is_printed_value(const char *text, size_t length)
+{
+	static const char *const starts[] = {"{\"", "{'", "[{", NULL};
+	static const char *const calls[] = {"list(", "c(\"", NULL};
+	int last = length > 0 ? text[length - 1] : 0;
+
+	if (last == ')')
+		return match_edge(text, length, calls, false) > 0;
+	return (last == ']' || last == '}') && match_edge(text, length, starts, false) > 0;
+}
+
+/* Such a text is stored if there is no other, since OpenAlex itself has titles "#NAME?". */
+bool
+mc_cell_is_spoilt(const char *text, size_t length)
+{
+	return mc_cell_is_error(text, length) || is_printed_value(text, length);
 }
 
 /* Read a boolean, in English or French. */

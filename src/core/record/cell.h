@@ -12,6 +12,10 @@ extern size_t mc_cell_trim(const char **text, size_t length);
 #define MC_SHORTENED_MARK "… [shortened to fit the cell]"
 
 /* Whether a text is only what some tool has left of a value, such as "#NAME?". */
+extern bool mc_cell_is_error(const char *text, size_t length);
+
+/* The same, or a printed list or object.  That is no title, though a user's own column may hold
+ * one. */
 extern bool mc_cell_is_spoilt(const char *text, size_t length);
 
 /* Only ASCII changes, so that no locale matters. */

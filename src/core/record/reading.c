@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "core/record/cell.h"
 #include "core/record/convert.h"
 #include "core/record/warning.h"
 #include "core/util/spelling.h"
@@ -82,6 +83,9 @@ mc_keep_unknown(McReading *reading, McGroupId group, McNode *member)
 {
 	McBuffer *names = reading->unknown_keys;
 
+	if (group != MC_GROUP_RECORD ||
+		(member->kind == MC_STRING && mc_cell_is_error(member->text, member->length)))
+		mc_note_if_spoilt(reading, member);
 	mc_buffer_append(names, mc_groups[group].name, strlen(mc_groups[group].name));
 	mc_buffer_append(names, ".", group != MC_GROUP_RECORD);
 	return mc_list_key(names, member, reading->error) && mc_store_member(reading, group, member);

@@ -35,22 +35,28 @@ member_of(const JsonbValue *object, const char *key, int length)
 			   : NULL;
 }
 
+/* One of the tests of cell.h, for a text that must not replace a value. */
+typedef bool (*IsSpoilt)(const char *text, size_t length);
+
 static bool
-is_spoilt_string(const JsonbValue *node)
+would_spoil(const JsonbValue *stored, const JsonbValue *patch, IsSpoilt is_spoilt)
 {
-	return node->type == jbvString && mc_cell_is_spoilt(node->val.string.val, node->val.string.len);
+	if (patch->type != jbvString || !is_spoilt(patch->val.string.val, patch->val.string.len))
+		return false;
+	if (stored->type != jbvString)
+		return stored->type != jbvNull;
+	return stored->val.string.len > 0 && !is_spoilt(stored->val.string.val, stored->val.string.len);
 }
 
 static JsonbValue *
-merge_values(const JsonbValue *stored, JsonbValue *patch)
+merge_values(const JsonbValue *stored, JsonbValue *patch, IsSpoilt is_spoilt)
 {
 	const JsonbValue *sources[] = {stored, patch};
 	JsonbParseState *state = NULL;
 	JsonbValue *merged;
 
 	check_stack_depth();
-	if (stored != NULL && patch != NULL && is_spoilt_string(patch) && stored->type != jbvNull &&
-		!is_spoilt_string(stored))
+	if (stored != NULL && patch != NULL && would_spoil(stored, patch, is_spoilt))
 		return unconstify(JsonbValue *, stored);
 	if (stored == NULL || patch == NULL || !is_object(stored) || !is_object(patch))
 		return patch;
@@ -72,7 +78,7 @@ merge_values(const JsonbValue *stored, JsonbValue *patch)
 			CHECK_FOR_INTERRUPTS();
 			JsonbIteratorNext(&iterator, &value, true);
 			pushJsonbValue(&state, WJB_KEY, &key);
-			pushJsonbValue(&state, WJB_VALUE, merge_values(earlier, &value));
+			pushJsonbValue(&state, WJB_VALUE, merge_values(earlier, &value, is_spoilt));
 		}
 	}
 	merged = pushJsonbValue(&state, WJB_END_OBJECT, NULL);
@@ -80,16 +86,23 @@ merge_values(const JsonbValue *stored, JsonbValue *patch)
 	return merged;
 }
 
-/* Lay one object over another, to any depth. */
-Jsonb *
-metacan_merge_jsonb(Jsonb *stored, Jsonb *patch)
+static Jsonb *
+merge_objects(Jsonb *stored, Jsonb *patch, IsSpoilt is_spoilt)
 {
 	JsonbValue below;
 	JsonbValue above;
 
 	JsonbToJsonbValue(stored, &below);
 	JsonbToJsonbValue(patch, &above);
-	return JsonbValueToJsonb(merge_values(&below, &above));
+	return JsonbValueToJsonb(merge_values(&below, &above, is_spoilt));
+}
+
+/* Lay one object over another, to any depth.  Its keys are not ours, so they may hold JSON as text.
+ */
+Jsonb *
+metacan_merge_jsonb(Jsonb *stored, Jsonb *patch)
+{
+	return merge_objects(stored, patch, mc_cell_is_error);
 }
 
 static bool
@@ -127,7 +140,7 @@ merge_direct_labels(Jsonb *stored, Jsonb *patch)
 			match++;
 		if (match < count)
 		{
-			label = merge_values(earlier[match], label);
+			label = merge_values(earlier[match], label, mc_cell_is_spoilt);
 			earlier[match] = NULL;
 		}
 		pushJsonbValue(&state, WJB_ELEM, label);
@@ -173,7 +186,9 @@ merge_extra(Jsonb *stored, Jsonb *patch)
 		getKeyJsonValueFromContainer(&patch->root, MC_ABSTRACT_KEY, length, NULL);
 
 	if (earlier != NULL && earlier->type == jbvString && earlier->val.string.len > 0 &&
-		later != NULL && (later->type != jbvString || later->val.string.len == 0))
+		later != NULL &&
+		(later->type != jbvString || later->val.string.len == 0 ||
+		 would_spoil(earlier, later, mc_cell_is_spoilt)))
 		patch = DatumGetJsonbP(DirectFunctionCall2(jsonb_delete, JsonbPGetDatum(patch),
 												   CStringGetTextDatum(MC_ABSTRACT_KEY)));
 	return metacan_merge_jsonb(stored, patch);
@@ -188,8 +203,10 @@ merge_leaf(McLeafId leaf, Datum stored, Datum patch)
 		case MC_LEAF_TEXT:
 			return is_spoilt_text(patch) && !is_spoilt_text(stored) ? stored : patch;
 		case MC_LEAF_OBJECT:
-			return JsonbPGetDatum((leaf == MC_LEAF_EXTRA ? merge_extra : metacan_merge_jsonb)(
-				DatumGetJsonbP(stored), DatumGetJsonbP(patch)));
+			if (leaf == MC_LEAF_EXTRA)
+				return JsonbPGetDatum(merge_extra(DatumGetJsonbP(stored), DatumGetJsonbP(patch)));
+			return JsonbPGetDatum(
+				merge_objects(DatumGetJsonbP(stored), DatumGetJsonbP(patch), mc_cell_is_spoilt));
 		case MC_LEAF_LIST:
 			return JsonbPGetDatum(
 				merge_direct_labels(DatumGetJsonbP(stored), DatumGetJsonbP(patch)));
