@@ -29,7 +29,7 @@ UNIT_TESTS = $(addprefix $(BUILD)/test/unit/,$(call names,test/unit/*.c))
 MODULE_big = metacan
 OBJS = $(CORE_OBJS) $(call objects,src/pg) $(call objects,src/pg/*)
 SHLIB_LINK = $(CORE_LIBS)
-SCRIPTS_built = $(CLIENT_PROGRAMS)
+SCRIPTS_built = $(CLIENT_PROGRAMS) $(GENERATOR)
 PG_CPPFLAGS = -Isrc -I$(BUILD)/src -I$(includedir) -DMETACAN_VERSION='"$(EXTVERSION)"'
 PG_CFLAGS = -pthread $(if $(WERROR),-Werror)
 EXTRA_CLEAN = $(BUILD)
@@ -99,12 +99,12 @@ $(UNIT_TESTS): %: %.o $(CORE_OBJS)
 $(BUILD)/%/expected:
 	mkdir -p $(@D) && ln -sfn ../../expected $@
 
-programs: all $(GENERATOR) $(BUILD)/regress/expected $(BUILD)/isolation/expected
+programs: all $(BUILD)/regress/expected $(BUILD)/isolation/expected
 
 # PGXS would look for the programs under their paths in the build folder.
 uninstall: uninstall-programs
 uninstall-programs:
-	rm -f $(CLIENTS:%='$(DESTDIR)$(bindir)/metacan-%')
+	rm -f $(SCRIPTS_built:$(BUILD)/bin/%='$(DESTDIR)$(bindir)/%')
 
 installcheck: programs
 installcheck: export PATH := $(CURDIR)/$(BUILD)/bin:$(PATH)

@@ -5,7 +5,7 @@ DIST = $(EXTENSION)-$(DIST_VERSION)
 
 deb:
 	@src/tools/packages/get-packages deb
-	@src/tools/deb/build-deb $(DIST_VERSION) $(notdir $(CLIENT_PROGRAMS))
+	@src/tools/deb/build-deb $(DIST_VERSION) $(notdir $(SCRIPTS_built))
 
 # The archive for PGXN holds what is committed.
 dist:
