@@ -164,4 +164,5 @@ def test_the_workbook_says_what_the_view_holds(store, folder):
     book = openpyxl.load_workbook(folder / "audit_results.xlsx")
     (about,), (english,), _ = book["Methods"].values
     assert "holds synthetic records" in about and "CC BY 4.0" in about
+    assert "machine labels. " in about and "prediction_status" not in about  # No such column here.
     assert english == store.execute("SELECT metacan.describe_audit('first')").fetchone()[0]

@@ -67,4 +67,10 @@ my %shown = map { $_->{work_id} => $_->{abstract} } @{ form_contents($node, qw(m
 is_deeply([ @shown{ @sampled[ 0, 3, 4 ] } ], [ 'As first read.', 'Missed.', undef ], 'a form has them all');
 is(scalar missing('true'), 36, 'and the view has the rest');
 
+# A synthetic work's id may be that of some real work, whose abstract OpenAlex would send.
+sql($node, q{UPDATE metacan_store.audit_works SET title = '[synthetic] A title'});
+like((run_audit($node, qw(form meta --coder ada -o), "$folder/synthetic"))[2],
+	qr/hint:[ ]These[ ]works[ ]are[ ]synthetic,[ ]so[ ]there[ ]is[ ]nothing[ ]to[ ]fetch/x,
+	'nobody is sent to OpenAlex for synthetic works');
+
 done_testing();

@@ -60,8 +60,10 @@ RETURNS text LANGUAGE sql STABLE SET search_path = pg_catalog, pg_temp AS $$
                          to_char(now() AT TIME ZONE 'UTC', 'YYYY-MM-DD'),
                          coalesce(metacan_store.count_of_works(works, 'en'), '0 works')) END,
         'Its labels are the predictions of release ' || release || ', from two models named Codex and Gemma. '
-        'They are machine labels, whose status is in the column prediction_status. A count of them is not a '
-        'prevalence, and where Codex abstains no consensus can exist; an abstention is not a no.',
+        'They are machine labels'
+        || CASE WHEN works IS NULL THEN '' ELSE ', whose status is in the column prediction_status' END
+        || '. A count of them is not a prevalence, and where Codex abstains no consensus can exist; '
+        'an abstention is not a no.',
         metacan_store.credit_sentence('en'));
 $$;
 

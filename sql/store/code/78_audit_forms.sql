@@ -31,6 +31,7 @@ LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
     lacking text[];
     hopeless bigint;
+    is_synthetic boolean;
 BEGIN
     PERFORM metacan_store.check_coder(coder_name);
     PERFORM metacan_store.gain_abstracts(ARRAY(
@@ -60,11 +61,13 @@ BEGIN
     END IF;
 
     IF lacking IS NOT NULL THEN
-        SELECT count(*) INTO hopeless FROM metacan_store.audit_works AS w
-        WHERE w.audit_id = audited.audit_id AND w.work_id = ANY (lacking) AND NOT w.has_abstract;
+        SELECT count(*) FILTER (WHERE NOT w.has_abstract), every(metacan_store.is_synthetic(w.title, w.doi) IS TRUE)
+        INTO hopeless, is_synthetic FROM metacan_store.audit_works AS w
+        WHERE w.audit_id = audited.audit_id AND w.work_id = ANY (lacking);
         RAISE WARNING 'no abstract is loaded for % of these % works; by the frame''s metadata, % of those have none',
                       cardinality(lacking), works, hopeless
-            USING HINT = CASE WHEN hopeless = cardinality(lacking) THEN 'Coders can follow a work''s DOI instead.'
+            USING HINT = CASE WHEN is_synthetic THEN 'These works are synthetic, so there is nothing to fetch.'
+                              WHEN hopeless = cardinality(lacking) THEN 'Coders can follow a work''s DOI instead.'
                               ELSE 'Fetch the works of metacan.missing_abstracts from OpenAlex, as the manual shows '
                                    'under "Abstracts". Load them, and run this again.' END;
     END IF;
