@@ -73,12 +73,10 @@ complete_installation() (
 		move_conda_programs "${bindir%/bin}" "$root" "${copies[@]/#/$1/bin/}"
 )
 
-# Builds the checkout and installs it, with the generator, in $1.
+# Builds the checkout and installs it in $1.
 install_privately() {
-	local generator=$project/.build/bin/metacan-generate
 	(umask 022 && make -s -C "$project" programs install PG_CONFIG="$PG_CONFIG" DESTDIR="$1/root") >&2
 	complete_installation "$1"
-	[[ ! -e $generator ]] || install -m 755 "$generator" "$1/bin/"
 }
 
 # Points clients at the server in $1, and at no other.
