@@ -52,7 +52,11 @@ check('a DOI in any spelling', '[]', records(doi => @dois),
 	'SELECT doi, count(*) FROM works GROUP BY 1', '10.5555/ice.1<a>|' . @dois);
 check('text that is no DOI, and a DOI\'s own "%"', '[]',
 	records(doi => 'https://Example.org/10.5/A', '10.5555/', '10.5555/A%2F', ' ', 'doi.org/10.5/%00%C3%2'),
-	'SELECT doi FROM works ORDER BY work_id', "https://Example.org/10.5/A\n10.5555/\n10.5555/a%2f\n\n10.5/%00%c3%2");
+	'SELECT doi FROM works ORDER BY work_id', "https://Example.org/10.5/A\n10.5555/\n10.5555/a%2f\n\n10.5/%00%c3%2",
+	qr/are[ ]no[ ]DOI/x);
+check('such text replaces no DOI', records(doi => '10.5555/a'), records(doi => 'None'), 'SELECT doi FROM works',
+	'10.5555/a', qr/are[ ]no[ ]DOI/x);
+check('but an empty one does', records(doi => '10.5555/a'), '{"id": "W10", "doi": ""}', 'SELECT doi IS NULL FROM works', 't');
 check('a language', '[]', records(lang => 'EN', ' fr ', 'zh-CN', ' '),
 	q{SELECT string_agg(coalesce(lang, '-'), ' ' ORDER BY work_id) FROM works}, 'en fr zh-cn -');
 

@@ -12,6 +12,7 @@ typedef enum McWarningId
 	MC_WARN_PART_OF_BLOB,
 	MC_WARN_UNREAD,
 	MC_WARN_SPOILT,
+	MC_WARN_NO_DOI,
 	MC_WARNINGS
 } McWarningId;
 

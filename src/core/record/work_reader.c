@@ -8,6 +8,7 @@
 
 #include "core/json/parse.h"
 #include "core/record/convert.h"
+#include "core/record/doi.h"
 #include "core/record/not_a_work.h"
 #include "core/record/openalex.h"
 #include "core/record/prediction_members.h"
@@ -44,6 +45,9 @@ read_leaf(McReading *reading, McLeafId id, McNode *member)
 	if (!mc_convert_leaf(reading->arena, member, id, reading->error))
 		return false;
 	mc_note_if_spoilt(reading, member);
+	if (id == MC_LEAF_DOI && member->kind == MC_STRING && member->length > 0 &&
+		!mc_is_bare_doi(member->text, member->length))
+		reading->work->warnings |= MC_WARNING_BIT(MC_WARN_NO_DOI);
 	return mc_fill_place(reading, &reading->leaves[id], member);
 }
 

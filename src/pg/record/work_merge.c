@@ -10,6 +10,7 @@
 
 #include "core/record/abstract.h"
 #include "core/record/cell.h"
+#include "core/record/doi.h"
 #include "pg/record/authors.h"
 #include "pg/record/precision.h"
 #include "pg/record/work_merge.h"
@@ -167,11 +168,13 @@ metacan_repeats_leaf(const WorkRow *later, const WorkRow *earlier, int leaf)
 }
 
 static bool
-is_spoilt_text(Datum value)
+is_spoilt_text(McLeafId leaf, Datum value)
 {
 	const text *string = DatumGetTextPP(value);
+	size_t length = VARSIZE_ANY_EXHDR(string);
 
-	return mc_cell_is_spoilt(VARDATA_ANY(string), VARSIZE_ANY_EXHDR(string));
+	return mc_cell_is_spoilt(VARDATA_ANY(string), length) ||
+		   (leaf == MC_LEAF_DOI && !mc_is_bare_doi(VARDATA_ANY(string), length));
 }
 
 /* The abstract is among the keys without a column.  Most sources lack it, so none can take it away.
@@ -201,7 +204,7 @@ merge_leaf(McLeafId leaf, Datum stored, Datum patch)
 	switch (mc_leaves[leaf].kind)
 	{
 		case MC_LEAF_TEXT:
-			return is_spoilt_text(patch) && !is_spoilt_text(stored) ? stored : patch;
+			return is_spoilt_text(leaf, patch) && !is_spoilt_text(leaf, stored) ? stored : patch;
 		case MC_LEAF_OBJECT:
 			if (leaf == MC_LEAF_EXTRA)
 				return JsonbPGetDatum(merge_extra(DatumGetJsonbP(stored), DatumGetJsonbP(patch)));
