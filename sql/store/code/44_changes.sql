@@ -67,10 +67,10 @@ WHERE tgrelid IN ('metacan_store.works'::regclass, 'metacan_store.predictions'::
   AND tgfoid = 'metacan_store.note_changed_work'::regproc AND tgenabled <> 'A';
 
 -- Whether a note bears on the current release is decided when it is read.  The trigger could not know what
--- other transactions are about to commit.
+-- other transactions are about to commit.  The OFFSET keeps the planner from hashing all the predictions.
 CREATE OR REPLACE VIEW metacan_store.notes AS
 SELECT work_id,
        CASE WHEN release_id IS NULL
-            THEN EXISTS (SELECT FROM metacan_store.current_predictions AS p WHERE p.work_id = note.work_id)
+            THEN EXISTS (SELECT FROM metacan_store.current_predictions AS p WHERE p.work_id = note.work_id OFFSET 0)
             ELSE release_id IN (SELECT release_id FROM metacan_store.releases WHERE is_current) END AS matters
 FROM metacan_store.changed_works AS note;
