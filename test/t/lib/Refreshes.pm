@@ -81,6 +81,9 @@ sub small_change
 		"DELETE FROM metacan_store.@{[ pick(qw(works predictions)) ]} WHERE work_id IN $some",
 		"BEGIN; SELECT metacan.delete_works(ARRAY$some); CALL metacan.refresh(); ROLLBACK");
 
+	# A load fails on a prediction whose work was deleted directly.
+	sql($node, 'DELETE FROM metacan_store.predictions WHERE work_id NOT IN (SELECT work_id FROM metacan_store.works)')
+	  if $change eq 'load' || $change =~ /ingest/x;
 	return $change eq 'load' ? load($node, '--no-refresh', generate_works(@range)) : sql($node, $change);
 }
 
