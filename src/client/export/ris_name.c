@@ -84,7 +84,7 @@ append_part(McBuffer *out, const Word *first, const Word *stop)
 void
 append_family_name_first(McBuffer *out, const char *name, size_t length)
 {
-	Word words[MOST_WORDS + 1];
+	Word words[MOST_WORDS + 1] = {0};
 	int count = split(name, name + length, words);
 	int end = count > 2 && is_in(suffixes, words[count - 1]) ? count - 1 : count;
 	bool is_group = count > MOST_WORDS;

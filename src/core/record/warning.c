@@ -21,9 +21,8 @@ const McWarning mc_warnings[MC_WARNINGS] = {
 	[MC_WARN_SPOILT] =
 		{"some texts are a spreadsheet's error, a shortened cell or a printed object, and so replace no stored text",
 		 "Load the original download, which has the values themselves."},
-	[MC_WARN_NO_DOI] =
-		{"some texts under \"doi\" are no DOI, and so replace no stored one",
-		 "Leave it empty for a work that has none."},
+	[MC_WARN_NO_DOI] = {"some texts under \"doi\" are no DOI, and so replace no stored one",
+						"Leave it empty for a work that has none."},
 	[MC_WARN_PART_OF_BLOB] =
 		{"some keys of a prediction came without its scores, and are kept only as "
 		 "unknown keys",
