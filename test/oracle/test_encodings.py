@@ -48,5 +48,5 @@ def test_a_sql_ascii_database_takes_only_utf8(module_db):
         assert round_trip(db) == ACCENTED
         with pytest.raises(psycopg.DataError, match="not UTF-8"):
             db.execute(r"""SELECT e'{"model_version": "\xe9"}'::metacan.prediction""")
-        with pytest.raises(psycopg.DataError, match="invalid byte sequence"):
+        with pytest.raises(psycopg.DataError, match="not UTF-8"):
             db.execute(r"""SELECT metacan.ingest(e'{"id": "W1", "title": "\xe9"}')""")

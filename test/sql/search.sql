@@ -64,7 +64,7 @@ SELECT refusal('SELECT matches(''a'', %L)', repeat('a ', 2001));
 CALL setup();
 \set records `metacan-generate --works 100 --shape cohort`
 SELECT ingest(:'records'), ingest(jsonb_agg(record)) FROM real_works;
-SELECT ingest(jsonb_build_object('id', 'W1', 'doi', string_agg(md5(n::text), ''))) AS long_doi
+SELECT ingest(jsonb_build_object('id', 'W1', 'doi', '10.5555/' || string_agg(md5(n::text), ''))) AS long_doi
 FROM generate_series(1, 300) AS n;
 CREATE FUNCTION count_of(query text, by_index boolean) RETURNS bigint LANGUAGE plpgsql SET enable_seqscan = off
 SET enable_indexscan = off SET enable_bitmapscan = on AS $$
