@@ -37,7 +37,7 @@ for my $folder (qw(base pg_wal))
 	my $disk = $node->data_dir . "/$folder";
 
 	fill_store($node, 300);
-	my $before = view_digests($node);
+	my $before = view_digests($node, qw(health failed_loads));
 
 	$node->stop;
 	rename $disk, "$disk.old" and mkdir $disk or BAIL_OUT("cannot move $disk: $!");
@@ -56,7 +56,8 @@ for my $folder (qw(base pg_wal))
 	leave_free($disk, 500);
 	$node->stop('immediate', fail_ok => 1);
 	$node->start;
-	is_deeply(view_digests($node), $before, "$folder: the store is as it was");
+	is_deeply(view_digests($node, qw(health failed_loads)), $before, "$folder: the store is as it was");
+	is(sql($node, q{SELECT ok FROM metacan.health WHERE check_name = 'last load'}), 'f', 'but for the trace of the load');
 
 	load($node, $many_works);
 	is(sql($node, 'SELECT count(*) FROM metacan.works'), 10_306, "$folder: with room, it completes");
