@@ -186,7 +186,7 @@ BEGIN
     IF stored > 1 THEN
         PERFORM metacan_internal.check_snapshot('metacan_store.writes');
 
-        -- Any change of the code may change what the materialised views should hold.
+        -- Any change of the code may change what the summaries should hold.
         IF new_digest <> (SELECT code_digest FROM metacan_store.version) THEN
             PERFORM metacan_internal.retire(VARIADIC ARRAY(SELECT name FROM metacan_store.derived));
         END IF;

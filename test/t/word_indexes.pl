@@ -23,7 +23,7 @@ sql($own, qq{
 	SET search_path = ann, metacan;
 	CREATE FUNCTION standard(t text) RETURNS tsvector IMMUTABLE RETURN search_words(t);
 	CREATE FUNCTION "in (quotes)"(t text) RETURNS tsvector IMMUTABLE LANGUAGE plpgsql
-	    AS 'BEGIN RETURN SEARCH_WORDS (t); END';
+	    AS 'BEGIN RETURN metacan.SEARCH_WORDS (t); END';
 	CREATE FUNCTION nested(t text) RETURNS tsvector IMMUTABLE LANGUAGE plpgsql AS \$\$
 	BEGIN
 	    IF current_user <> 'ann' THEN RAISE 'run as %', current_user; END IF;

@@ -174,8 +174,11 @@ def test_two_tabs_lose_nothing(lead, coder, other):
     wait_for(lambda: other.text("#done") == "3 of 60 done")
 
     # What is cleared from the browser while a tab is open comes back from that tab.
+    # Chromium tells a tab late, so a key of our own shows when this one has heard of the clearing.
+    other.evaluate("localStorage.setItem('before', 'yes')")
+    wait_for(lambda: coder.ask("html", "'before' in localStorage"))
     other.evaluate("localStorage.clear()")
-    wait_for(lambda: coder.ask("html", "localStorage.length") > 4)
+    wait_for(lambda: coder.ask("html", "!('before' in localStorage) && localStorage.length > 4"))
     coder.reload()
     assert lead.receive(coder.save()) == given
     assert lead.history("note")[-1] == (noted, "half")
