@@ -88,6 +88,16 @@ RESET plan_cache_mode;
 -- A condition meets only the values that the earlier ones let through.
 SELECT count(*) > 0 AS works FROM work_facts WHERE cited_by <> 0 AND 100 / cited_by > 1;
 
+-- Nor does one that could fail meet a NULL that IS NOT NULL has left out, though that test waits for others.
+SELECT count(*) = (SELECT count(*) FROM work_predictions WHERE venue IS NOT NULL AND year > 2010) AS is_right
+FROM work_facts WHERE venue IS NOT NULL AND year > 2010 AND 1 / num_nonnulls(venue) = 1;
+
+-- An outer join makes NULL what a lateral subquery took from the facts.
+\set query 'SELECT count(s.score) AS scores, max(s.score), round(avg(s.score)::numeric, 4) AS mean'
+\set joined 'AS f LEFT JOIN LATERAL (SELECT f.conflict_score) AS s (score) ON f.lang = $$fr$$'
+:query FROM work_facts :joined;
+:query FROM work_predictions :joined;
+
 -- Each of several windows sees the weighted counts.
 SELECT DISTINCT sum(count(*)) OVER () AS works, sum(count(*)) OVER (PARTITION BY lang = 'fr') AS of_language
 FROM work_facts WHERE lang IS NOT NULL GROUP BY year, lang ORDER BY 2;

@@ -48,8 +48,12 @@ is_column(const FactWeigher *weigher, const Expr *expression, int column)
 {
 	const Var *var;
 
-	/* Under grouping sets, the planner may have wrapped each column of a view. */
-	while (IsA(expression, PlaceHolderVar))
+	/*
+	 * Under grouping sets, the planner may have wrapped each column of a view.  But a wrapper that
+	 * belongs to a lateral subquery is NULL wherever an outer join finds no row there.
+	 */
+	while (IsA(expression, PlaceHolderVar) &&
+		   bms_is_member((int) weigher->relid, ((const PlaceHolderVar *) expression)->phrels))
 		expression = ((const PlaceHolderVar *) expression)->phexpr;
 	var = (const Var *) expression;
 	return IsA(var, Var) && (Index) var->varno == weigher->relid && var->varattno > 0 &&
