@@ -49,6 +49,16 @@ for my $caller ("BEGIN; CREATE TABLE mine (); $force; COMMIT", "DO \$\$ BEGIN CR
 	check('last refresh', qr/rolled[ ]back/x, $cure);
 }
 
+my ($holder, $waiter) = map { $node->background_psql('postgres') } 1 .. 2;
+$holder->query_safe('BEGIN; LOCK metacan_store.releases IN ROW EXCLUSIVE MODE');
+$waiter->query_until(qr/begun/x, "\\echo begun\n$force;\n");
+$node->poll_query_until('postgres', 'SELECT count(*) = 1 FROM pg_locks WHERE NOT granted') or BAIL_OUT('nothing waits');
+like(sql($node, q{SELECT ok, detail FROM metacan.health WHERE check_name = 'last refresh'}),
+	qr/^t\|One[ ]has[ ]been[ ]running/x, 'a refresh that waits for a lock has not failed');
+$holder->quit;
+$waiter->query_safe('SELECT');
+$waiter->quit;
+
 my $bad = PostgreSQL::Test::Utils::tempdir() . '/bad.jsonl';
 PostgreSQL::Test::Utils::append_to_file($bad, '{"id": "W1", "year": "soon"}');
 run_loader($node, $bad);

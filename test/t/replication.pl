@@ -53,12 +53,20 @@ is_deeply([ $standby->psql('metacan', "SET ROLE etl; CALL metacan.refresh(force 
 like(($standby->psql('metacan', q{SELECT metacan.ingest('{"id": "W1"}')}))[2],
 	qr/read-only[ ]transaction/x, 'and a load is refused');
 
+my $loader = $node->background_psql('metacan');
+$loader->query_safe(q{INSERT INTO metacan_store.unfinished_loads (sources) VALUES ('running.jsonl')});
+$node->wait_for_catchup($standby);
+is(sql([ $standby, 'metacan' ], q{SELECT ok FROM metacan.health WHERE check_name = 'last load'}),
+	't', 'it does not take a running load for one that failed');
+$loader->query_safe(q{DELETE FROM metacan_store.unfinished_loads WHERE sources = 'running.jsonl'});
+$loader->quit;
+
 my $refresher = $node->background_psql('metacan');
 $refresher->query_safe('SET client_min_messages = error; BEGIN; CALL metacan.refresh()');
 sql($primary, 'SELECT pg_switch_wal()');
 $node->wait_for_catchup($standby);
 like(sql([ $standby, 'metacan' ], q{SELECT ok, detail FROM metacan.health WHERE check_name = 'last refresh'}),
-	qr/^t\|One[ ]began[ ]on[ ]the[ ]primary/x, 'it does not take a running refresh for one that failed');
+	qr/^t\|One[ ]began[ ]on[ ]the[ ]primary/x, 'nor a running refresh');
 $refresher->query_safe('COMMIT');
 $refresher->quit;
 $node->wait_for_catchup($standby);

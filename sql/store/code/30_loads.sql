@@ -26,13 +26,14 @@ CALL metacan_store.publish('metacan.loads', 'a row for each run of metacan-load 
     'unknown_keys', 'keys and columns that were kept without being understood, joined by "; "',
     'warnings', 'a line for each warning that it gave about its input');
 
--- A load that has no error yet is either running, or could not say why it stopped.
+-- A load that has no error yet is either running, or could not say why it stopped.  A standby cannot tell which.
 CREATE OR REPLACE VIEW metacan.failed_loads AS
 SELECT started_at, loaded_by, sources,
        coalesce(error, 'it was interrupted or killed, or lost the server') AS error
 FROM metacan_store.unfinished_loads
 WHERE error IS NOT NULL
-   OR NOT EXISTS (SELECT FROM pg_stat_activity WHERE pid = backend_pid AND datname = current_database());
+   OR NOT pg_is_in_recovery()
+      AND NOT EXISTS (SELECT FROM pg_stat_activity WHERE pid = backend_pid AND datname = current_database());
 
 CALL metacan_store.publish('metacan.failed_loads', 'a row for each run of metacan-load that loaded nothing',
     'started_at', 'when the load began',

@@ -12,13 +12,13 @@ LANGUAGE sql IMMUTABLE STRICT SET search_path = pg_catalog, pg_temp AS $$
            || CASE WHEN cardinality(names) > 5 THEN format(' and %s more', cardinality(names) - 5) ELSE '' END;
 $$;
 
--- A refresh keeps its lock on the releases until it ends, and no other routine takes one of that mode.  A standby
--- knows nothing of that lock.
+-- A refresh waits for a lock on the releases, or holds it, until it ends.  No other routine takes one of that
+-- mode.  A standby knows nothing of that lock.
 CREATE OR REPLACE FUNCTION metacan_store.is_refreshing() RETURNS boolean
 LANGUAGE sql SET search_path = pg_catalog, pg_temp AS $$
     SELECT EXISTS (SELECT FROM pg_locks JOIN pg_database AS d ON d.oid = database
                    WHERE datname = current_database() AND relation = 'metacan_store.releases'::regclass
-                     AND mode = 'ShareLock' AND granted);
+                     AND mode = 'ShareLock');
 $$;
 
 CREATE OR REPLACE FUNCTION metacan_store.check_health() RETURNS TABLE (check_name text, problem text, remark text)
