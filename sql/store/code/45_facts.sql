@@ -22,10 +22,11 @@ $function$;
 
 -- Replaces the facts.  Readers go on seeing the old chunks until the caller commits.
 --
--- Parallel workers join the tables while the leader encodes.  The planner knows nothing of the leader's
--- part, and so is told that passing it a row is cheap.
+-- Parallel workers join the tables while the leader encodes, which is all that it has time for.  The planner
+-- knows nothing of the leader's part, and so is told that passing it a row is cheap.
 CREATE OR REPLACE FUNCTION metacan_store.build_facts(stripe_works integer DEFAULT 65536) RETURNS void
-LANGUAGE sql SET search_path = pg_catalog, pg_temp SET jit = off SET parallel_tuple_cost = 0.001 AS $$
+LANGUAGE sql SET search_path = pg_catalog, pg_temp SET jit = off
+    SET parallel_leader_participation = off SET parallel_tuple_cost = 0.001 AS $$
     DELETE FROM metacan_store.fact_chunks WHERE true; -- The condition is for servers that load safeupdate.
     INSERT INTO metacan_store.fact_chunks
     SELECT * FROM metacan_internal.encode_facts(metacan_store.facts_query('true'), stripe_works);

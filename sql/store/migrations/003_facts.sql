@@ -2,6 +2,15 @@
 SELECT metacan_internal.retire('facts_by_work', 'facts_by_category', 'facts_by_institution', 'facts_by_funder',
                                'materialize', 'count_categories', 'is_populated', 'freshness', 'note_change');
 
+-- A chunk that fits in a page stays in its row, which spares a scan the search of a second index.  The number is
+-- the most that a row can take of a page.
+DO $$
+BEGIN
+    EXECUTE format('ALTER TABLE metacan_store.fact_chunks SET (toast_tuple_target = %s)',
+                   current_setting('block_size')::integer - 32);
+END
+$$;
+
 -- The works that were written since the last refresh, each as often as it was.  A transaction that wrote too
 -- many to list has a row in metacan_store.changes instead.  An index would only slow the writers down.
 CREATE TABLE metacan_store.changed_works (

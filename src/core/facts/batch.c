@@ -1,6 +1,7 @@
 #include "core/facts/batch.h"
 
 #include "core/facts/vectors.h"
+#include "core/util/word.h"
 
 /* Append a digit to each key.  "limit" is the radix of that digit. */
 MC_VECTORISED void
@@ -10,10 +11,18 @@ mc_extend_keys(uint32_t *restrict keys, const uint32_t *restrict codes, uint32_t
 		keys[i] = keys[i] * limit + codes[i];
 }
 
-/* The same for digits that are bytes above a base.  Returns the highest byte. */
+/* Begin keys of 16 bits, of which a vector holds twice as many.  The first digit is the lane. */
+MC_VECTORISED void
+mc_begin_short_keys(uint16_t *keys, uint16_t lanes, int count)
+{
+	for (uint16_t i = 0; i < (uint16_t) count; i++)
+		keys[i] = i & (lanes - 1);
+}
+
+/* Append to those a digit that is a byte above a base.  Returns the highest byte. */
 MC_VECTORISED uint8_t
-mc_extend_keys_by_bytes(uint32_t *restrict keys, const uint8_t *restrict bytes, uint32_t base,
-						uint32_t limit, int count)
+mc_extend_short_keys(uint16_t *restrict keys, const uint8_t *restrict bytes, uint16_t base,
+					 uint16_t limit, int count)
 {
 	uint8_t highest = 0;
 
@@ -23,6 +32,13 @@ mc_extend_keys_by_bytes(uint32_t *restrict keys, const uint8_t *restrict bytes, 
 		highest = bytes[i] > highest ? bytes[i] : highest;
 	}
 	return highest;
+}
+
+MC_VECTORISED void
+mc_widen_keys(const uint16_t *restrict short_keys, int count, uint32_t *restrict keys)
+{
+	for (int i = 0; i < count; i++)
+		keys[i] = short_keys[i];
 }
 
 /* Copy the verdict on each key. */
@@ -36,25 +52,34 @@ mc_look_up_verdicts(const uint8_t *restrict known, const uint32_t *restrict keys
 }
 
 /*
- * The same for keys that are bytes.  One that is not below "limit" is MC_UNTESTED.  Unlike a load,
- * a comparison can be vectorised, so this makes a pass for each run of keys with one verdict.
+ * The same for keys that are bytes, whose table fits in one vector.  A key that is not below
+ * "limit" is MC_UNTESTED.  Only GCC can shuffle a vector by indexes that are not constants.
  */
 MC_VECTORISED void
-mc_compare_verdicts(const uint8_t *restrict known, uint32_t limit, const uint8_t *restrict keys,
-					int count, uint8_t *restrict verdicts)
+mc_look_up_few_verdicts(const uint8_t *restrict known, uint32_t limit, const uint8_t *restrict keys,
+						int count, uint8_t *restrict verdicts)
 {
-	for (int i = 0; i < count; i++)
-		verdicts[i] = keys[i] >= (uint8_t) limit ? MC_UNTESTED : 0;
-	for (uint32_t first = 0, end = 0; first < limit; first = end)
-	{
-		uint8_t verdict = known[first];
+	int done = 0;
 
-		while (end < limit && known[end] == verdict)
-			end++;
-		if (verdict != 0)
-			for (int i = 0; i < count; i++)
-				verdicts[i] |= (uint8_t) (keys[i] - first) < (uint8_t) (end - first) ? verdict : 0;
+#ifndef __clang__
+	typedef uint8_t Bytes __attribute__((vector_size(MC_FEW_KEYS)));
+	uint8_t padded[MC_FEW_KEYS] = {0};
+	Bytes table;
+
+	memcpy(padded, known, limit);
+	memcpy(&table, padded, sizeof(table));
+	for (Bytes some; done + MC_FEW_KEYS <= count; done += MC_FEW_KEYS)
+	{
+		Bytes is_known;
+
+		memcpy(&some, keys + done, sizeof(some));
+		is_known = (Bytes) (some < (uint8_t) limit);
+		some = (__builtin_shuffle(table, some) & is_known) | (MC_UNTESTED & ~is_known);
+		memcpy(verdicts + done, &some, sizeof(some));
 	}
+#endif
+	for (; done < count; done++)
+		verdicts[done] = keys[done] < limit ? known[keys[done]] : MC_UNTESTED;
 }
 
 /* Fail the rows that are not wanted, unless that is NULL.  Returns whether any is MC_UNTESTED. */
@@ -103,48 +128,56 @@ mc_divert_masked(uint32_t *restrict cells, const uint8_t *restrict mask, uint32_
 	}
 }
 
-/* A bit for each of 64 verdicts.  The product has the low bits of eight bytes in its top one. */
-static inline uint64_t
-passed_bits(const uint8_t *verdicts)
+/* For each byte, the places of its set bits. */
+static uint32_t set_bits[UINT8_MAX + 1][8] __attribute__((aligned(32)));
+
+static void __attribute__((constructor)) list_set_bits(void)
 {
-	uint64_t bits = 0;
-
-	for (int i = 0; i < 64; i += 8)
-	{
-		uint64_t word;
-
-		memcpy(&word, verdicts + i, sizeof(word));
-		if (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
-			word = __builtin_bswap64(word);
-		bits |= (word * UINT64_C(0x0102040810204080)) >> 56 << i;
-	}
-	return bits;
+	for (int byte = 0; byte <= UINT8_MAX; byte++)
+		for (int place = 0, count = 0; place < 8; place++)
+			if (byte >> place & 1)
+				set_bits[byte][count++] = place;
 }
 
 /*
  * List the rows that passed, and return how many.  The verdicts are on "rows" or, if that is NULL,
- * on the rows from "first" on.  "kept" may be the same array as "rows".
+ * on the rows from "first" on.  "kept" has room for all, and may be the same array as "rows".
+ *
+ * No processor can guess which rows pass, so this has no branch on a verdict.  It writes eight
+ * places for every eight verdicts, and the next eight overwrite those that are too many.
  */
-int
+MC_VECTORISED int
 mc_keep_passed(const uint8_t *verdicts, uint32_t first, const uint32_t *rows, int count,
 			   uint32_t *kept)
 {
-	int passed = 0;
+	typedef uint32_t Places __attribute__((vector_size(sizeof(set_bits[0]))));
+	uint32_t among_rows[MC_BATCH_ROWS];
+	uint32_t *places = rows != NULL ? among_rows : kept;
+	uint32_t start = rows != NULL ? 0 : first;
+	Places next = (Places){0} + start;
+	size_t passed = 0;
 	int at = 0;
 
-	for (; at + 64 <= count; at += 64)
-		for (uint64_t bits = passed_bits(verdicts + at); bits != 0; bits &= bits - 1)
-		{
-			int i = at + __builtin_ctzll(bits);
+#pragma GCC unroll 4
+	for (; at + 8 <= count; at += 8, next += 8)
+	{
+		uint64_t word = mc_load_word(verdicts + at);
+		Places found;
 
-			kept[passed++] = rows != NULL ? rows[i] : first + i;
-		}
+		/* In its top byte, one product gathers the eight verdicts and the other adds them up. */
+		memcpy(&found, set_bits[word * UINT64_C(0x0102040810204080) >> 56], sizeof(found));
+		found += next;
+		memcpy(places + passed, &found, sizeof(found));
+		passed += word * MC_EACH_BYTE(1) >> 56;
+	}
 	for (; at < count; at++)
 	{
-		kept[passed] = rows != NULL ? rows[at] : first + at;
+		places[passed] = start + at;
 		passed += verdicts[at];
 	}
-	return passed;
+	for (size_t i = 0; rows != NULL && i < passed; i++)
+		kept[i] = rows[places[i]];
+	return (int) passed;
 }
 
 /* The work of each of "rows" or, if that is NULL, of the rows from "first" on. */
@@ -158,14 +191,6 @@ mc_look_up_owners(const uint16_t *restrict owners, uint32_t first, const uint32_
 	else
 		for (int i = 0; i < count; i++)
 			works[i] = owners[(size_t) first + i];
-}
-
-/* Deal the rows of each cell out to its lanes, which are MC_LANES neighbouring cells. */
-MC_VECTORISED void
-mc_deal_to_lanes(uint32_t *cells, int count)
-{
-	for (int i = 0; i < count; i++)
-		cells[i] = cells[i] * MC_LANES + (uint32_t) i % MC_LANES;
 }
 
 /* Count each row in its cell. */

@@ -12,6 +12,9 @@
 /* Adding to a cell waits for the last addition to it, so a busy cell is split into this many. */
 #define MC_LANES 8
 
+/* The verdicts on so many keys fit in one vector. */
+#define MC_FEW_KEYS 32
+
 /* A verdict is 0 for a row that fails a filter, 1 for one that passes, or this. */
 #define MC_UNTESTED 2
 
@@ -45,12 +48,14 @@ typedef struct McScores
 } McScores;
 
 extern void mc_extend_keys(uint32_t *keys, const uint32_t *codes, uint32_t limit, int count);
-extern uint8_t mc_extend_keys_by_bytes(uint32_t *keys, const uint8_t *bytes, uint32_t base,
-									   uint32_t limit, int count);
+extern void mc_begin_short_keys(uint16_t *keys, uint16_t lanes, int count);
+extern uint8_t mc_extend_short_keys(uint16_t *keys, const uint8_t *bytes, uint16_t base,
+									uint16_t limit, int count);
+extern void mc_widen_keys(const uint16_t *short_keys, int count, uint32_t *keys);
 extern void mc_look_up_verdicts(const uint8_t *known, const uint32_t *keys, int count,
 								uint8_t *verdicts);
-extern void mc_compare_verdicts(const uint8_t *known, uint32_t limit, const uint8_t *keys,
-								int count, uint8_t *verdicts);
+extern void mc_look_up_few_verdicts(const uint8_t *known, uint32_t limit, const uint8_t *keys,
+									int count, uint8_t *verdicts);
 extern bool mc_any_untested(uint8_t *verdicts, const uint8_t *wanted, int count);
 extern void mc_compare_codes(const uint32_t *codes, int count, uint32_t low, uint32_t end,
 							 uint8_t *verdicts);
@@ -60,7 +65,6 @@ extern int mc_keep_passed(const uint8_t *verdicts, uint32_t first, const uint32_
 						  uint32_t *kept);
 extern void mc_look_up_owners(const uint16_t *owners, uint32_t first, const uint32_t *rows,
 							  int count, uint32_t *works);
-extern void mc_deal_to_lanes(uint32_t *cells, int count);
 extern void mc_count_rows(uint32_t *weights, const uint32_t *cells, int count);
 extern void mc_sum_scores(McScores *scores, const uint32_t *cells, const uint32_t *codes,
 						  int count);

@@ -106,7 +106,7 @@ fact_cells_create(FactCursor *cursor, List *columns, bool sums, bool bounds)
 		combinations <= Min(memory / cell_size / MC_LANES, MAX_LANED_CELLS) ? MC_LANES : 1;
 	if (combinations <= Min(memory / cell_size, MAX_DIRECT_CELLS) &&
 		combinations <= (uint64) cursor->reader->rows + MAX_LANED_CELLS)
-		make_room(cells, ((uint32) combinations + MC_LANES) * cells->lanes);
+		make_room(cells, (uint32) combinations * cells->lanes + MC_LANES);
 	else
 	{
 		/* The table has twice the entries that it fills, and its old half too while it grows. */
@@ -194,11 +194,9 @@ fact_cells_add_batch(FactCells *cells)
 		hash_batch(cells, numbers);
 	}
 	else
-		fact_cursor_keys(cursor, cells->columns, numbers);
+		fact_cursor_keys(cursor, cells->columns, cells->lanes, numbers);
 	if (cursor->is_masked)
-		divert_masked(cursor, numbers, cells->room / cells->lanes - MC_LANES);
-	if (cells->lanes > 1)
-		mc_deal_to_lanes(numbers, cursor->count);
+		divert_masked(cursor, numbers, cells->room - MC_LANES);
 	mc_count_rows(cells->weights, numbers, cursor->count);
 
 	if (cells->scores != NULL)
@@ -214,25 +212,14 @@ void
 fact_cells_finish(FactCells *cells)
 {
 	if (cells->table == NULL)
-		cells->count -= MC_LANES * cells->lanes;
-	if (cells->lanes == 1)
-		return;
-	cells->count /= MC_LANES;
-	for (uint32 cell = 0; cell < cells->count; cell++)
-	{
-		uint32 weight = 0;
-		McScores scores = {0};
-
-		for (uint32 lane = cell * MC_LANES; lane < (cell + 1) * MC_LANES; lane++)
+		cells->count = (cells->count - MC_LANES) / cells->lanes;
+	for (uint32 lane = 1; lane < cells->lanes; lane++)
+		for (uint32 cell = 0, other = lane * cells->count; cell < cells->count; cell++, other++)
 		{
-			weight += cells->weights[lane];
+			cells->weights[cell] += cells->weights[other];
 			if (cells->scores != NULL)
-				mc_merge_scores(&scores, &cells->scores[lane]);
+				mc_merge_scores(&cells->scores[cell], &cells->scores[other]);
 		}
-		cells->weights[cell] = weight;
-		if (cells->scores != NULL)
-			cells->scores[cell] = scores;
-	}
 }
 
 /* Return only the heaviest cells. */

@@ -273,9 +273,13 @@ owners_of_names(FactCursor *cursor)
 		uint32 rows = stripe_rows(cursor, cursor->grain);
 		McError error;
 
-		free_if_any(cursor->owners);
-		cursor->owners =
-			MemoryContextAlloc(cursor->reader->context, (rows + MC_OWNERS_SLACK) * sizeof(uint16));
+		if (rows + MC_OWNERS_SLACK > cursor->owners_room)
+		{
+			free_if_any(cursor->owners);
+			cursor->owners_room = rows + MC_OWNERS_SLACK;
+			cursor->owners =
+				MemoryContextAlloc(cursor->reader->context, cursor->owners_room * sizeof(uint16));
+		}
 		if (!mc_find_owners(chunk_of(cursor, column), rows, cursor->owners, &error))
 			damaged(cursor, column, &error);
 		cursor->stripe.has_owners = true;
@@ -357,35 +361,53 @@ fact_cursor_bytes(FactCursor *cursor, int column, uint8 *bytes, uint32 *base)
 	return true;
 }
 
-/* Make one number of each row's codes, as its digits.  All combinations must fit in 32 bits. */
+/* Begin the keys with the lane, and with as many columns as are bytes and fit in 16 bits. */
+static int
+begin_keys(FactCursor *cursor, const List *columns, uint32 lanes, uint32 *keys)
+{
+	uint16 short_keys[MC_BATCH_ROWS];
+	uint8 bytes[MC_BATCH_ROWS];
+	uint64 combinations = lanes;
+	int taken = 0;
+
+	mc_begin_short_keys(short_keys, lanes, cursor->count);
+	for (uint32 base; taken < list_length(columns); taken++)
+	{
+		int column = list_nth_int(columns, taken);
+		uint64 limit = cursor->reader->limits[column];
+
+		combinations *= limit;
+		if (combinations > PG_UINT16_MAX || !fact_cursor_bytes(cursor, column, bytes, &base))
+			break;
+
+		/* Reading the codes in full reports the damage. */
+		if (base + mc_extend_short_keys(short_keys, bytes, base, limit, cursor->count) >= limit)
+			fact_cursor_codes(cursor, column, keys);
+	}
+	mc_widen_keys(short_keys, cursor->count, keys);
+	return taken;
+}
+
+/*
+ * Make one number of each row's codes, as its digits.  A digit before those deals the rows out to
+ * so many lanes, a power of two.  All combinations must fit in 32 bits.
+ */
 void
-fact_cursor_keys(FactCursor *cursor, const List *columns, uint32 *keys)
+fact_cursor_keys(FactCursor *cursor, const List *columns, uint32 lanes, uint32 *keys)
 {
 	uint32 codes[MC_BATCH_ROWS];
-	ListCell *cell;
 
-	memset(keys, 0, cursor->count * sizeof(uint32));
-	foreach (cell, columns)
+	if (lanes == 1 && list_length(columns) == 1)
 	{
-		int column = lfirst_int(cell);
-		uint32 limit = (uint32) cursor->reader->limits[column];
-		uint32 base;
+		fact_cursor_codes(cursor, linitial_int(columns), keys);
+		return;
+	}
+	for (int i = begin_keys(cursor, columns, lanes, keys); i < list_length(columns); i++)
+	{
+		int column = list_nth_int(columns, i);
 
-		if (fact_cursor_bytes(cursor, column, (uint8 *) codes, &base))
-		{
-			/* Reading the codes in full reports the damage. */
-			if ((uint64) base +
-					mc_extend_keys_by_bytes(keys, (uint8 *) codes, base, limit, cursor->count) >=
-				cursor->reader->limits[column])
-				fact_cursor_codes(cursor, column, codes);
-		}
-		else if (foreach_current_index(cell) == 0)
-			fact_cursor_codes(cursor, column, keys);
-		else
-		{
-			fact_cursor_codes(cursor, column, codes);
-			mc_extend_keys(keys, codes, limit, cursor->count);
-		}
+		fact_cursor_codes(cursor, column, codes);
+		mc_extend_keys(keys, codes, (uint32) cursor->reader->limits[column], cursor->count);
 	}
 }
 
@@ -430,8 +452,8 @@ move_window(FactCursor *cursor, const uint32 *works, int row)
 }
 
 /* The id of a row of the batch, in the current memory context. */
-static Datum
-id_of(FactCursor *cursor, int row)
+Datum
+fact_cursor_id(FactCursor *cursor, int row)
 {
 	const uint32 *works = fact_cursor_works(cursor);
 	uint32 work = works != NULL ? works[row] : cursor->first + row;
@@ -448,68 +470,4 @@ id_of(FactCursor *cursor, int row)
 					bits, &id, &error))
 		damaged(cursor, FACT_WORK_ID, &error);
 	return PointerGetDatum(cstring_to_text_with_len(id.text, (int) id.length));
-}
-
-void
-fact_projection_add(FactProjection *projection, int column, AttrNumber attribute)
-{
-	projection->columns = lappend_int(projection->columns, column);
-	projection->attributes = lappend_int(projection->attributes, attribute);
-}
-
-/* Read the codes of the batch, for fact_project_row(). */
-void
-fact_projection_read(FactProjection *projection, FactCursor *cursor)
-{
-	ListCell *cell;
-
-	if (projection->codes == NULL)
-		projection->codes = MemoryContextAlloc(
-			cursor->reader->context, list_length(projection->columns) * sizeof(*projection->codes));
-	foreach (cell, projection->columns)
-		if (lfirst_int(cell) != FACT_WORK_ID)
-			fact_cursor_codes(cursor, lfirst_int(cell),
-							  projection->codes[foreach_current_index(cell)]);
-}
-
-static inline void
-project(FactReader *reader, int column, uint32 code, TupleTableSlot *slot, AttrNumber attribute)
-{
-	slot->tts_values[attribute - 1] = fact_value(reader, column, code);
-	slot->tts_isnull[attribute - 1] = code == 0;
-}
-
-/* Put the values of a row of the batch in a slot. */
-void
-fact_project_row(const FactProjection *projection, FactCursor *cursor, int row,
-				 TupleTableSlot *slot)
-{
-	for (int i = 0; i < list_length(projection->columns); i++)
-	{
-		int column = list_nth_int(projection->columns, i);
-		AttrNumber attribute = (AttrNumber) list_nth_int(projection->attributes, i);
-
-		if (column == FACT_WORK_ID)
-		{
-			slot->tts_values[attribute - 1] = id_of(cursor, row);
-			slot->tts_isnull[attribute - 1] = false;
-		}
-		else
-			project(cursor->reader, column, projection->codes[i][row], slot, attribute);
-	}
-}
-
-/* Put in a slot the values whose codes are the digits of a key. */
-void
-fact_project_key(const FactProjection *projection, FactReader *reader, uint64 key,
-				 TupleTableSlot *slot)
-{
-	for (int i = list_length(projection->columns) - 1; i >= 0; i--)
-	{
-		int column = list_nth_int(projection->columns, i);
-
-		project(reader, column, (uint32) (key % reader->limits[column]), slot,
-				(AttrNumber) list_nth_int(projection->attributes, i));
-		key /= reader->limits[column];
-	}
 }

@@ -7,7 +7,6 @@
 #ifndef METACAN_FACTS_CURSOR_H
 #define METACAN_FACTS_CURSOR_H
 
-#include "executor/tuptable.h"
 #include "port/atomics.h"
 
 #include "core/facts/batch.h"
@@ -48,6 +47,7 @@ typedef struct FactCursor
 	uint32 *listed_works; /* of the rows of chosen works */
 	uint32 listed_room;
 	uint16 *owners; /* the work of each row of a list of names */
+	uint32 owners_room;
 
 	/* The batch: "count" rows of the stripe, those listed or else those from "first" on. */
 	int count;
@@ -63,14 +63,6 @@ typedef struct FactCursor
 	uint32 works[MC_BATCH_ROWS]; /* of those rows, in a list */
 } FactCursor;
 
-/* Some columns of a foreign table, and their codes in one batch. */
-typedef struct FactProjection
-{
-	List *columns;
-	List *attributes;
-	uint32 (*codes)[MC_BATCH_ROWS];
-} FactProjection;
-
 extern FactCursor *fact_cursor_create(FactReader *reader, FactGrain grain);
 extern void fact_cursor_seek(FactCursor *cursor, int place);
 extern bool fact_cursor_next_in_stripe(FactCursor *cursor);
@@ -80,13 +72,7 @@ extern void fact_cursor_narrow(FactCursor *cursor);
 extern const uint32 *fact_cursor_works(FactCursor *cursor);
 extern void fact_cursor_codes(FactCursor *cursor, int column, uint32 *codes);
 extern bool fact_cursor_bytes(FactCursor *cursor, int column, uint8 *bytes, uint32 *base);
-extern void fact_cursor_keys(FactCursor *cursor, const List *columns, uint32 *keys);
-
-extern void fact_projection_add(FactProjection *projection, int column, AttrNumber attribute);
-extern void fact_projection_read(FactProjection *projection, FactCursor *cursor);
-extern void fact_project_row(const FactProjection *projection, FactCursor *cursor, int row,
-							 TupleTableSlot *slot);
-extern void fact_project_key(const FactProjection *projection, FactReader *reader, uint64 key,
-							 TupleTableSlot *slot);
+extern void fact_cursor_keys(FactCursor *cursor, const List *columns, uint32 lanes, uint32 *keys);
+extern Datum fact_cursor_id(FactCursor *cursor, int row);
 
 #endif

@@ -1,9 +1,9 @@
 #include "postgres.h"
 
 #include "access/detoast.h"
-#include "access/genam.h"
 #include "access/htup_details.h"
 #include "access/table.h"
+#include "access/tableam.h"
 #include "catalog/objectaddress.h"
 #include "catalog/pg_type.h"
 #include "miscadmin.h"
@@ -16,6 +16,7 @@
 #include "pg/facts/fetch.h"
 
 #define CHUNK_TABLE "fact_chunks"
+#define KEY_COLUMNS 2
 
 enum
 {
@@ -67,50 +68,90 @@ open_table(Relation table)
 	return chunks;
 }
 
+/* The primary key, unless a restore has yet to build it, or it has other columns than ours. */
+static Oid
+key_of(Relation chunks)
+{
+	Relation index;
+	bool fits;
+
+	list_free(RelationGetIndexList(chunks));
+	if (!OidIsValid(chunks->rd_pkindex))
+		return InvalidOid;
+	index = index_open(chunks->rd_pkindex, AccessShareLock);
+	fits = index->rd_index->indnkeyatts == KEY_COLUMNS &&
+		   index->rd_index->indkey.values[0] == ATTRIBUTE_NAME &&
+		   index->rd_index->indkey.values[1] == ATTRIBUTE_NUMBER;
+	index_close(index, NoLock);
+	return fits ? chunks->rd_pkindex : InvalidOid;
+}
+
+static void
+set_keys(ScanKey keys, const text *name, int number)
+{
+	ScanKeyInit(&keys[0], ATTRIBUTE_NAME, BTEqualStrategyNumber, F_TEXTEQ, PointerGetDatum(name));
+	ScanKeyInit(&keys[1], ATTRIBUTE_NUMBER, BTEqualStrategyNumber, F_INT4EQ, Int32GetDatum(number));
+}
+
+/* One scan serves every fetch, since beginning one takes about as long as reading a small chunk. */
 FactChunks
 fact_open_chunks(Relation table, Snapshot snapshot)
 {
 	Relation chunks = open_table(table);
+	Oid index = key_of(chunks);
+	ScanKeyData keys[KEY_COLUMNS];
 
-	list_free(RelationGetIndexList(chunks));
-	return (FactChunks){.table = chunks, .index = chunks->rd_pkindex, .snapshot = snapshot};
+	set_keys(keys, cstring_to_text(""), 0);
+	return (FactChunks){
+		.table = chunks,
+		.scan = systable_beginscan(chunks, index, OidIsValid(index), snapshot, KEY_COLUMNS, keys),
+		.context = CurrentMemoryContext};
 }
 
 void
 fact_close_chunks(const FactChunks *chunks)
 {
+	systable_endscan(chunks->scan);
 	table_close(chunks->table, NoLock);
+}
+
+/* What the scan allocates must last as long as it does. */
+static HeapTuple
+find_row(const FactChunks *chunks, const char *name, int number)
+{
+	MemoryContext caller = MemoryContextSwitchTo(chunks->context);
+	text *key = cstring_to_text(name);
+	ScanKeyData keys[KEY_COLUMNS];
+	HeapTuple row;
+
+	CHECK_FOR_INTERRUPTS();
+	set_keys(keys, key, number);
+	if (chunks->scan->iscan != NULL)
+		index_rescan(chunks->scan->iscan, keys, KEY_COLUMNS, NULL, 0);
+	else
+		table_rescan(chunks->scan->scan, keys);
+	row = systable_getnext(chunks->scan);
+	pfree(key);
+	MemoryContextSwitchTo(caller);
+	return row;
 }
 
 /* A chunk, whole or as it lies in its row; NULL if there is none. */
 struct varlena *
 fact_find_chunk(const FactChunks *chunks, const char *name, int number, bool whole)
 {
-	text *key = cstring_to_text(name);
-	struct varlena *data = NULL;
-	ScanKeyData keys[2];
-	SysScanDesc scan;
-	HeapTuple row;
+	HeapTuple row = find_row(chunks, name, number);
+	bool isnull;
+	Datum value;
 
-	CHECK_FOR_INTERRUPTS();
-	ScanKeyInit(&keys[0], ATTRIBUTE_NAME, BTEqualStrategyNumber, F_TEXTEQ, PointerGetDatum(key));
-	ScanKeyInit(&keys[1], ATTRIBUTE_NUMBER, BTEqualStrategyNumber, F_INT4EQ, Int32GetDatum(number));
-	scan = systable_beginscan(chunks->table, chunks->index, OidIsValid(chunks->index),
-							  chunks->snapshot, lengthof(keys), keys);
-	if (HeapTupleIsValid(row = systable_getnext(scan)))
-	{
-		bool isnull;
-		Datum value = heap_getattr(row, ATTRIBUTE_DATA, RelationGetDescr(chunks->table), &isnull);
-
-		if (!isnull && whole)
-			data = PG_DETOAST_DATUM_COPY(value);
-		else if (!isnull)
-			data = memcpy(palloc(VARSIZE_ANY(DatumGetPointer(value))), DatumGetPointer(value),
+	if (!HeapTupleIsValid(row))
+		return NULL;
+	value = heap_getattr(row, ATTRIBUTE_DATA, RelationGetDescr(chunks->table), &isnull);
+	if (isnull)
+		return NULL;
+	return whole ? PG_DETOAST_DATUM_COPY(value)
+				 : memcpy(palloc(VARSIZE_ANY(DatumGetPointer(value))), DatumGetPointer(value),
 						  VARSIZE_ANY(DatumGetPointer(value)));
-	}
-	systable_endscan(scan);
-	pfree(key);
-	return data;
 }
 
 /* A chunk that must exist, in the current memory context.  Unless whole, it may be toasted. */

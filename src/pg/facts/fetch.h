@@ -2,6 +2,7 @@
 #ifndef METACAN_FACTS_FETCH_H
 #define METACAN_FACTS_FETCH_H
 
+#include "access/genam.h"
 #include "utils/relcache.h"
 #include "utils/snapshot.h"
 
@@ -10,8 +11,8 @@
 typedef struct FactChunks
 {
 	Relation table;
-	Oid index; /* InvalidOid while a restore has yet to build it */
-	Snapshot snapshot;
+	SysScanDesc scan;
+	MemoryContext context;
 } FactChunks;
 
 extern FactChunks fact_open_chunks(Relation table, Snapshot snapshot);

@@ -22,9 +22,6 @@
 
 #include "pg/facts/filter.h"
 
-/* With more keys than this, comparing them all takes longer than looking each up. */
-#define MAX_COMPARED_KEYS 32
-
 /* A larger table of verdicts would take longer to clear, and to look in, than it saves. */
 #define MAX_COMBINATIONS (1 << 20)
 
@@ -135,7 +132,7 @@ new_condition(FactFilter *filter, Expr *expression)
 	condition->inputs = fact_condition_inputs(expression, filter->table, reader->grain);
 	condition->combinations = fact_combinations(reader, condition->inputs.columns);
 	if (IsA(expression, NullTest) && IsA(((NullTest *) expression)->arg, Var) &&
-		condition->combinations > MAX_COMPARED_KEYS && condition->combinations != PG_UINT64_MAX)
+		condition->combinations > MC_FEW_KEYS && condition->combinations != PG_UINT64_MAX)
 		condition->method = BY_NULL;
 	else if (condition->combinations <= Min(MAX_COMBINATIONS, filter->memory_left))
 	{
@@ -212,17 +209,16 @@ judge_by_codes(FactFilter *filter, Condition *condition, const uint8 *wanted, ui
 	uint8 *untested = verdicts;
 	uint32 base;
 
-	if (list_length(condition->inputs.columns) == 1 &&
-		condition->combinations <= MAX_COMPARED_KEYS &&
+	if (list_length(condition->inputs.columns) == 1 && condition->combinations <= MC_FEW_KEYS &&
 		fact_cursor_bytes(filter->cursor, linitial_int(condition->inputs.columns), (uint8 *) keys,
 						  &base))
 	{
-		mc_compare_verdicts(condition->known + base, condition->combinations - base, (uint8 *) keys,
-							count, verdicts);
+		mc_look_up_few_verdicts(condition->known + base, condition->combinations - base,
+								(uint8 *) keys, count, verdicts);
 		if (!mc_any_untested(verdicts, wanted, count))
 			return;
 	}
-	fact_cursor_keys(filter->cursor, condition->inputs.columns, keys);
+	fact_cursor_keys(filter->cursor, condition->inputs.columns, 1, keys);
 	mc_look_up_verdicts(condition->known, keys, count, verdicts);
 	if (!mc_any_untested(verdicts, wanted, count))
 		return;
@@ -270,7 +266,7 @@ judge_by_null(FactFilter *filter, Condition *condition, uint8 *verdicts)
 	bool passes_null = ((NullTest *) condition->expression)->nulltesttype == IS_NULL;
 	uint32 codes[MC_BATCH_ROWS];
 
-	fact_cursor_keys(filter->cursor, condition->inputs.columns, codes);
+	fact_cursor_codes(filter->cursor, linitial_int(condition->inputs.columns), codes);
 	mc_compare_codes(codes, filter->cursor->count, !passes_null, passes_null, verdicts);
 }
 

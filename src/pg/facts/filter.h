@@ -4,7 +4,7 @@
 
 #include "nodes/execnodes.h"
 
-#include "pg/facts/cursor.h"
+#include "pg/facts/projection.h"
 
 typedef struct FactFilter FactFilter;
 

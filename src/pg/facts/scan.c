@@ -1,6 +1,7 @@
 #include "postgres.h"
 
 #include "executor/executor.h"
+#include "optimizer/clauses.h"
 #include "utils/rel.h"
 
 #include "pg/facts/plan.h"
@@ -36,6 +37,31 @@ are_of_work(const List *columns)
 		if (fact_column(lfirst_int(cell))->grain != GRAIN_WORK)
 			return false;
 	return true;
+}
+
+/*
+ * The planner puts IS NOT NULL first, since it calls no function.  But it passes most rows, and a
+ * column of names is long to read.  So it waits for the leakproof conditions, which cannot fail.
+ */
+static List *
+defer_not_null(const List *conditions)
+{
+	List *ordered = NIL;
+	int waiting = 0;
+	ListCell *cell;
+
+	foreach (cell, conditions)
+	{
+		NullTest *test = lfirst(cell);
+		bool is_leakproof = !contain_leaked_vars(lfirst(cell));
+		bool waits = IsA(test, NullTest) && test->nulltesttype == IS_NOT_NULL && is_leakproof;
+
+		if (!is_leakproof)
+			waiting = 0;
+		ordered = list_insert_nth(ordered, list_length(ordered) - (waits ? 0 : waiting), test);
+		waiting += waits;
+	}
+	return ordered;
 }
 
 /*
@@ -83,7 +109,7 @@ fact_scan_begin(ForeignScanState *node, int flags)
 	node->fdw_state = scan = palloc0(sizeof(FactScan));
 	reader = fact_reader_open(table, state->es_snapshot);
 	scan->cursor = fact_cursor_create(reader, reader->grain);
-	create_filters(node, scan, plan->fdw_recheck_quals);
+	create_filters(node, scan, defer_not_null(plan->fdw_recheck_quals));
 
 	foreach (cell, chosen.attributes)
 	{
