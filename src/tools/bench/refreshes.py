@@ -75,9 +75,10 @@ def forced(store: Metacan) -> None:
 def in_duckdb(duck: Duck) -> None:
     with duck.session() as db:
         times = []
-        for _ in range(FORCED_REPEATS):
+        for _ in range(1 + FORCED_REPEATS):
             db.run(DUCKDB_SQL("discard"))
             times += timing(functools.partial(db.run, DUCKDB_SQL("refresh")), 1)["times"]
+        del times[0]  # The first fills the cache, as first() does for metacan.
         duck.results.record(duck.figure("refresh"), statistics.mean(times), "s", times=times)
         db.run("SET search_path = 'metacan';")
         check_summaries(duck, db, "", duck.name)

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import targets
-from charts import CHARTS
+from charts import CAST_BY_HAND, CHARTS
 from refreshes import ROUNDS
 from results import read_json
 
@@ -71,6 +71,7 @@ class Report:
         def row(name: str, charts: list[str], at_most: float | None, shown: list[str]) -> list[str]:
             ratio = self.mean_ratio("metacan", "duckdb", charts)
             return [name, *shown, times(ratio), times(at_most), verdict(ratio, at_most),
+                    times(self.mean_ratio("metacan", CAST_BY_HAND, charts)),
                     times(self.mean_ratio("amended", "rebuilt", charts))]
 
         by_time = sorted(CHARTS, key=lambda chart: self.figures.get(
@@ -83,12 +84,14 @@ class Report:
             row(f"the same, without the {targets.SLOWEST_CHARTS} on which DuckDB is slowest",
                 by_time[:-targets.SLOWEST_CHARTS], targets.MEAN_OVER_DUCKDB, ["", ""])]
 
-    def amended_note(self) -> list[str]:
-        ratio = self.mean_ratio("amended", "rebuilt", CHARTS)
-        return [f"The last column is the time on facts that {ROUNDS} small refreshes have amended, "
-                "over that on the same facts built anew.",
-                f"Its mean should be at most {targets.AMENDED_OVER_REBUILT}: "
-                f"{verdict(ratio, targets.AMENDED_OVER_REBUILT) or 'not measured'}.", ""]
+    def chart_notes(self) -> list[str]:
+        ratios = [self.mean_ratio("amended", "rebuilt", [chart]) for chart in CHARTS]
+        worst = None if None in ratios else max(filter(None, ratios))
+        return ["Both get the same words. *Cast* is the ratio if DuckDB's strings are cast to its "
+                "enums by hand.",
+                f"*Amended* is the time after {ROUNDS} small refreshes, over that on the same facts "
+                f"built anew. Each should be at most {targets.AMENDED_OVER_REBUILT}: "
+                f"{verdict(worst, targets.AMENDED_OVER_REBUILT) or 'not measured'}.", ""]
 
     def step_rows(self) -> list[list[str]]:
         store = f"metacan@{self.sizes['full']}"
@@ -127,7 +130,8 @@ class Report:
             "A backend's memory is held to `work_mem` plus `maintenance_work_mem`.",
             "- Queries are medians with a warm cache, planning included. Each load and export ran "
             "once. Loads leave out the refresh.",
-            "- Refreshes are means. Each follows a checkpoint, so its WAL has whole pages.",
+            "- Refreshes are means, without either side's first. Each follows a checkpoint, so its "
+            "WAL has whole pages.",
             f"- The search has {self.figures.get(f'metacan@{full}/search', {}).get('rows', 0):,} "
             "hits.",
             f"- **The answers differ: {', '.join(differing)}.**" if differing
@@ -137,8 +141,9 @@ class Report:
 
     def markdown(self) -> str:
         lines = table("Charts", [f"chart of {self.sizes['full']:,} works", "facts:", "DuckDB:",
-                                 "ratio:", "at most:", "result", "amended:"], self.chart_rows())
-        lines += self.amended_note()
+                                 "ratio:", "at most:", "result", "cast:", "amended:"],
+                      self.chart_rows())
+        lines += self.chart_notes()
         for title, rows in targets.sections(self.sizes).items():
             lines += table(title, ["work", "works:", "metacan:", "against", "theirs:", "ratio:",
                                    "at most:", "result"], list(map(self.comparison_cells, rows)))

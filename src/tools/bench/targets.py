@@ -11,7 +11,7 @@ PRECOMPUTED = {
     "category_dashboard": ("`category_summary` for one category", 5),
     "agreement_dashboard": ("`teacher_agreement`", 5)}
 
-# The most that the charts may take: each, and their geometric mean, against DuckDB; and that mean
+# The most that the charts may take: each, and their geometric mean, against DuckDB; and each
 # after the rounds of changes, against facts that are newly built.
 CHART_OVER_DUCKDB = 1.0
 MEAN_OVER_DUCKDB = 0.45
