@@ -84,7 +84,7 @@ for my $case ([qw(coarse fine fine 0)], [qw(fine coarse fine 0)], [qw(fine other
 }
 
 # A record that restores what is stored still counts, flushes after the one that changed it.
-my $filler = join '', map { qq({"id":"W$_","title":"@{[ 'x' x 1000 ]}"}\n) } 100 .. 6100;
+my $filler = join '', map { qq({"id":"W$_","title":"@{[ 'x' x 3000 ]}"}\n) } 100 .. 6100;
 ingest('{"id": "W1", "year": 1}');
 (undef, $stdout) = load($node, save_file('undone', qq({"id":"W1","year":2}\n$filler\{"id":"W1","year":1})));
 like($stdout, qr/6001 new, 0 changed, 1 unchanged/, 'a change that is undone is none');

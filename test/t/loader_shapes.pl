@@ -118,7 +118,7 @@ is(row_versions($node), $versions, 'overlapping files rewrite no row the second 
 like($stdout, qr/0 new, 100 changed, 200 unchanged/, 'changes are counted');
 
 # Enough to span several flushes, with every work in two of them.
-my $many = join '', map { qq({"id":"W$_","title":"@{[ 'x' x 900 ]}","year":1}\n) } 1 .. 12_000;
+my $many = join '', map { qq({"id":"W$_","title":"@{[ 'x' x 2700 ]}","year":1}\n) } 1 .. 12_000;
 empty_store($node);
 (undef, $stdout) = load($node, save_file('many', $many . $many =~ s/"year":1/"year":2/gr));
 like($stdout, qr/^24000 read: 12000 new, 0 changed, 0 unchanged, 0 rejected, 12000 merged/,

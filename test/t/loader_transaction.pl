@@ -13,7 +13,7 @@ my $node = start_node('transaction', store => 1);
 my $first = generated_text(50);
 
 # More than a flush, so that rows reach the tables while the input is still open.
-my $long = join '', map { qq({"id":"W$_","title":"@{[ 'x' x 1000 ]}"}\n) } 1 .. 12_000;
+my $long = join '', map { qq({"id":"W$_","title":"@{[ 'x' x 2000 ]}"}\n) } 1 .. 12_000;
 my $input = generated_text(100, '--seed', 2) . $long;
 
 my $pipe = IO::Handle->new;

@@ -63,8 +63,20 @@ main(void)
 		compare_many("g", digits[i], false);
 		ok(wrong == 0 && declined < SAMPLES / 1000, "reads scores of %d digits", digits[i]);
 	}
-	compare_many("f", 15, false);
-	ok(wrong == 0 && declined < SAMPLES / 1000, "reads scores without an exponent");
+	for (int decimals = 5; decimals <= 16; decimals++)
+	{
+		compare_many("f", decimals, false);
+		ok(wrong == 0 && declined < SAMPLES / 1000, "reads scores of %d decimals", decimals);
+	}
+	for (int place = 0; place < 16; place++)
+	{
+		char text[] = "0.12345678901234";
+		float score;
+
+		text[place] = place % 2 ? ':' : '/';
+		ok(mc_scan_score(text, text + 16, &score) != text + 16,
+		   "does not read past a sign in \"%s\"", text);
+	}
 	for (int precision = 14; precision <= 18; precision++)
 	{
 		compare_many("g", precision, true);

@@ -27,6 +27,13 @@ typedef struct Rows
 	Span ranking;	 /* RANKING_COLUMNS; empty if there is no prediction */
 } Rows;
 
+/* Where a record belongs. */
+typedef struct Placement
+{
+	int release_id; /* 0 for a record without a prediction */
+	long envelope;	/* from 1; 0 outside any */
+} Placement;
+
 #define PREDICTION_COLUMNS "prediction, unknown_keys"
 #define PREDICTION_FIELDS 2
 #define RANKING_COLUMNS "work_id, year, field, conflicts, conflict_score, is_contradictory"

@@ -326,14 +326,12 @@ starts_next_record(const JsonFramer *framer)
 		   (end - text > 1 && !framer->closes_envelope && memchr(text, '\n', end - text) == NULL);
 }
 
-/* Act on a bracket, quote or line break outside strings; returns where to go on. */
+/* Act on what find_past_quotes() found outside strings; returns where to go on. */
 static const char *
 step_in_value(JsonFramer *framer, const char *at)
 {
-	if (*at == '"')
-		framer->place = IN_STRING;
-	else if (*at == '\n')
-		framer->line++;
+	if (*at == '\n' || *at == '\\' || *at == '|')
+		framer->line += *at == '\n';
 	else if (*at == '}' || *at == ']')
 	{
 		if (--framer->depth == 0)
@@ -361,7 +359,7 @@ step_in_value(JsonFramer *framer, const char *at)
 	return at + 1;
 }
 
-/* Act on a quote, backslash or line break in a string. */
+/* Act on what find_past_quotes() found in a string, or on the byte after a backslash. */
 static void
 step_in_string(JsonFramer *framer, const char *at)
 {
@@ -373,10 +371,8 @@ step_in_string(JsonFramer *framer, const char *at)
 			end_value(framer, at);
 		framer->line++;
 	}
-	else if (framer->place == IN_ESCAPE)
-		framer->place = IN_STRING;
 	else
-		framer->place = *at == '"' ? IN_VALUE : IN_ESCAPE;
+		framer->place = framer->place == IN_STRING && *at == '\\' ? IN_ESCAPE : IN_STRING;
 }
 
 /* Act on a byte between values; returns where to go on. */
@@ -426,7 +422,6 @@ json_framer_new(FrameSink sink)
 void
 json_framer_feed(JsonFramer *framer, const char *bytes, size_t length)
 {
-	static const bool in_string[256] = {['"'] = 1, ['\n'] = 1, ['\\'] = 1};
 	static const bool after_line[256] = {['\n'] = 1};
 	static const bool after_element[256] = {[','] = 1, [']'] = 1, ['\n'] = 1};
 	const char *end = bytes + length;
@@ -435,20 +430,21 @@ json_framer_feed(JsonFramer *framer, const char *bytes, size_t length)
 	framer->start = framer->held_start = bytes;
 	while (at < end)
 	{
+		bool in_string = framer->place == IN_STRING;
+
 		switch (framer->place)
 		{
 			case BETWEEN:
 				at = step_between(framer, at);
 				break;
 			case IN_VALUE:
-				at = find_in_value(at, end);
-				if (at < end)
-					at = step_in_value(framer, at);
-				break;
 			case IN_STRING:
-				at = find(at, end, in_string);
-				if (at < end)
+				at = find_past_quotes(at, end, &in_string);
+				framer->place = in_string ? IN_STRING : IN_VALUE;
+				if (at < end && in_string)
 					step_in_string(framer, at++);
+				else if (at < end)
+					at = step_in_value(framer, at);
 				break;
 			case IN_ESCAPE:
 				step_in_string(framer, at++);

@@ -20,41 +20,34 @@ find(const char *at, const char *end, const bool *wanted)
 	return at;
 }
 
-/* Pass over eight bytes at a time while all lie from '#' to 'Z', as in a list of scores. */
+/*
+ * The next bracket, brace, backslash, bar or line break, or the end.  A record has far fewer of
+ * those than strings, so this does not stop at a quote, but flips *in_string.
+ */
 static inline const char *
-skip_numbers(const char *at, const char *end)
+find_past_quotes(const char *at, const char *end, bool *in_string)
 {
-	const uint64_t ones = UINT64_C(0x0101010101010101);
+	typedef uint8_t Bytes __attribute__((vector_size(16)));
+	typedef uint64_t Words __attribute__((vector_size(16)));
+	Words quotes = {0};
+	bool is_odd;
 
-	for (uint64_t word; end - at >= (ptrdiff_t) sizeof(word); at += sizeof(word))
+	/* With the bit of the small letters set, the first six are "{", "|" and "}". */
+	for (Bytes bytes; end - at >= (ptrdiff_t) sizeof(bytes); at += sizeof(bytes))
 	{
-		memcpy(&word, at, sizeof(word));
-		if ((((word - ones * '#') | (word + ones * (0x7F - 'Z')) | word) & ones * 0x80) != 0)
+		Words stops;
+
+		memcpy(&bytes, at, sizeof(bytes));
+		stops = (Words) (((bytes | 0x20) - '{' < 3) | (bytes == '\n'));
+		if ((stops[0] | stops[1]) != 0)
 			break;
+		quotes ^= (Words) ((bytes == '"') & 1);
 	}
+	is_odd = __builtin_parityll(quotes[0] ^ quotes[1]);
+	for (; at < end && (uint8_t) ((*at | 0x20) - '{') >= 3 && *at != '\n'; at++)
+		is_odd ^= *at == '"';
+	*in_string ^= is_odd;
 	return at;
-}
-
-/* The next bracket or line break, or a string that has an escape or does not end in this chunk. */
-static inline const char *
-find_in_value(const char *at, const char *end)
-{
-	static const bool wanted[256] = {
-		['"'] = 1, ['\n'] = 1, ['{'] = 1, ['}'] = 1, ['['] = 1, [']'] = 1};
-
-	at = skip_numbers(at, end);
-	for (;;)
-	{
-		const char *closing;
-
-		at = find(at, end, wanted);
-		if (at == end || *at != '"')
-			return at;
-		closing = mc_json_skip_plain(at + 1, end);
-		if (closing == end || *closing != '"')
-			return at;
-		at = closing + 1;
-	}
 }
 
 #endif

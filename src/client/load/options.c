@@ -28,7 +28,7 @@ static const char help[] = PROGRAM
 	"\n"
 	"Options:\n"
 	"  -n, --dry-run         say what would be added and changed, and store nothing\n"
-	"  -j, --jobs=N          decode on N threads (default: one a core, at most 4)\n"
+	"  -j, --jobs=N          decode on N threads (default: the cores less one, from 1 to 4)\n"
 	"      --encoding=NAME   the files' encoding, as iconv names it (default: UTF-8)\n"
 	"      --skip-bad        load the good records, and keep the bad in metacan.rejects\n"
 	"      --no-refresh      leave the summaries for a later CALL metacan.refresh()\n"
@@ -75,13 +75,22 @@ parse_encoding(const char *name)
 	exit_with_usage();
 }
 
+/* The server is the slowest step of a load, so one core is left for it. */
+static int
+default_jobs(void)
+{
+	long spare_cores = sysconf(_SC_NPROCESSORS_ONLN) - 1;
+
+	if (spare_cores < 1)
+		return 1;
+	return spare_cores < MOST_DEFAULT_JOBS ? (int) spare_cores : MOST_DEFAULT_JOBS;
+}
+
 /* Read the command line. */
 Options
 parse_options(int argc, char **argv)
 {
-	long cores = sysconf(_SC_NPROCESSORS_ONLN);
-	Options options = {.jobs = cores >= 1 && cores < MOST_DEFAULT_JOBS ? (int) cores
-																	   : MOST_DEFAULT_JOBS};
+	Options options = {.jobs = default_jobs()};
 	int option;
 
 	while ((option = next_option(&command_line, argc, argv, &options.connection)) != -1)

@@ -5,31 +5,15 @@
 #include <string.h>
 
 #include "client/common/report.h"
+#include "client/load/standing.h"
 
-/* A flush costs several round trips, so it is large enough to hide those of a distant server. */
-#define FLUSH_SIZE ((size_t) 5 * 1024 * 1024)
-
-/* A set of ids has a bit for each hash.  They take 16 MB, of which the whole frame would set one
- * bit in 32. */
-#define SLOT_BITS 27
+/*
+ * The records of a flush are sorted, so the more they are, the more of them share a page of the
+ * indexes on the id.  The pipeline's queue must hold as many, or the server would wait for them.
+ */
+#define FLUSH_SIZE ((size_t) 15 * 1024 * 1024)
 
 #define JSONB_VERSION "\1"
-
-typedef enum Standing
-{
-	UNSEEN,	  /* this is the first record of a new work */
-	WITHHELD, /* the store lacks the work, and this record must not add it */
-	ADDED,	  /* an earlier record of this load added the work */
-	OLD		  /* the store had the work before this load */
-} Standing;
-
-typedef struct Pending
-{
-	Rows rows;
-	Placement placement;
-	Standing standing;
-	bool is_repeat; /* of what the tables hold */
-} Pending;
 
 struct Writer
 {
@@ -39,8 +23,8 @@ struct Writer
 	McBuffer fields;	/* that their rows point into */
 	McBuffer envelopes; /* rows that wait for COPY */
 	McBuffer copy;
-	uint8_t *met_ids; /* NULL if the store had works */
-	uint8_t *staged_ids;
+	IdSet *met_ids; /* NULL if the store had works */
+	IdSet *staged_ids;
 	bool is_staging; /* the temporary tables exist */
 	long arrivals;
 	bool is_dry_run;
@@ -61,8 +45,8 @@ writer_new(PGconn *server, bool is_dry_run)
 	if (server_number(server,
 					  "SELECT count(*) FROM (SELECT FROM metacan_store.works LIMIT 1) AS one",
 					  NO_PARAMETERS) == 0)
-		writer->met_ids = must_have(calloc((size_t) 1 << SLOT_BITS >> 3, 1));
-	writer->staged_ids = must_have(calloc((size_t) 1 << SLOT_BITS >> 3, 1));
+		writer->met_ids = id_set_new();
+	writer->staged_ids = id_set_new();
 	return writer;
 }
 
@@ -78,93 +62,10 @@ compare_ids(const void *a, const void *b)
 	return left->rows.work.start < right->rows.work.start ? -1 : 1;
 }
 
-/* Whether an id may be in a set, to which it can then be added.  Another may have its hash. */
-static bool
-may_have(uint8_t *ids, const char *id, bool add)
-{
-	const uint64_t golden_ratio = UINT64_C(0x9E3779B97F4A7C15);
-	uint64_t slot = strtoull(id + 1, NULL, 10) * golden_ratio >> (64 - SLOT_BITS);
-	bool is_set = ids[slot / 8] >> slot % 8 & 1;
-
-	if (add)
-		ids[slot / 8] |= 1 << slot % 8;
-	return is_set;
-}
-
 static void
 append_fields(Writer *writer, Span fields)
 {
 	append(&writer->copy, writer->fields.data + fields.start, fields.length);
-}
-
-/*
- * Compare the records in the copy buffer with the store.  The arrays have an element for each
- * record. LIMIT keeps this to a probe for each, whatever the statistics of a growing table say.  No
- * row is updated before the end, so those that this transaction wrote are those that it added.
- */
-static PGresult *
-compare_with_store(Writer *writer, const McBuffer *arrays)
-{
-	McBuffer query = {0};
-	PGresult *result;
-
-	append_format(
-		&query,
-		"SELECT given.position, w.xmin = pg_current_xact_id()::xid, "
-		"metacan_internal.is_repeat($1, given.start, w.work, p.prediction, p.unknown_keys) "
-		"FROM unnest($2::text[], $3::integer[], $4::integer[], $5::smallint[]) "
-		"AS given (id, position, start, release_id) "
-		"CROSS JOIN LATERAL (SELECT xmin, ROW(%s) AS work FROM metacan_store.works "
-		"WHERE work_id = given.id LIMIT 1) AS w "
-		"LEFT JOIN LATERAL (SELECT " PREDICTION_COLUMNS " FROM metacan_store.predictions "
-		"WHERE work_id = given.id AND release_id = given.release_id LIMIT 1) AS p ON true",
-		writer->work_columns.data);
-	result = PQexecParams(writer->server, query.data, 5, NULL,
-						  (const char *[]){writer->copy.data, arrays[0].data, arrays[1].data,
-										   arrays[2].data, arrays[3].data},
-						  (int[5]){(int) writer->copy.length}, (int[5]){1}, 0);
-	if (PQresultStatus(result) != PGRES_TUPLES_OK)
-		server_fail(writer->server, result);
-	writer->copy.length = 0;
-	mc_buffer_free(&query);
-	return result;
-}
-
-/* Find out how each record's work stands.  The records are sorted by id. */
-static void
-find_standings(Writer *writer, Pending *records, size_t count)
-{
-	McBuffer arrays[4] = {0};
-	PGresult *stored = NULL;
-
-	for (size_t i = 0; i < count; i++)
-	{
-		char mark = writer->copy.length == 0 ? '{' : ',';
-
-		/* In a first load, the server need not be asked about an id whose hash is new. */
-		if (writer->met_ids != NULL && !may_have(writer->met_ids, records[i].rows.id, true))
-			continue;
-		append_format(&arrays[0], "%c%s", mark, records[i].rows.id);
-		append_format(&arrays[1], "%c%zu", mark, i);
-		append_format(&arrays[2], "%c%zu", mark, writer->copy.length);
-		append_format(&arrays[3], "%c%d", mark, records[i].placement.release_id);
-		append_fields(writer, records[i].rows.work);
-		append_fields(writer, records[i].rows.prediction);
-	}
-	for (int i = 0; i < MC_LENGTHOF(arrays); i++)
-		append(&arrays[i], "}", 1);
-	if (writer->copy.length > 0)
-		stored = compare_with_store(writer, arrays);
-	for (int row = 0; row < PQntuples(stored); row++)
-	{
-		Pending *record = &records[strtoul(PQgetvalue(stored, row, 0), NULL, 10) % count];
-
-		record->standing = *PQgetvalue(stored, row, 1) == 't' ? ADDED : OLD;
-		record->is_repeat = *PQgetvalue(stored, row, 2) == 't';
-	}
-	PQclear(stored);
-	for (int i = 0; i < MC_LENGTHOF(arrays); i++)
-		mc_buffer_free(&arrays[i]);
 }
 
 /* Of the records of each work that the store lacks, leave UNSEEN only the one that adds it. */
@@ -236,7 +137,7 @@ stage_stored(Writer *writer, const Pending *records, size_t count)
 	{
 		/* A record that restores what is stored does matter, if an earlier one is staged. */
 		if (record->standing == UNSEEN || (record->standing == WITHHELD && writer->is_dry_run) ||
-			(!may_have(writer->staged_ids, record->rows.id, !record->is_repeat) &&
+			(!id_set_may_have(writer->staged_ids, record->rows.id, !record->is_repeat) &&
 			 record->is_repeat))
 			continue;
 		copy_row(&writer->copy, MC_WORK_COLUMNS + PREDICTION_FIELDS + 1);
@@ -279,7 +180,8 @@ flush(Writer *writer)
 	{
 		/* Sorting also has the server walk its indexes on the id in order. */
 		qsort(records, count, sizeof(Pending), compare_ids);
-		find_standings(writer, records, count);
+		find_standings(writer->server, &(Question){records, count, writer->fields.data,
+												   writer->work_columns.data, writer->met_ids});
 		choose_first_records(writer, records, count);
 		copy_new(writer, records, count);
 		stage_stored(writer, records, count);

@@ -14,13 +14,6 @@
 #include "client/common/server.h"
 #include "client/load/batch.h"
 
-/* Where a record belongs. */
-typedef struct Placement
-{
-	int release_id; /* 0 for a record without a prediction */
-	long envelope;	/* from 1; 0 outside any */
-} Placement;
-
 typedef struct Outcome
 {
 	/* Each work counts once, by how it compares with the store before the load. */

@@ -1,7 +1,5 @@
 #include "core/json/node.h"
 
-#include <stdalign.h>
-
 /* A usual record needs one block. */
 #define BLOCK_SIZE ((size_t) 32 * 1024)
 
@@ -11,27 +9,19 @@ typedef struct McBlock
 	alignas(McNode) char bytes[];
 } McBlock;
 
-void *
-mc_arena_allocate(McArena *arena, size_t size, McError *error)
+/* What mc_arena_allocate() does if the room is not there yet. */
+bool
+mc_arena_grow(McArena *arena, size_t size, McError *error)
 {
-	size = (size + alignof(McNode) - 1) & ~(alignof(McNode) - 1);
-	if (size > arena->room)
-	{
-		McBlock *block = malloc(sizeof(McBlock) + size + BLOCK_SIZE);
+	McBlock *block = malloc(sizeof(McBlock) + size + BLOCK_SIZE);
 
-		if (block == NULL)
-		{
-			mc_set_error(error, MC_OUT_OF_MEMORY, "out of memory");
-			return NULL;
-		}
-		block->earlier = arena->blocks;
-		arena->blocks = block;
-		arena->free = block->bytes;
-		arena->room = size + BLOCK_SIZE;
-	}
-	arena->free += size;
-	arena->room -= size;
-	return arena->free - size;
+	if (block == NULL)
+		return MC_FAIL_MEMORY(error);
+	block->earlier = arena->blocks;
+	arena->blocks = block;
+	arena->free = block->bytes;
+	arena->room = size + BLOCK_SIZE;
+	return true;
 }
 
 /* Forget all nodes, but keep the first block for the next record. */
@@ -57,28 +47,6 @@ mc_arena_free(McArena *arena)
 	*arena = (McArena){0};
 }
 
-/* An empty node.  The limit on values holds here for all parsers, and for JSON within strings. */
-McNode *
-mc_node_new(McArena *arena, McValueKind kind, McError *error)
-{
-	static const McNode empty;
-	McNode *node;
-
-	if (arena->nodes++ > MC_MAX_JSON_VALUES)
-	{
-		mc_set_error(error, MC_TOO_LARGE, "the JSON is over the limit of %d values",
-					 MC_MAX_JSON_VALUES);
-		return NULL;
-	}
-	node = mc_arena_allocate(arena, sizeof(McNode), error);
-	if (node != NULL)
-	{
-		*node = empty;
-		node->kind = kind;
-	}
-	return node;
-}
-
 /* Give a node text that would not last as long as the arena. */
 bool
 mc_node_copy_text(McArena *arena, McNode *node, const char *text, size_t length, McError *error)
@@ -91,22 +59,6 @@ mc_node_copy_text(McArena *arena, McNode *node, const char *text, size_t length,
 	copy[length] = '\0';
 	node->text = copy;
 	node->length = length;
-	return true;
-}
-
-/*
- * The member leaves the object or array that it was in, which can then not be walked past it.  The
- * result is false if the member is NULL, because it could not be made.
- */
-bool
-mc_node_append(McNode *node, McNode *member)
-{
-	if (member == NULL)
-		return false;
-	*(node->first == NULL ? &node->first : &node->last->next) = member;
-	node->last = member;
-	node->length++;
-	member->next = NULL;
 	return true;
 }
 

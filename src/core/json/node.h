@@ -8,6 +8,7 @@
 #ifndef MC_NODE_H
 #define MC_NODE_H
 
+#include <stdalign.h>
 #include <stdlib.h>
 
 #include "core/json/text.h"
@@ -47,14 +48,12 @@ typedef struct McArena
 	int nodes;
 } McArena;
 
-extern void *mc_arena_allocate(McArena *arena, size_t size, McError *error);
+extern bool mc_arena_grow(McArena *arena, size_t size, McError *error);
 extern void mc_arena_reset(McArena *arena);
 extern void mc_arena_free(McArena *arena);
 
-extern McNode *mc_node_new(McArena *arena, McValueKind kind, McError *error);
 extern bool mc_node_copy_text(McArena *arena, McNode *node, const char *text, size_t length,
 							  McError *error);
-extern bool mc_node_append(McNode *node, McNode *member);
 extern void mc_node_become(McNode *node, const McNode *other);
 extern McNode *mc_node_member(const McNode *object, const char *key);
 
@@ -63,6 +62,55 @@ extern bool mc_refuse_kind(const McNode *node, McValueKind kind, McError *error)
 
 extern void mc_node_to_json(const McNode *node, McBuffer *json);
 extern size_t mc_node_json_size(const McNode *node);
+
+static inline void *
+mc_arena_allocate(McArena *arena, size_t size, McError *error)
+{
+	size = (size + alignof(McNode) - 1) & ~(alignof(McNode) - 1);
+	if (size > arena->room && !mc_arena_grow(arena, size, error))
+		return NULL;
+	arena->free += size;
+	arena->room -= size;
+	return arena->free - size;
+}
+
+/* An empty node.  The limit on values holds here for all parsers, and for JSON within strings. */
+static inline McNode *
+mc_node_new(McArena *arena, McValueKind kind, McError *error)
+{
+	static const McNode empty;
+	McNode *node;
+
+	if (arena->nodes++ > MC_MAX_JSON_VALUES)
+	{
+		mc_set_error(error, MC_TOO_LARGE, "the JSON is over the limit of %d values",
+					 MC_MAX_JSON_VALUES);
+		return NULL;
+	}
+	node = mc_arena_allocate(arena, sizeof(McNode), error);
+	if (node != NULL)
+	{
+		*node = empty;
+		node->kind = kind;
+	}
+	return node;
+}
+
+/*
+ * The member leaves the object or array that it was in, which can then not be walked past it.  The
+ * result is false if the member is NULL, because it could not be made.
+ */
+static inline bool
+mc_node_append(McNode *node, McNode *member)
+{
+	if (member == NULL)
+		return false;
+	*(node->first == NULL ? &node->first : &node->last->next) = member;
+	node->last = member;
+	node->length++;
+	member->next = NULL;
+	return true;
+}
 
 static inline double
 mc_node_number(const McNode *node)

@@ -152,16 +152,13 @@ skip_either(const char **at, const char *end, char one, char other)
 	return is_there;
 }
 
-static size_t
+static inline size_t
 skip_digits(const char **at, const char *end)
 {
 	const char *first = *at;
-	const char *digit = first;
 
-	while (digit < end && (unsigned) (*digit - '0') <= 9)
-		digit++;
-	*at = digit;
-	return digit - first;
+	*at = mc_json_skip_digits(first, end);
+	return *at - first;
 }
 
 /* Move past a number, and return NULL; or stop at what is wrong with it, and return that. */

@@ -4,6 +4,7 @@
 
 #include "core/util/buffer.h"
 #include "core/util/error.h"
+#include "core/util/word.h"
 
 /* A real record is about 3 kB; one with 5,000 authors is about 250 kB. */
 #define MC_MAX_RECORD_SIZE ((size_t) 16 * 1024 * 1024)
@@ -37,28 +38,38 @@ mc_json_skip_spaces(const char *at, const char *end)
 	return at;
 }
 
+/* The first byte that is no digit, or the end.  It tests eight bytes at a time. */
+static inline const char *
+mc_json_skip_digits(const char *at, const char *end)
+{
+	for (; end - at >= (ptrdiff_t) sizeof(uint64_t); at += sizeof(uint64_t))
+	{
+		uint64_t others = mc_non_digits(mc_load_word(at));
+
+		if (others != 0)
+			return at + __builtin_ctzll(others) / 8;
+	}
+	while (at < end && (unsigned) (*at - '0') <= 9)
+		at++;
+	return at;
+}
+
 /* The first quote, backslash or control character, or the end.  It tests eight bytes at a time. */
 static inline const char *
 mc_json_skip_plain(const char *at, const char *end)
 {
-	const uint64_t ones = UINT64_C(0x0101010101010101);
-
-	for (uint64_t word; end - at >= (ptrdiff_t) sizeof(word); at += sizeof(word))
+	for (; end - at >= (ptrdiff_t) sizeof(uint64_t); at += sizeof(uint64_t))
 	{
-		uint64_t borrows;
+		uint64_t word = mc_load_word(at);
 
 		/* Subtracting n from an ASCII byte sets its top bit if the byte is below n. */
-		memcpy(&word, at, sizeof(word));
-		borrows =
-			(word - ones * ' ') | ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones);
-		borrows &= ~word & ones * 0x80;
-		if (borrows == 0)
-			continue;
-#if __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
-		return at + __builtin_ctzll(borrows) / 8;
-#else
-		break;
-#endif
+		uint64_t borrows = (word - MC_EACH_BYTE(' ')) |
+						   ((word ^ MC_EACH_BYTE('"')) - MC_EACH_BYTE(1)) |
+						   ((word ^ MC_EACH_BYTE('\\')) - MC_EACH_BYTE(1));
+
+		borrows &= ~word & MC_EACH_BYTE(0x80);
+		if (borrows != 0)
+			return at + __builtin_ctzll(borrows) / 8;
 	}
 	while (at < end && *at != '"' && *at != '\\' && (unsigned char) *at >= ' ')
 		at++;

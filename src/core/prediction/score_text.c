@@ -1,10 +1,12 @@
 #include "core/prediction/score_text.h"
 
 #include <float.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
 #include "core/util/error.h"
+#include "core/util/word.h"
 
 /* So many digits fit in 64 bits. */
 #define MAX_DIGITS 19
@@ -41,14 +43,56 @@ is_digit(const char *at, const char *end)
 	return at < end && (unsigned) (*at - '0') <= 9;
 }
 
+static const char *
+narrow(uint64_t mantissa, int decimals, const char *end, float *score)
+{
+	double number = (double) mantissa / powers_of_ten[decimals];
+
+	*score = (float) number;
+	return mantissa == 0 || narrows_safely(number) ? end : NULL;
+}
+
+/* The number that eight digits make.  Each step joins neighbours, into twos, fours and the whole.
+ */
+static inline uint64_t
+value_of_digits(uint64_t word)
+{
+	word &= MC_EACH_BYTE(0x0F);
+	word = (word * 10 + (word >> 8)) & UINT64_C(0x00FF00FF00FF00FF);
+	word = (word * 100 + (word >> 16)) & UINT64_C(0x0000FFFF0000FFFF);
+	return (word * 10000 + (word >> 32)) & UINT32_MAX;
+}
+
+/*
+ * Nearly every score is "0." and 7 to 14 digits.  The end of a loop over those would be guessed
+ * wrong, so they are read as the last eight bytes and what precedes them, with a zero for the
+ * point.
+ */
+static bool
+read_usual(const char *at, const char *end, uint64_t *mantissa)
+{
+	const uint64_t point_to_zero = ('.' ^ '0') << 8;
+	ptrdiff_t length = end - at;
+	uint64_t first;
+	uint64_t last;
+
+	if (length <= 8 || length > 16 || memcmp(at, "0.", 2) != 0)
+		return false;
+	first = mc_load_word(at) ^ point_to_zero;
+	last = mc_load_word(end - 8) ^ (length == 9 ? point_to_zero >> 8 : 0);
+	*mantissa = value_of_digits(first << 8 * (16 - length)) * 100000000 + value_of_digits(last);
+	return (mc_non_digits(first) | mc_non_digits(last)) == 0;
+}
+
 /* Read a JSON number of the form that scores have: D, D.DDD, and either with e-D or e-DD. */
 const char *
 mc_scan_score(const char *at, const char *end, float *score)
 {
 	uint64_t mantissa;
 	int decimals = 0;
-	double number;
 
+	if (read_usual(at, end, &mantissa))
+		return narrow(mantissa, (int) (end - at) - 2, end, score);
 	if (!is_digit(at, end) || is_digit(at + 1, end))
 		return NULL;
 	mantissa = *at++ - '0';
@@ -81,8 +125,5 @@ mc_scan_score(const char *at, const char *end, float *score)
 	}
 	if (is_digit(at, end) || decimals >= MC_LENGTHOF(powers_of_ten))
 		return NULL;
-
-	number = (double) mantissa / powers_of_ten[decimals];
-	*score = (float) number;
-	return mantissa == 0 || narrows_safely(number) ? at : NULL;
+	return narrow(mantissa, decimals, at, score);
 }

@@ -30,26 +30,3 @@ mc_buffer_free(McBuffer *buffer)
 	free(buffer->data);
 	*buffer = (McBuffer){0};
 }
-
-/* A NULL is a length of -1. */
-void
-mc_buffer_null_field(McBuffer *buffer)
-{
-	mc_buffer_append_integer(buffer, UINT32_MAX, 4);
-}
-
-/* Any other field is its length, then its bytes. */
-void
-mc_buffer_bytes_field(McBuffer *buffer, const void *bytes, size_t length)
-{
-	mc_buffer_append_integer(buffer, length, 4);
-	mc_buffer_append(buffer, bytes, length);
-}
-
-/* An integer, a boolean, or the bits of a float. */
-void
-mc_buffer_integer_field(McBuffer *buffer, uint64_t value, int width)
-{
-	mc_buffer_append_integer(buffer, width, 4);
-	mc_buffer_append_integer(buffer, value, width);
-}

@@ -51,9 +51,29 @@ mc_buffer_append_integer(McBuffer *buffer, uint64_t value, int width)
 	mc_buffer_append(buffer, bytes, width);
 }
 
-/* Fields of a row, as binary COPY takes them. */
-extern void mc_buffer_null_field(McBuffer *buffer);
-extern void mc_buffer_bytes_field(McBuffer *buffer, const void *bytes, size_t length);
-extern void mc_buffer_integer_field(McBuffer *buffer, uint64_t value, int width);
+/* The rest append fields of a row, as binary COPY takes them. */
+
+/* A NULL is a length of -1. */
+static inline void
+mc_buffer_null_field(McBuffer *buffer)
+{
+	mc_buffer_append_integer(buffer, UINT32_MAX, 4);
+}
+
+/* Any other field is its length, then its bytes. */
+static inline void
+mc_buffer_bytes_field(McBuffer *buffer, const void *bytes, size_t length)
+{
+	mc_buffer_append_integer(buffer, length, 4);
+	mc_buffer_append(buffer, bytes, length);
+}
+
+/* An integer, a boolean, or the bits of a float. */
+static inline void
+mc_buffer_integer_field(McBuffer *buffer, uint64_t value, int width)
+{
+	mc_buffer_append_integer(buffer, width, 4);
+	mc_buffer_append_integer(buffer, value, width);
+}
 
 #endif
