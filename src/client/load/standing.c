@@ -93,10 +93,11 @@ take_answers(PGconn *server, const Question *question)
 		for (int row = 0; row < PQntuples(stored); row++)
 		{
 			size_t position = strtoul(PQgetvalue(stored, row, 0), NULL, 10);
-			Pending *record = &question->records[position % question->count];
 
-			record->standing = *PQgetvalue(stored, row, 1) == 't' ? ADDED : OLD;
-			record->is_repeat = *PQgetvalue(stored, row, 2) == 't';
+			if (position >= question->count)
+				fatal(NULL, "the server compared a record that it was not given");
+			question->records[position].standing = *PQgetvalue(stored, row, 1) == 't' ? ADDED : OLD;
+			question->records[position].is_repeat = *PQgetvalue(stored, row, 2) == 't';
 		}
 		PQclear(stored);
 		PQclear(PQgetResult(server));

@@ -143,23 +143,21 @@ static void __attribute__((constructor)) list_set_bits(void)
  * List the rows that passed, and return how many.  The verdicts are on "rows" or, if that is NULL,
  * on the rows from "first" on.  "kept" has room for all, and may be the same array as "rows".
  *
- * No processor can guess which rows pass, so this has no branch on a verdict.  It writes eight
- * places for every eight verdicts, and the next eight overwrite those that are too many.
+ * No processor can guess which rows pass, so this has no branch on a verdict.  Of unlisted rows it
+ * writes eight for every eight verdicts, and the next eight overwrite those that are too many.
  */
 MC_VECTORISED int
 mc_keep_passed(const uint8_t *verdicts, uint32_t first, const uint32_t *rows, int count,
 			   uint32_t *kept)
 {
 	typedef uint32_t Places __attribute__((vector_size(sizeof(set_bits[0]))));
-	uint32_t among_rows[MC_BATCH_ROWS];
-	uint32_t *places = rows != NULL ? among_rows : kept;
-	uint32_t start = rows != NULL ? 0 : first;
-	Places next = (Places){0} + start;
+	Places next = (Places){0} + first;
+	int whole = rows == NULL ? count : 0;
 	size_t passed = 0;
 	int at = 0;
 
 #pragma GCC unroll 4
-	for (; at + 8 <= count; at += 8, next += 8)
+	for (; at + 8 <= whole; at += 8, next += 8)
 	{
 		uint64_t word = mc_load_word(verdicts + at);
 		Places found;
@@ -167,16 +165,14 @@ mc_keep_passed(const uint8_t *verdicts, uint32_t first, const uint32_t *rows, in
 		/* In its top byte, one product gathers the eight verdicts and the other adds them up. */
 		memcpy(&found, set_bits[word * UINT64_C(0x0102040810204080) >> 56], sizeof(found));
 		found += next;
-		memcpy(places + passed, &found, sizeof(found));
+		memcpy(kept + passed, &found, sizeof(found));
 		passed += word * MC_EACH_BYTE(1) >> 56;
 	}
 	for (; at < count; at++)
 	{
-		places[passed] = start + at;
+		kept[passed] = rows != NULL ? rows[at] : first + at;
 		passed += verdicts[at];
 	}
-	for (size_t i = 0; rows != NULL && i < passed; i++)
-		kept[i] = rows[places[i]];
 	return (int) passed;
 }
 

@@ -89,8 +89,8 @@ class Report:
         worst = None if None in ratios else max(filter(None, ratios))
         return ["Both get the same words. *Cast* is the ratio if DuckDB's strings are cast to its "
                 "enums by hand.",
-                f"*Amended* is the time after {ROUNDS} small refreshes, over that on the same facts "
-                f"built anew. Each should be at most {targets.AMENDED_OVER_REBUILT}: "
+                f"*Amended* is the time after {ROUNDS} small refreshes, over that on the same "
+                f"facts built anew. Each should be at most {targets.AMENDED_OVER_REBUILT}: "
                 f"{verdict(worst, targets.AMENDED_OVER_REBUILT) or 'not measured'}.", ""]
 
     def step_rows(self) -> list[list[str]]:
