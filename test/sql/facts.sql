@@ -92,6 +92,8 @@ SELECT count(*) > 0 AS works FROM work_facts WHERE cited_by <> 0 AND 100 / cited
 SELECT count(*) = (SELECT count(*) FROM work_predictions WHERE venue IS NOT NULL AND year > 2010) AS is_right
 FROM work_facts WHERE venue IS NOT NULL AND year > 2010 AND 1 / num_nonnulls(venue) = 1;
 
+SELECT count(*) FROM funder_facts
+WHERE funder IS NOT NULL AND CASE WHEN funder IS NULL THEN current_setting('no.such') ELSE funder END = '';
 -- An outer join makes NULL what a lateral subquery took from the facts.
 \set query 'SELECT count(s.score) AS scores, max(s.score), round(avg(s.score)::numeric, 4) AS mean'
 \set joined 'AS f LEFT JOIN LATERAL (SELECT f.conflict_score) AS s (score) ON f.lang = $$fr$$'

@@ -1,7 +1,9 @@
 #include "postgres.h"
 
 #include "executor/executor.h"
+#include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
+#include "utils/lsyscache.h"
 #include "utils/rel.h"
 
 #include "pg/facts/plan.h"
@@ -39,6 +41,20 @@ are_of_work(const List *columns)
 	return true;
 }
 
+static bool
+is_not_leakproof(Oid function, void *unused)
+{
+	return !get_func_leakproof(function);
+}
+
+/* contain_leaked_vars() passes over a function that is given no column, which can still fail. */
+static bool
+calls_fallible(Node *node, void *unused)
+{
+	return node != NULL && (check_functions_in_node(node, is_not_leakproof, unused) ||
+							expression_tree_walker(node, calls_fallible, unused));
+}
+
 /*
  * The planner puts IS NOT NULL first, since it calls no function.  But it passes most rows, and a
  * column of names is long to read.  So it waits for the leakproof conditions, which cannot fail.
@@ -53,7 +69,8 @@ defer_not_null(const List *conditions)
 	foreach (cell, conditions)
 	{
 		NullTest *test = lfirst(cell);
-		bool is_leakproof = !contain_leaked_vars(lfirst(cell));
+		bool is_leakproof =
+			!contain_leaked_vars((Node *) test) && !calls_fallible((Node *) test, NULL);
 		bool waits = IsA(test, NullTest) && test->nulltesttype == IS_NOT_NULL && is_leakproof;
 
 		if (!is_leakproof)
