@@ -87,8 +87,8 @@ class Report:
     def chart_notes(self) -> list[str]:
         ratios = [self.mean_ratio("amended", "rebuilt", [chart]) for chart in CHARTS]
         worst = None if None in ratios else max(filter(None, ratios))
-        return ["Both get the same words. *Cast* is the ratio if DuckDB's strings are cast to its "
-                "enums by hand.",
+        return ["Both get the same words. *Cast* is the ratio if each string that DuckDB tests "
+                "with `=` is cast to its enum by hand.",
                 f"*Amended* is the time after {ROUNDS} small refreshes, over that on the same "
                 f"facts built anew. Each should be at most {targets.AMENDED_OVER_REBUILT}: "
                 f"{verdict(worst, targets.AMENDED_OVER_REBUILT) or 'not measured'}.", ""]
