@@ -104,6 +104,7 @@ fact_open_chunks(Relation table, Snapshot snapshot)
 	set_keys(keys, cstring_to_text(""), 0);
 	return (FactChunks){
 		.table = chunks,
+		.toast = fact_toast_open(chunks),
 		.scan = systable_beginscan(chunks, index, OidIsValid(index), snapshot, KEY_COLUMNS, keys),
 		.context = CurrentMemoryContext};
 }
@@ -112,6 +113,7 @@ void
 fact_close_chunks(const FactChunks *chunks)
 {
 	systable_endscan(chunks->scan);
+	fact_toast_close(chunks->toast);
 	table_close(chunks->table, NoLock);
 }
 
@@ -149,7 +151,7 @@ fact_find_chunk(const FactChunks *chunks, const char *name, int number, bool who
 	value = heap_getattr(row, ATTRIBUTE_DATA, RelationGetDescr(chunks->table), &isnull);
 	if (isnull)
 		return NULL;
-	return whole ? PG_DETOAST_DATUM_COPY(value)
+	return whole ? fact_toast_copy(chunks->toast, value)
 				 : memcpy(palloc(VARSIZE_ANY(DatumGetPointer(value))), DatumGetPointer(value),
 						  VARSIZE_ANY(DatumGetPointer(value)));
 }

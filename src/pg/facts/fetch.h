@@ -7,11 +7,13 @@
 #include "utils/snapshot.h"
 
 #include "core/facts/chunk.h"
+#include "pg/facts/toast.h"
 
 typedef struct FactChunks
 {
 	Relation table;
 	SysScanDesc scan;
+	FactToast *toast;
 	MemoryContext context;
 } FactChunks;
 
