@@ -1,4 +1,5 @@
 """The queries behind charts, word for word the same on the facts and on DuckDB."""
+import collections
 import functools
 import re
 import statistics
@@ -9,13 +10,15 @@ from results import timing
 
 # A chart takes milliseconds, and a slow spell of a shared machine lasts longer.  So each chart's
 # repeats are spread over several passes through them all.
-PASSES = 5
+PASSES = 9
 REPEATS = 7
 SQL = Script("charts")
 CHARTS = [name for name in SQL.sections if name not in Script().sections]
 
 # DuckDB compares an enum with a string more slowly than with an enum, which no BI tool sends.
 CAST_BY_HAND = "duckdb_cast"
+
+Side = tuple[Postgres | DuckDB, dict[str, str]]  # a session, and its query for each chart
 
 
 def cast_literals(sql: str) -> str:
@@ -29,31 +32,26 @@ def chart_queries(store: Metacan) -> dict[str, str]:
     return {chart: SQL(chart, institution=institution) for chart in CHARTS}
 
 
-def time_charts(store: Metacan, db: Postgres | DuckDB, queries: dict[str, str], name: str,
-                question: str = "") -> None:
-    plans = {chart: db.prepare(sql, store.works) for chart, sql in queries.items()}
-    times: dict[str, list[float]] = {chart: [] for chart in queries}
-    for chart, sql in queries.items():
+def time_charts(store: Metacan, sides: dict[str, Side], question: str = "") -> None:
+    """The sides take turns at each chart, so that a slow spell of the machine falls on them all."""
+    turns = [(name, chart, db, queries[chart])
+             for chart in CHARTS for name, (db, queries) in sides.items()]
+    times: dict[tuple[str, str], list[float]] = collections.defaultdict(list)
+    for name, chart, db, sql in turns:
         store.results.answer(f"{chart}{question}@{store.works}", name, db.rows(sql))
-    for _ in range(PASSES):
-        for chart, sql in queries.items():
-            db.run(sql)
-            times[chart] += timing(functools.partial(db.run, sql), REPEATS)["times"]
-    for chart, seconds in times.items():
-        store.results.record(f"{name}@{store.works}/{chart}", statistics.median(seconds), "s",
-                             times=seconds, **plans[chart])
+    for name, chart, db, sql in PASSES * turns:
+        db.run(sql)
+        times[name, chart] += timing(functools.partial(db.run, sql), REPEATS)["times"]
+    for name, chart, db, sql in turns:
+        store.results.record(f"{name}@{store.works}/{chart}", statistics.median(times[name, chart]),
+                             "s", times=times[name, chart], **db.prepare(sql, store.works))
 
 
-def on_facts(store: Metacan, name: str = Metacan.name, question: str = "") -> None:
+def beside_duckdb(store: Metacan, duck: Duck) -> None:
     restart_server()
-    with store.session() as db:
-        time_charts(store, db, chart_queries(store), name, question)
-
-
-def on_duckdb(duck: Duck, store: Metacan) -> None:
     queries = chart_queries(store)
-    with duck.session() as db:
-        db.rows("SET search_path = 'metacan';")
-        time_charts(store, db, queries, duck.name)
-        time_charts(store, db, {chart: cast_literals(sql) for chart, sql in queries.items()},
-                    CAST_BY_HAND)
+    cast = {chart: cast_literals(sql) for chart, sql in queries.items()}
+    with store.session() as ours, duck.session() as theirs:
+        theirs.rows("SET search_path = 'metacan';")
+        time_charts(store, {store.name: (ours, queries), duck.name: (theirs, queries),
+                            CAST_BY_HAND: (theirs, cast)})

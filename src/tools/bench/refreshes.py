@@ -94,11 +94,16 @@ def after_changes(store: Metacan) -> None:
             db.run(SQL("change_works", first=str(start), end=str(start + size)))
             runs.append(measure(db, "refresh"))
         record_means(store, "amend", runs)
+        db.run("VACUUM metacan_store.fact_chunks")
 
-    for name in ("amended", "rebuilt"):
-        with store.session() as db:
-            if name == "rebuilt":
-                db.run(SQL("forced_refresh"))
-            db.run("VACUUM metacan_store.fact_chunks")
-            check_summaries(store, db, " after changes", name)
-        charts.on_facts(store, name, " after changes")
+    # One session's snapshot keeps the amended facts, so that both can be timed in the same minute.
+    restart_server()
+    queries = charts.chart_queries(store)
+    with store.session() as amended, store.session() as rebuilt:
+        amended.run("BEGIN ISOLATION LEVEL REPEATABLE READ")
+        check_summaries(store, amended, " after changes", "amended")
+        rebuilt.run(SQL("forced_refresh"))
+        check_summaries(store, rebuilt, " after changes", "rebuilt")
+        rebuilt.run("CHECKPOINT")
+        charts.time_charts(store, {"amended": (amended, queries), "rebuilt": (rebuilt, queries)},
+                           " after changes")
