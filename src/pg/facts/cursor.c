@@ -3,6 +3,9 @@
 #include "access/detoast.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
+#if PG_VERSION_NUM >= 160000
+#include "varatt.h"
+#endif
 
 #include "pg/facts/cursor.h"
 
