@@ -94,6 +94,9 @@ FROM work_facts WHERE venue IS NOT NULL AND year > 2010 AND 1 / num_nonnulls(ven
 
 SELECT count(*) FROM funder_facts
 WHERE funder IS NOT NULL AND CASE WHEN funder IS NULL THEN current_setting('no.such') ELSE funder END = '';
+SELECT count(*) FROM funder_facts
+WHERE funder IS NOT NULL AND CASE WHEN funder IS NULL THEN (SELECT label FROM labels) ELSE funder END = '';
+
 -- An outer join makes NULL what a lateral subquery took from the facts.
 \set query 'SELECT count(s.score) AS scores, max(s.score), round(avg(s.score)::numeric, 4) AS mean'
 \set joined 'AS f LEFT JOIN LATERAL (SELECT f.conflict_score) AS s (score) ON f.lang = $$fr$$'

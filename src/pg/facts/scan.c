@@ -47,12 +47,19 @@ is_not_leakproof(Oid function, void *unused)
 	return !get_func_leakproof(function);
 }
 
-/* contain_leaked_vars() passes over a function that is given no column, which can still fail. */
+/*
+ * contain_leaked_vars() passes over a function that is given no column, and over the parameter that
+ * stands for a subquery.  Either can still fail.
+ */
 static bool
 calls_fallible(Node *node, void *unused)
 {
-	return node != NULL && (check_functions_in_node(node, is_not_leakproof, unused) ||
-							expression_tree_walker(node, calls_fallible, unused));
+	if (node == NULL)
+		return false;
+	if (IsA(node, Param))
+		return castNode(Param, node)->paramkind == PARAM_EXEC;
+	return check_functions_in_node(node, is_not_leakproof, unused) ||
+		   expression_tree_walker(node, calls_fallible, unused);
 }
 
 /*
