@@ -78,7 +78,7 @@ def plan_parts(results: Results, sizes: dict[str, int], duckdb: str) -> Parts:
         "full.facts": lambda: refreshes.first(full),
         "full.refresh": lambda: refreshes.forced(full),
         "duckdb.refresh": lambda: refreshes.in_duckdb(duck),
-        "duckdb.charts": lambda: charts.beside_duckdb(full, duck),
+        "full.charts": lambda: charts.beside_duckdb(full, duck),
         "full.queries": full.queries,
         "duckdb.queries": duck.queries,
         "full.search": lambda: research.search(full, duck),

@@ -37,14 +37,15 @@ def time_charts(store: Metacan, sides: dict[str, Side], question: str = "") -> N
     turns = [(name, chart, db, queries[chart])
              for chart in CHARTS for name, (db, queries) in sides.items()]
     times: dict[tuple[str, str], list[float]] = collections.defaultdict(list)
+    plans = {(name, chart): db.prepare(sql, store.works) for name, chart, db, sql in turns}
     for name, chart, db, sql in turns:
         store.results.answer(f"{chart}{question}@{store.works}", name, db.rows(sql))
     for name, chart, db, sql in PASSES * turns:
         db.run(sql)
         times[name, chart] += timing(functools.partial(db.run, sql), REPEATS)["times"]
-    for name, chart, db, sql in turns:
-        store.results.record(f"{name}@{store.works}/{chart}", statistics.median(times[name, chart]),
-                             "s", times=times[name, chart], **db.prepare(sql, store.works))
+    for (name, chart), seconds in times.items():
+        store.results.record(f"{name}@{store.works}/{chart}", statistics.median(seconds), "s",
+                             times=seconds, **plans[name, chart])
 
 
 def beside_duckdb(store: Metacan, duck: Duck) -> None:

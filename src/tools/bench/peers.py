@@ -133,6 +133,18 @@ class Metacan(Peer):
     name = "metacan"
     files = ("metacan",)
 
+    @contextlib.contextmanager
+    def copy(self) -> Iterator["Metacan"]:
+        """The same store, page for page, in a database that is dropped afterwards."""
+        twin = Metacan(self.results, self.works)
+        twin.database += "_copy"
+        twin.drop()
+        with contextlib.closing(Postgres("postgres")) as admin:
+            admin.rows(f"CREATE DATABASE {twin.database} TEMPLATE {self.database}"
+                       " STRATEGY file_copy")
+        yield twin
+        twin.drop()
+
     def loader(self) -> list[str]:
         return ["metacan-load", "-d", self.database, "--no-refresh", "--quiet",
                 str(input_file(self.works))]

@@ -94,16 +94,17 @@ def after_changes(store: Metacan) -> None:
             db.run(SQL("change_works", first=str(start), end=str(start + size)))
             runs.append(measure(db, "refresh"))
         record_means(store, "amend", runs)
-        db.run("VACUUM metacan_store.fact_chunks")
 
-    # One session's snapshot keeps the amended facts, so that both can be timed in the same minute.
-    restart_server()
-    queries = charts.chart_queries(store)
-    with store.session() as amended, store.session() as rebuilt:
-        amended.run("BEGIN ISOLATION LEVEL REPEATABLE READ")
-        check_summaries(store, amended, " after changes", "amended")
-        rebuilt.run(SQL("forced_refresh"))
-        check_summaries(store, rebuilt, " after changes", "rebuilt")
-        rebuilt.run("CHECKPOINT")
-        charts.time_charts(store, {"amended": (amended, queries), "rebuilt": (rebuilt, queries)},
-                           " after changes")
+    # A copy keeps the amended facts, so that both can be timed in the same minute.
+    with store.copy() as kept:
+        with store.session() as db:
+            db.run(SQL("forced_refresh"))
+        for peer, name in ((kept, "amended"), (store, "rebuilt")):
+            with peer.session() as db:
+                db.run("VACUUM metacan_store.fact_chunks")
+                check_summaries(store, db, " after changes", name)
+        restart_server()
+        queries = charts.chart_queries(store)
+        with kept.session() as amended, store.session() as rebuilt:
+            charts.time_charts(store, {"amended": (amended, queries),
+                                       "rebuilt": (rebuilt, queries)}, " after changes")
