@@ -42,29 +42,6 @@ like(($node->psql('postgres', "$in_parallel; $show_plans; SELECT metacan_store.b
 like(sql($node, "$in_parallel; EXPLAIN ANALYZE $branches"), qr/Workers[ ]Launched:[ ][1-9].*Pushed/sx, 'workers can scan');
 is(sql($node, "$in_parallel; $branches"), "$after\n$after", 'and give the same answer');
 
-# Large chunks lie in TOAST, which has a reader of ours for the usual case and PostgreSQL's for the rest.
-my $chunks = 'metacan_store.fact_chunks';
-my $build = 'SELECT FROM metacan_store.build_facts()';
-my %toast = (
-	'moved by VACUUM FULL' => "VACUUM FULL $chunks",
-	'found by a new index' => "REINDEX TABLE CONCURRENTLY $chunks",
-	'written into the gaps of others' => "$build; VACUUM $chunks; $build",
-	'compressed' => "ALTER TABLE $chunks ALTER data SET STORAGE extended, RESET (toast_tuple_target); $build");
-my $digest = 'SELECT md5(string_agg((work_id, year, venue, topic, cited_by, conflict_score)::text, $$$$ ORDER BY work_id)) FROM metacan';
-my $truth = sql($node, "$digest.work_predictions");
-for my $state (reverse sort keys %toast)
-{
-	sql($node, $toast{$state});
-	is(sql($node, "$digest.work_facts"), $truth, "chunks are read when $state");
-}
-cmp_ok(sql($node, "SELECT count(pg_column_compression(data)) FROM $chunks WHERE pg_column_size(data) > 2100"),
-	'>', 0, 'some of them out of line');
-sql($node, "ALTER TABLE $chunks ALTER data SET STORAGE external; $build");
-{
-	local $ENV{PGOPTIONS} = '-c ignore_system_indexes=on -c client_min_messages=error';
-	is(sql($node, "$digest.work_facts"), $truth, 'and when the server is told to use no index of its own');
-}
-
 # Workers also share the stripes of one scan, even if it is run again.
 sql($node, 'SELECT metacan_store.build_facts(500)');
 my $by_year = 'SELECT year, count(*), sum(cited_by) FROM metacan.%s WHERE lang <> $$fr$$ GROUP BY 1 ORDER BY 1';

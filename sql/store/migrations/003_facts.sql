@@ -11,6 +11,9 @@ BEGIN
 END
 $$;
 
+-- A standby would cancel the scans in progress to replay a truncation.  The next build uses the space again.
+ALTER TABLE metacan_store.fact_chunks SET (vacuum_truncate = off, toast.vacuum_truncate = off);
+
 -- The works that were written since the last refresh, each as often as it was.  A transaction that wrote too
 -- many to list has a row in metacan_store.changes instead.  An index would only slow the writers down.
 CREATE TABLE metacan_store.changed_works (

@@ -78,7 +78,6 @@ fact_toast_open(Relation table)
 	return reader;
 }
 
-/* As PostgreSQL's reader does, this gives up its lock, which would keep VACUUM from truncating. */
 void
 fact_toast_close(FactToast *reader)
 {
@@ -100,7 +99,7 @@ find_pieces(FactToast *reader, Value *value)
 	set_key(&key, value->id);
 	index_rescan(reader->scan->iscan, &key, 1, NULL, 0);
 	while ((place = index_getnext_tid(reader->scan->iscan, ForwardScanDirection)) != NULL &&
-		   found < value->pieces)
+		   found < value->pieces && BlockNumberIsValid(ItemPointerGetBlockNumber(place)))
 		value->places[found++] = *place;
 	MemoryContextSwitchTo(caller);
 	return place == NULL && found == value->pieces;
@@ -138,7 +137,8 @@ copy_piece(FactToast *reader, Page page, Value *value, int piece)
 	bool nulls[PIECE_COLUMNS];
 	Pointer data;
 
-	if (offset > PageGetMaxOffsetNumber(page) || !ItemIdIsNormal(PageGetItemId(page, offset)))
+	if (offset < FirstOffsetNumber || offset > PageGetMaxOffsetNumber(page) ||
+		!ItemIdIsNormal(PageGetItemId(page, offset)))
 		return false;
 	row.t_data = (HeapTupleHeader) PageGetItem(page, PageGetItemId(page, offset));
 	row.t_len = ItemIdGetLength(PageGetItemId(page, offset));
@@ -189,7 +189,8 @@ fact_toast_copy(FactToast *reader, Datum stored)
 		!VARATT_IS_EXTERNAL_ONDISK(DatumGetPointer(stored)))
 		return PG_DETOAST_DATUM_COPY(stored);
 	VARATT_EXTERNAL_GET_POINTER(pointer, DatumGetPointer(stored));
-	if (VARATT_EXTERNAL_IS_COMPRESSED(pointer))
+	if (VARATT_EXTERNAL_IS_COMPRESSED(pointer) ||
+		pointer.va_toastrelid != RelationGetRelid(reader->table))
 		return PG_DETOAST_DATUM_COPY(stored);
 
 	value = (Value){.id = pointer.va_valueid, .size = VARATT_EXTERNAL_GET_EXTSIZE(pointer)};
